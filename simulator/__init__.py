@@ -1,0 +1,1 @@
+"""Runs scenarios as episodes, and stores what they leave as labelled records."""

@@ -1,0 +1,21 @@
+"""The two ways in which a command ends early, each with a message that is fit to show as it is."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UsageError(Exception):
+    """Bad usage or input: the same command will fail again until something is changed. Exit status 2."""
+
+
+class IncompleteError(Exception):
+    """The work stopped part of the way, and the same command resumes it. Exit status 1."""
+
+
+def unknown_choice(kind: str, given: str, choices: Iterable[str]) -> UsageError:
+    """The error for a mistyped name: one line, with the valid choices."""
+    valid = list(choices)
+    close = get_close_matches(given.lower(), valid, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    listing = f"Choose from: {', '.join(valid)}." if valid else "There are none yet."
+    return UsageError(f"Unknown {kind} {given!r}.{hint} {listing}")
