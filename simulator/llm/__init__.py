@@ -1,0 +1,21 @@
+"""The only code that talks to a model server. Importing it is cheap: the SDK loads when a Model is opened."""
+
+from simulator.llm.endpoint import Endpoint
+from simulator.llm.errors import EndpointError, ModelError, RequestError, UnavailableError
+from simulator.llm.jsontext import parse_json_object
+from simulator.llm.reply import Reply, ToolCall
+from simulator.llm.resolve import resolve_model
+from simulator.llm.usage import Usage
+
+__all__ = [
+    "Endpoint",
+    "EndpointError",
+    "ModelError",
+    "Reply",
+    "RequestError",
+    "ToolCall",
+    "UnavailableError",
+    "Usage",
+    "parse_json_object",
+    "resolve_model",
+]

@@ -1,0 +1,117 @@
+"""The user's settings: a TOML file, and environment variables that win over it."""
+
+import codecs
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from simulator.errors import UsageError, unknown_choice
+from simulator.llm.jsontext import MAX_DEPTH, is_deeper_than
+from simulator.llm.profile import KEY_ADVICE, Profile, find_key
+from simulator.llm.resolve import PROVIDERS, locate
+from simulator.text import printable
+
+__all__ = ["Profile", "Settings", "load_settings"]
+
+DEFAULT_FILE = Path("simulator.toml")
+MAX_FILE_BYTES = 256 * 1024
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    agent: Annotated[str, Field(min_length=1)] = "scripted"
+    models: dict[str, Profile] = {}
+
+
+class _Variables(BaseSettings):
+    """Kept apart from Settings, so that an error in the file is never really one in the environment."""
+
+    model_config = SettingsConfigDict(env_prefix="SIMULATOR_", env_ignore_empty=True, str_strip_whitespace=True)
+
+    agent: str | None = None
+    settings: Path | None = None
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """Read `path`, else the file that SIMULATOR_SETTINGS names, else ./simulator.toml if there is one."""
+    variables = _Variables()
+    path = path or variables.settings or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
+    try:
+        settings = _validate(_parse(_read(path))) if path else Settings()
+    except UsageError as error:
+        raise UsageError(printable(f"{path}: {error}").replace("\n", " ")) from None
+    return settings.model_copy(update={"agent": variables.agent}) if variables.agent else settings
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, RuntimeError) as error:
+        raise UsageError(f"cannot read the settings file: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise UsageError(f"a settings file can be at most {MAX_FILE_BYTES // 1024} KiB.")
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise UsageError(f"line {line} is not valid {encoding.upper()}. Save the file as UTF-8.") from None
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    # Without a byte-order mark, UTF-16 shows in the zero byte of the first character, which TOML keeps to ASCII.
+    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
+        return "utf-16-le"
+    if data.startswith((codecs.BOM_UTF16_BE, b"\0")):
+        return "utf-16-be"
+    return "utf-8"
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        document = tomllib.loads(text)
+    except ValueError as error:
+        raise UsageError(f"not valid TOML: {error}.") from None
+    except RecursionError:
+        document = None
+    if document is None or is_deeper_than(MAX_DEPTH, document):
+        raise UsageError(f"the settings are nested more than {MAX_DEPTH} levels deep.")
+    if (place := find_key(document)) is not None:
+        raise UsageError(f"{'.'.join(place) or 'the top level'}: this seems to be a key; {KEY_ADVICE}.")
+    return document
+
+
+def _validate(document: dict[str, Any]) -> Settings:
+    try:
+        settings = Settings.model_validate(document)
+    except ValidationError as error:
+        raise UsageError(_explain(error)) from None
+    for name, profile in settings.models.items():
+        if name == "scripted":
+            raise UsageError("models.scripted: this name belongs to the built-in actors. Choose another.")
+        try:
+            if locate(profile.model, profile.url) is None:
+                raise ValueError(f"expected NAME@URL, a name with url, or PROVIDER/NAME ({', '.join(PROVIDERS)})")
+        except ValueError as error:
+            raise UsageError(f"models.{name}.model: {error}.") from None
+        if (profile.input_price is None) != (profile.output_price is None):
+            raise UsageError(f"models.{name}: give both input_price and output_price, or neither.")
+    return settings
+
+
+def _explain(error: ValidationError) -> str:
+    # A mistyped name also makes the right one go missing, and is the more useful of the two to hear about.
+    problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    *table, name = map(str, problem["loc"])
+    if problem["type"] == "extra_forbidden":
+        unknown = unknown_choice("setting", name, Profile.model_fields if table else Settings.model_fields)
+        return f"{'.'.join(table)}: {unknown}" if table else str(unknown)
+    is_not_table = problem["type"] in ("model_type", "dict_type")
+    cause = "expected a table" if is_not_table else problem["msg"].removeprefix("Value error, ")
+    return f"{'.'.join([*table, name])}: {cause[0].lower()}{cause[1:]}."
