@@ -3,6 +3,7 @@
 from simulator.llm.endpoint import Endpoint
 from simulator.llm.errors import EndpointError, ModelError, RequestError, UnavailableError
 from simulator.llm.jsontext import parse_json_object
+from simulator.llm.model import Model
 from simulator.llm.reply import Reply, ToolCall
 from simulator.llm.resolve import resolve_model
 from simulator.llm.usage import Usage
@@ -10,6 +11,7 @@ from simulator.llm.usage import Usage
 __all__ = [
     "Endpoint",
     "EndpointError",
+    "Model",
     "ModelError",
     "Reply",
     "RequestError",

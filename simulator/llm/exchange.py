@@ -1,0 +1,108 @@
+"""Takes one request through its attempts: adapting it, waiting, and trying again."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from simulator.llm import wire
+from simulator.llm.dialect import Dialect, names_cap
+from simulator.llm.endpoint import Endpoint
+from simulator.llm.faults import Fault, Kind
+from simulator.llm.notices import Notices
+from simulator.llm.reply import Reply
+from simulator.llm.request import Request
+from simulator.llm.retries import RETRYABLE, Attempts, shared_pause
+from simulator.llm.usage import Usage
+from simulator.llm.watchdog import Watchdog
+
+if TYPE_CHECKING:
+    from simulator.llm.transport import Transport
+
+
+@dataclass
+class Bill:
+    """What a request has used up so far, which counts however it ends."""
+
+    usage: Usage = field(default_factory=Usage)
+
+
+class Exchange:
+    """What the requests to one model share while it is open."""
+
+    def __init__(self, endpoint: Endpoint, transport: "Transport", concurrency: int) -> None:
+        self.transport = transport
+        self.watchdog = Watchdog(transport.is_alive, endpoint.timeout)
+        self.notices = Notices(endpoint.spec)
+        self.retries = 0
+        self.replied_at: float | None = None
+        self._dialect = Dialect()
+        self._pause = shared_pause(endpoint)
+        self._width = concurrency
+        self._gate = asyncio.Semaphore(concurrency)
+
+    async def ask(self, request: Request, attempts: Attempts, bill: Bill) -> Reply:
+        """Raises the last Fault when nothing more can be done about it."""
+        while True:
+            await self._pause.observe()
+            dialect, width = self._dialect, self._width
+            try:
+                async with self._gate:
+                    return await self._attempt(request, dialect, attempts.timeout, bill)
+            except Fault as fault:
+                if fault.kind in RETRYABLE:
+                    await self._wait(fault, attempts)
+                elif fault.kind is Kind.CROWDED and width > 1:
+                    self._narrow(width // 2)
+                elif not self._adapt(request, dialect, fault):
+                    if not (request.trial_cap and fault.kind is Kind.REJECTED and names_cap(fault)):
+                        raise
+                    request = replace(request, trial_cap=None)
+
+    async def _attempt(self, request: Request, dialect: Dialect, timeout: float, bill: Bill) -> Reply:
+        path, body = wire.write(request, dialect)
+        bill.usage += Usage(requests=1)
+        started = time.monotonic()
+        answer = await self.transport.post(path, body, timeout)
+        self.watchdog.heard(after=time.monotonic() - started)
+        bill.usage += wire.read_tokens(answer)
+        try:
+            reply = wire.read(answer, request, dialect)
+        except Fault as fault:
+            if fault.kind in (Kind.BLOCKED, Kind.TRUNCATED):
+                self.replied_at = time.monotonic()
+            raise
+        self.replied_at = time.monotonic()
+        if not request.trial_cap:
+            self.notices.review(request, reply)
+        return reply
+
+    async def _wait(self, fault: Fault, attempts: Attempts) -> None:
+        seconds = attempts.wait_after(fault)
+        if seconds is None:
+            raise fault
+        self.retries += 1
+        if fault.kind is Kind.LOADING:
+            self.notices.warn("is loading its model. Waiting for it")
+        if fault.kind is Kind.RATE_LIMIT or fault.wait:
+            self._pause.extend(seconds)
+        else:
+            await asyncio.sleep(seconds)
+
+    def _adapt(self, request: Request, used: Dialect, fault: Fault) -> bool:
+        adapted = used.adapt(request, fault, untried=self.replied_at is None)
+        if adapted is None:
+            return False
+        # If another request changed the dialect meanwhile, try that before changing it further.
+        if used is self._dialect:
+            self._dialect, warning = adapted
+            if warning:
+                self.notices.warn(warning)
+        return True
+
+    def _narrow(self, width: int) -> None:
+        """The slots of llama.cpp share one cache, and all their requests fail when it is full."""
+        self.retries += 1
+        if width < self._width:
+            self._width, self._gate = width, asyncio.Semaphore(width)
+            self.notices.warn("ran out of context for its parallel requests, so fewer are sent at a time")
