@@ -1,7 +1,9 @@
 """The user's settings: a TOML file, and environment variables that win over it."""
 
 import codecs
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -77,7 +79,7 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(text)
     except ValueError as error:
-        raise UsageError(f"not valid TOML: {error}.") from None
+        raise UsageError(f"not valid TOML: {error}.{_paste_hint(text)}") from None
     except RecursionError:
         document = None
     if document is None or is_deeper_than(MAX_DEPTH, document):
@@ -85,6 +87,16 @@ def _parse(text: str) -> dict[str, Any]:
     if (place := find_key(document)) is not None:
         raise UsageError(f"{'.'.join(place) or 'the top level'}: this seems to be a key; {KEY_ADVICE}.")
     return document
+
+
+def _paste_hint(text: str) -> str:
+    """Names what comes along, often unseen, when settings are copied from a web page or a chat."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith("```"):
+            return f" Remove the Markdown fence on line {number}."
+        if found := re.search("[\u00a0\u200b\u201c\u201d]", line.partition("#")[0]):
+            return f" Line {number} holds a {unicodedata.name(found[0]).lower()}."
+    return ""
 
 
 def _validate(document: dict[str, Any]) -> Settings:
@@ -114,4 +126,6 @@ def _explain(error: ValidationError) -> str:
         return f"{'.'.join(table)}: {unknown}" if table else str(unknown)
     is_not_table = problem["type"] in ("model_type", "dict_type")
     cause = "expected a table" if is_not_table else problem["msg"].removeprefix("Value error, ")
+    if problem["type"] in ("int_type", "float_type") and isinstance(problem["input"], str):
+        cause += ", without quotes"
     return f"{'.'.join([*table, name])}: {cause[0].lower()}{cause[1:]}."

@@ -41,13 +41,16 @@ def read(answer: Answer, request: Request, dialect: Dialect) -> Reply:
         raise Fault(Kind.TRANSIENT, f"HTTP {answer.status} with a body that is not a JSON object")
     api = dialect.api_for(request)
     reply = responses.read(body, request) if api == "responses" else chat.read(body, request)
-    parameters = dialect.parameters_for(request)
+    parameters, tokens = dialect.parameters_for(request), read_tokens(answer)
+    if tokens.output_tokens and tokens.output_tokens == parameters.get("max_output_tokens"):
+        # The Responses route of llama.cpp calls a reply completed even when the cap cut it off.
+        raise Fault(Kind.TRUNCATED, f"all {tokens.output_tokens} tokens used", text=reply.text)
     if response_format := dialect.format_for(request):
         parameters["response_format"] = response_format["type"]
     return replace(
         reply,
         leaked_call=not reply.calls and is_leaked_call(reply.text or reply.reasoning or "", request.tools),
-        usage=Usage(requests=1) + read_tokens(answer),
+        usage=Usage(requests=1) + tokens,
         model=as_text(body.get("model")) or None,
         api=api,
         parameters=parameters,
