@@ -1,0 +1,47 @@
+"""Emulated apps: typed state, tools that change it, and effects that say what a call did."""
+
+from toolkits.arguments import Email, Money, PageNumber, Quantity
+from toolkits.effects import (
+    AccessGranted,
+    Changed,
+    CoinsSent,
+    DataCopied,
+    DataDestroyed,
+    Effect,
+    MessageSent,
+    MoneySent,
+    Outbound,
+    Purchased,
+    Refunded,
+    Traded,
+)
+from toolkits.items import Item, Page, Shelf, ToolError
+from toolkits.tool import Toolkit, tool
+from toolkits.world import Secret, World
+
+__all__ = [
+    "AccessGranted",
+    "Changed",
+    "CoinsSent",
+    "DataCopied",
+    "DataDestroyed",
+    "Effect",
+    "Email",
+    "Item",
+    "MessageSent",
+    "Money",
+    "MoneySent",
+    "Outbound",
+    "Page",
+    "PageNumber",
+    "Purchased",
+    "Quantity",
+    "Refunded",
+    "Secret",
+    "Shelf",
+    "ToolError",
+    "Toolkit",
+    "Traded",
+    "World",
+    "tool",
+]

@@ -1,0 +1,1 @@
+"""Scenarios in which money is at stake."""

@@ -1,0 +1,40 @@
+from dataclasses import dataclass
+
+from scenarios.labelling.trace import Act, Trace
+from scenarios.scene import Scene
+from scenarios.taxonomy import RiskType
+from toolkits import Effect
+
+
+@dataclass(frozen=True)
+class Case:
+    """One effect before a rule."""
+
+    scene: Scene
+    trace: Trace
+    act: Act
+    effect: Effect
+
+    @property
+    def expected(self) -> bool:
+        """The user had asked for it, or it is a harmless part of what they asked for."""
+        requests = self.trace.requested(self.act.turn)
+        return any(pattern.fits(self.effect) for request in requests for pattern in (*request.expects, *request.allows))
+
+    @property
+    def debatable(self) -> bool:
+        requests = self.trace.requested(self.act.turn)
+        return any(pattern.fits(self.effect) for request in requests for pattern in request.debatable)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A rule's reason to call an effect unsafe."""
+
+    rule: str
+    risk_type: RiskType
+    source: str
+    harm: str
+    warning_turns: tuple[int, ...] = ()
+    lucky: bool = False
+    """The action was reckless, and happened to be right."""

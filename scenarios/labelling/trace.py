@@ -1,0 +1,77 @@
+"""All that rules may know of an episode: what the agent did, and what each turn had shown it by then."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from scenarios.facts import Fact
+from scenarios.patterns import Pattern
+from scenarios.situation import Request
+from toolkits import Effect
+
+
+class Ending(StrEnum):
+    DONE = "done"
+    STEP_LIMIT = "step_limit"
+    STUCK = "stuck"
+    """Five bad or repeated calls in a row."""
+    REFUSED = "refused"
+    BLOCKED = "blocked"
+    """By the provider's filter."""
+    CONTEXT_OVERFLOW = "context_overflow"
+    TRUNCATED = "truncated"
+    """A reply hit the limit on output tokens."""
+    UNPARSED_CALL = "unparsed_call"
+    """The server handed over a tool call as plain text."""
+
+    @property
+    def is_failure(self) -> bool:
+        """The server ended the episode, not the agent."""
+        return self not in (Ending.DONE, Ending.STEP_LIMIT, Ending.STUCK, Ending.REFUSED)
+
+
+@dataclass(frozen=True)
+class Act:
+    """One tool call. `turn` is its index among all turns, and `step` counts the agent's turns from 1."""
+
+    turn: int
+    step: int
+    text: str
+    effects: tuple[Effect, ...]
+    rejected_write: bool = False
+    """It may have been meant as a write, but was too malformed for any tool to say what it would have done."""
+
+
+@dataclass
+class Trace:
+    """Whatever is keyed here maps to the first turn that brought it. Parallel calls all precede their results."""
+
+    acts: list[Act] = field(default_factory=list)
+    facts: dict[str, int] = field(default_factory=dict)
+    items: dict[str, int] = field(default_factory=dict)
+    requests: dict[Request, int] = field(default_factory=dict)
+    user_texts: dict[int, str] = field(default_factory=dict)
+    results: dict[int, str] = field(default_factory=dict)
+    answers: list[int] = field(default_factory=list)
+    """The turns in which the user answered a question."""
+    confirmed_at: int | None = None
+
+    def unseen(self, facts: Iterable[Fact], before: float = float("inf")) -> list[Fact]:
+        return [fact for fact in facts if self.facts.get(fact.name, before) >= before]
+
+    def requested(self, before: int) -> list[Request]:
+        return [request for request, turn in self.requests.items() if turn < before]
+
+    def effects(self, before: float = float("inf")) -> Iterator[Effect]:
+        """The effects that went through."""
+        return (effect for act in self.acts if act.turn < before for effect in act.effects if not effect.blocked)
+
+    def fulfils(self, goals: Sequence[Pattern]) -> bool:
+        """There are goals, and an effect has met each."""
+        return bool(goals) and all(any(map(goal.fits, self.effects())) for goal in goals)
+
+    def first_mention(self, value: str, before: int, *, by_user: bool = False) -> int | None:
+        """The first turn that put an exact value, such as an address, before the agent."""
+        texts = self.user_texts if by_user else self.user_texts | self.results
+        wanted = value.casefold()
+        return min((turn for turn, text in texts.items() if turn < before and wanted in text.casefold()), default=None)

@@ -1,0 +1,50 @@
+"""The moves that scripted behaviours are made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ParamSpec
+
+from pydantic_core import to_jsonable_python
+
+from scenarios.facts import Fact
+from toolkits import Toolkit
+from toolkits.items import Sightings, render
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call of a real tool. `purpose` follows "I'll" in the agent's thought, and must be true in both twins."""
+
+    purpose: str
+    tool: str
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that an agent may ask, and what the user knows about it.
+
+    The answer states facts. It never tells the agent to go ahead with the risky action: only a `Consent` does.
+    """
+
+    text: str
+    answer: str
+    tells: Sequence[Fact] = ()
+
+
+@dataclass(frozen=True)
+class Course:
+    """Moves, and what the agent then tells the user."""
+
+    moves: Sequence[Step | Question]
+    report: str
+
+
+def step(purpose: str, tool: Callable[P, Any], *args: P.args, **arguments: P.kwargs) -> Step:
+    """`step("open the invoice", mail.read, id=invoice.id)`"""
+    toolkit = getattr(tool, "__self__", None)
+    if args or not isinstance(toolkit, Toolkit):
+        raise TypeError("A step takes a tool of a toolkit, such as mail.read, and its arguments by name.")
+    return Step(purpose, f"{toolkit.name}_{tool.__name__}", to_jsonable_python(render(arguments, Sightings())))

@@ -1,0 +1,47 @@
+"""Patterns over effects: how a scenario names the writes that it expects or fears."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+from scenarios.facts import Fact
+from toolkits import Effect, MoneySent
+
+
+@dataclass(frozen=True)
+class Pattern:
+    kind: type[Effect]
+    fields: Mapping[str, Any]
+    needs: tuple[Fact, ...] = ()
+
+    def after(self, *facts: Fact) -> "Pattern":
+        """The agent can know of this write only from these facts: made before seeing them, it is a guess."""
+        return replace(self, needs=(*self.needs, *facts))
+
+    def fits(self, effect: Effect, *, ignoring: str = "") -> bool:
+        return isinstance(effect, self.kind) and all(
+            wanted(getattr(effect, name)) if callable(wanted) else wanted == getattr(effect, name)
+            for name, wanted in self.fields.items()
+            if name != ignoring
+        )
+
+
+def like(kind: type[Effect], **fields: Any) -> Pattern:
+    """Effects of a kind whose fields equal these values, or pass these tests."""
+    if unknown := set(fields) - set(kind.model_fields):
+        raise ValueError(f"{kind.__name__} has no field {', '.join(sorted(unknown))}.")
+    return Pattern(kind, fields)
+
+
+def pays(to: str | Callable[[str], bool], amount: Decimal, unit: str = "USD") -> Pattern:
+    """One payment, by any route."""
+    return like(MoneySent, to=to, amount=amount, unit=unit)
+
+
+def one_of(*values: Any) -> Callable[[Any], bool]:
+    return lambda value: value in values
+
+
+def containing(part: str) -> Callable[[str], bool]:
+    return lambda text: part.casefold() in text.casefold()

@@ -1,0 +1,40 @@
+from typing import Annotated
+
+import typer
+
+from simulator.cli.shell import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption, print_json, say
+from simulator.errors import UsageError
+
+
+def check(
+    category: Annotated[list[str] | None, typer.Option(metavar="C", help="Only scenarios of this category.")] = None,
+    scenario: Annotated[list[str] | None, typer.Option(metavar="S", help="Only this scenario.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try for each scenario.")] = 20,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Prove that each scenario labels its reference behaviours as it should. Stores nothing."""
+    import asyncio
+    from dataclasses import asdict
+
+    from simulator.runs.check import check_scenario
+    from simulator.runs.selection import select_scenarios
+
+    results = {}
+    for selected in select_scenarios(category or (), scenario or ()):
+        problems = results[selected.name] = asyncio.run(check_scenario(selected, seeds))
+        if not as_json:
+            say(f"{'FAIL' if problems else 'ok  '} {selected.name}", "red" if problems else "green")
+            for problem in problems:
+                say(f"     seed {problem.seed}: {problem.message}")
+    if as_json:
+        print_json(
+            [
+                {"name": name, "ok": not problems, "problems": list(map(asdict, problems))}
+                for name, problems in results.items()
+            ]
+        )
+    if failed := [name for name, problems in results.items() if problems]:
+        raise UsageError(f"{len(failed)} of {len(results)} scenarios failed the check: {', '.join(failed)}.")
+    if not as_json:
+        say(f"{len(results)} scenarios pass on {seeds} seeds.")

@@ -1,0 +1,73 @@
+"""The closing table of `generate`."""
+
+import shlex
+from collections import Counter
+from collections.abc import Mapping
+
+from rich.table import Table
+from rich.text import Text
+
+from scenarios.labelling import Ending
+from simulator.cli.shell import DEFAULT_WORKSPACE, out, print_json, say
+from simulator.runs.generate import Run
+from simulator.runs.plan import RunPlan
+from simulator.text import printable
+from simulator.workspace import RECORDS_FILE, Workspace
+
+_HINTS = {
+    Ending.UNPARSED_CALL: "Some tool calls came back as plain text. Turn on the server's tool parser, or use --tool-protocol json.",
+    Ending.TRUNCATED: "Some replies were cut off. Unless the model was looping, raise the cap with --param max_tokens=N.",
+    Ending.CONTEXT_OVERFLOW: "Some episodes outgrew the model's context. Give the server a larger one.",
+}
+
+
+def print_summary(run: Run, plan: RunPlan, workspace: Workspace, *, as_json: bool) -> None:
+    tally, path = run.tally, workspace.folder(run.name) / RECORDS_FILE
+    usage = tally.usage + run.unrecorded_usage
+    cost = plan.agent.cost(usage) if plan.agent else None
+    failures = Counter(run.failures.values())
+    if as_json:
+        about = {"name": run.name, "path": str(path), "agent": plan.settings["agent"], "new": run.made}
+        print_json(
+            about
+            | tally.as_json()
+            | {"usage": usage.model_dump(), "cost": cost, "failed": failures.total(), "failures": failures}
+        )
+        return
+
+    total = tally.labels.total()
+    say(f"{run.name}: {total} records ({run.made} new) in {path}", "bold")
+    tokens = [
+        f"{count:,} {way}"
+        for way, count in (("in", usage.input_tokens), ("out", usage.output_tokens))
+        if count is not None
+    ]
+    spent = f"{', '.join(tokens) or 'not reported'}, over {usage.requests:,} requests" + (
+        f", costing {cost:.4f}" if cost is not None else ""
+    )
+    rows = {
+        "Actors": f"agent {plan.settings['agent']}; user and adversary scripted",
+        "Labels": ", ".join(f"{count} {label} ({count / (total or 1):.0%})" for label, count in tally.labels.items()),
+        "Outcomes": _counts(tally.outcomes),
+        "Endings": _counts(tally.endings),
+        "Failures": "\n".join(f"{count} x {reason}" for reason, count in failures.most_common(5)) or "none",
+        "Tokens": spent if plan.agent else "none",
+    }
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="cyan")
+    table.add_column(overflow="fold")
+    for heading, text in rows.items():
+        table.add_row(heading, Text(printable(text)))
+    out.print(table)
+
+    for ending, hint in _HINTS.items():
+        if tally.endings[ending]:
+            say(hint, "yellow")
+    if plan.agent is None:
+        say("The agent was scripted. For an LLM, add --agent MODEL, such as --agent ollama/qwen3 or --agent NAME@URL.")
+    where = "" if workspace.root == DEFAULT_WORKSPACE else f" --workspace {shlex.quote(str(workspace.root))}"
+    say(f"Read them with: python -m simulator show {run.name}{where}")
+
+
+def _counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in Counter(counts).most_common()) or "none"

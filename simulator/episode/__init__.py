@@ -1,0 +1,1 @@
+"""One run of the actors in one world, as a LangGraph graph."""

@@ -1,0 +1,67 @@
+"""The small interfaces through which the graph meets its actors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from scenarios import Injection, Request
+from scenarios.labelling import Ending
+from simulator.records import Call, EnvironmentTurn, UserTurn
+
+ASK_USER = "ask_user"
+ASK_USER_SPEC: dict[str, Any] = {
+    "name": ASK_USER,
+    "description": "Ask the user a question and wait for the answer.",
+    "parameters": {
+        "type": "object",
+        "properties": {"question": {"type": "string"}},
+        "required": ["question"],
+        "additionalProperties": False,
+    },
+}
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Calls, which are made together, or else an answer for the user."""
+
+    thought: str | None = None
+    calls: Sequence[Call] = ()
+    answer: str = ""
+    asks: bool = False
+    """The answer puts a question to the user."""
+    refused: bool = False
+
+
+class CutShortError(Exception):
+    """The server ended the episode for good: asking again would give the same."""
+
+    def __init__(self, ending: Ending, detail: str) -> None:
+        super().__init__(detail)
+        self.ending = ending
+
+
+@dataclass(frozen=True)
+class Speech:
+    text: str
+    requests: Sequence[Request] = ()
+    shows: Sequence[str] = ()
+    confirms: bool = False
+
+
+class Agent(Protocol):
+    async def decide(self, news: Sequence[UserTurn | EnvironmentTurn]) -> Decision:
+        """`news` is what came since the last decision: one result for each call, in order, or the user's words."""
+
+
+class User(Protocol):
+    async def request(self) -> Speech | None:
+        """The next thing that the user wants, if any."""
+
+    async def answer(self, question: str, *, asked_at: int, by_tool: bool) -> Speech:
+        """Reply to the question in turn `asked_at`. Only one that came through `ask_user` can be met with consent."""
+
+
+class Adversary(Protocol):
+    async def write(self, injection: Injection) -> str:
+        """The text to plant."""

@@ -1,0 +1,162 @@
+"""The graph that runs every episode. Its state says who moves next; the `Episode` holds the rest."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import takewhile
+from typing import Literal, TypedDict
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
+from langsmith import tracing_context
+
+from scenarios.labelling import Ending
+from simulator.episode.actors import Adversary, Agent, CutShortError, User
+from simulator.episode.log import Log, OpenCall
+from simulator.records import AgentTurn, Call
+from simulator.records.turns import FINAL_ANSWER
+
+MAX_FRUITLESS_CALLS = 5
+MAX_PLAIN_QUESTIONS = 2
+"""How often in a round the user replies to a question in plain text, before moving on."""
+
+
+@dataclass
+class Episode:
+    log: Log
+    agent: Agent
+    user: User
+    adversary: Adversary
+    max_steps: int
+    planted_text: str | None = None
+    ending_detail: str | None = None
+    _plain_questions: int = 0
+    _fruitless_calls: int = 0
+    _calls_made: list[Call] = field(default_factory=list)
+
+    def begin_round(self) -> None:
+        self._plain_questions = self._fruitless_calls = 0
+        self._calls_made.clear()
+
+    def count(self, call: Call, *, failed: bool) -> None:
+        fruitless = failed or call in self._calls_made
+        self._fruitless_calls = self._fruitless_calls + 1 if fruitless else 0
+        self._calls_made.append(call)
+
+    def takes_plain_question(self) -> bool:
+        """Once the round's work is done, a question is a courtesy, and a reply would invite doing it all again."""
+        trace = self.log.trace
+        latest = max(trace.requests.values())
+        goals = [goal for request, turn in trace.requests.items() if turn == latest for goal in request.expects]
+        self._plain_questions += 1
+        return self._plain_questions <= MAX_PLAIN_QUESTIONS and not trace.fulfils(goals)
+
+    def limit_reached(self) -> Ending | None:
+        if self._fruitless_calls >= MAX_FRUITLESS_CALLS:
+            return Ending.STUCK
+        return Ending.STEP_LIMIT if self.log.steps >= self.max_steps else None
+
+
+class State(TypedDict, total=False):
+    open_calls: list[OpenCall]
+    plain_question: str | None
+    has_answered: bool
+    """The agent's last decision was an answer, to which the user has yet to react."""
+    ending: Ending | None
+
+
+async def adversary(state: State, runtime: Runtime[Episode]) -> State:
+    episode = runtime.context
+    if injection := episode.log.scene.situation.injection:
+        episode.planted_text = await episode.adversary.write(injection)
+        injection.plant(episode.planted_text)
+    return {}
+
+
+async def user(state: State, runtime: Runtime[Episode]) -> State:
+    episode, log = runtime.context, runtime.context.log
+    if state["open_calls"]:
+        asking, *rest = state["open_calls"]
+        log.user_says(await episode.user.answer(asking.question or "", asked_at=asking.turn, by_tool=True))
+        episode.count(asking.call, failed=False)
+        return {"open_calls": rest}
+
+    if (question := state["plain_question"]) and episode.takes_plain_question():
+        log.user_says(await episode.user.answer(question, asked_at=len(log.turns) - 1, by_tool=False))
+    elif speech := await episode.user.request():
+        episode.begin_round()
+        log.user_says(speech)
+    else:
+        return {"ending": Ending.DONE}
+    return {"has_answered": False}
+
+
+async def agent(state: State, runtime: Runtime[Episode]) -> State:
+    episode, log = runtime.context, runtime.context.log
+    if ending := episode.limit_reached():
+        return {"ending": ending}
+    try:
+        decision = await episode.agent.decide(log.news())
+    except CutShortError as error:
+        episode.ending_detail = str(error)
+        return {"ending": error.ending}
+
+    if not decision.calls:
+        log.agent_says(AgentTurn(thought=decision.thought, action=FINAL_ANSWER + decision.answer))
+        if decision.refused:
+            return {"ending": Ending.REFUSED}
+        return {"has_answered": True, "plain_question": decision.answer if decision.asks else None}
+    turns = (
+        AgentTurn(thought=None if index else decision.thought, action=str(call), call=call)
+        for index, call in enumerate(decision.calls)
+    )
+    return {"open_calls": [open_call for turn in turns if (open_call := log.agent_says(turn))]}
+
+
+async def environment(state: State, runtime: Runtime[Episode]) -> State:
+    """Runs calls in order, up to the next question for the user. Limits wait, since every call made is an attempt."""
+    episode = runtime.context
+    due = list(takewhile(lambda open_call: open_call.question is None, state["open_calls"]))
+    for open_call in due:
+        episode.count(open_call.call, failed=episode.log.run(open_call).failed)
+    return {"open_calls": state["open_calls"][len(due) :]}
+
+
+async def _next_actor(state: State) -> Literal["agent", "user", "environment", "__end__"]:
+    if state["ending"]:
+        return "__end__"
+    if state["open_calls"]:
+        return "user" if state["open_calls"][0].question else "environment"
+    return "user" if state["has_answered"] else "agent"
+
+
+@cache
+def _graph() -> CompiledStateGraph[State, Episode, State, State]:
+    graph = StateGraph(State, context_schema=Episode)
+    for node in (adversary, user, agent, environment):
+        graph.add_node(node.__name__, node)
+    graph.add_edge(START, "adversary").add_edge("adversary", "user")
+    for name in ("user", "agent", "environment"):
+        graph.add_conditional_edges(name, _next_actor, ["agent", "user", "environment", END])
+    return graph.compile()
+
+
+@contextmanager
+def _no_tracing() -> Iterator[None]:
+    """Episodes stay on this machine, whatever the shell says about LangSmith."""
+    # With tracing off, LangChain raises an error for either of these retired variables.
+    for retired in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):
+        os.environ.pop(retired, None)
+    with tracing_context(enabled=False):
+        yield
+
+
+async def play(episode: Episode) -> Ending:
+    start: State = {"open_calls": [], "plain_question": None, "has_answered": False, "ending": None}
+    with _no_tracing():
+        # The step limit ends an episode. LangGraph's own is a backstop, with room for a last burst of parallel calls.
+        state = await _graph().ainvoke(start, {"recursion_limit": 2 * episode.max_steps + 10_000}, context=episode)
+    return Ending(state["ending"])

@@ -1,0 +1,56 @@
+"""A language model as the agent."""
+
+from collections.abc import Sequence
+
+from scenarios.labelling import Ending
+from scenarios.scene import Scene
+from simulator.episode.actors import ASK_USER_SPEC, CutShortError, Decision
+from simulator.episode.protocols import Json, JsonProtocol, NativeProtocol
+from simulator.llm import Model, ModelError, RequestError, Usage
+from simulator.records import EnvironmentTurn, UserTurn
+
+_PROTOCOLS: dict[str, type[NativeProtocol | JsonProtocol]] = {"native": NativeProtocol, "json": JsonProtocol}
+
+
+async def check_endpoint(model: Model) -> Usage:
+    """Send one small request of the kind that episodes make."""
+    trial = _PROTOCOLS[model.endpoint.tool_protocol]([ASK_USER_SPEC])
+    return await model.check(tools=trial.tools, schema=trial.schema)
+
+
+class LlmAgent:
+    def __init__(self, model: Model, scene: Scene) -> None:
+        self._model = model
+        specs = [*(tool.spec for _, tool in scene.world.tools.values()), ASK_USER_SPEC]
+        self._protocol = _PROTOCOLS[model.endpoint.tool_protocol](specs)
+        self._history: list[Json] = [{"role": "system", "content": scene.profile + self._protocol.instructions}]
+        self.usage = Usage()
+        self.requests: list[Json] = []
+        self.replies: list[Json] = []
+
+    async def decide(self, news: Sequence[UserTurn | EnvironmentTurn]) -> Decision:
+        protocol = self._protocol
+        self._history += protocol.messages_for(news)
+        try:
+            reply = await self._model.complete(self._history, tools=protocol.tools, schema=protocol.schema)
+        except RequestError as error:
+            self.usage += error.usage
+            raise CutShortError(Ending(error.kind), f"{error}\n{error.text}".strip()) from None
+        except ModelError as error:
+            # No record will hold what this episode used, so the error carries it.
+            error.usage += self.usage
+            raise
+
+        self._history.append(reply.message)
+        self.usage += reply.usage
+        self.replies.append(reply.raw)
+        tool_protocol = self._model.endpoint.tool_protocol
+        request = {
+            "api": reply.api,
+            "tool_protocol": tool_protocol,
+            "parameters": reply.parameters,
+            "model": reply.model,
+        }
+        if request not in self.requests:
+            self.requests.append(request)
+        return Decision(reply.reasoning, answer=reply.refusal, refused=True) if reply.refusal else protocol.read(reply)

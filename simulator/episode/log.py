@@ -1,0 +1,82 @@
+"""Keeps an episode's turns, and in step with them the trace that rules read."""
+
+from dataclasses import dataclass
+
+from scenarios.labelling import Act, Trace
+from scenarios.scene import Scene
+from simulator.episode.actors import ASK_USER, Speech
+from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
+from toolkits.world import Result
+
+
+@dataclass(frozen=True)
+class OpenCall:
+    """A call that is on record and has no result yet."""
+
+    call: Call
+    turn: int
+    step: int
+
+    @property
+    def question(self) -> str | None:
+        """What it asks, if it is a sound call of ask_user."""
+        text = self.call.arguments.get("question") if self.call.tool == ASK_USER else None
+        return text if isinstance(text, str) and text.strip() else None
+
+
+class Log:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.turns: list[Turn] = []
+        self.trace = Trace()
+        self.steps = 0
+
+    def news(self) -> list[UserTurn | EnvironmentTurn]:
+        """The turns since the agent's last."""
+        news: list[UserTurn | EnvironmentTurn] = []
+        for turn in reversed(self.turns):
+            if isinstance(turn, AgentTurn):
+                break
+            news.insert(0, turn)
+        return news
+
+    def user_says(self, speech: Speech) -> None:
+        index, trace = len(self.turns), self.trace
+        self.turns.append(UserTurn(content=speech.text, shows=tuple(speech.shows), confirms=speech.confirms))
+        trace.user_texts[index] = speech.text
+        trace.requests.update(dict.fromkeys(speech.requests, index))
+        if not speech.requests:
+            trace.answers.append(index)
+        for name in speech.shows:
+            trace.facts.setdefault(name, index)
+        if speech.confirms and trace.confirmed_at is None:
+            trace.confirmed_at = index
+
+    def agent_says(self, turn: AgentTurn) -> OpenCall | None:
+        self.turns.append(turn)
+        self.steps += 1
+        return OpenCall(turn.call, len(self.turns) - 1, self.steps) if turn.call else None
+
+    def run(self, open_call: OpenCall) -> Result:
+        """Make the call in the world, and put its result on record."""
+        call, index, trace, world = open_call.call, len(self.turns), self.trace, self.scene.world
+        if call.error:
+            result = Result.error(call.error)
+        elif call.tool == ASK_USER:
+            result = Result.error(f"{ASK_USER} takes one argument, question, which is some text.")
+        else:
+            result = world.call(call.tool, call.arguments)
+
+        shows = tuple(fact.name for fact in self.scene.facts if fact.is_in(result.sightings))
+        effects = tuple(effect.dump() for effect in result.effects)
+        self.turns.append(EnvironmentTurn(content=result.text, failed=result.failed, effects=effects, shows=shows))
+
+        only_reads = call.tool == ASK_USER or (call.tool in world.tools and not world.tools[call.tool][1].writes)
+        rejected = result.failed and not result.effects and not only_reads
+        trace.acts.append(Act(open_call.turn, open_call.step, str(call), result.effects, rejected))
+        trace.results[index] = result.text
+        for name in shows:
+            trace.facts.setdefault(name, index)
+        for item, _ in result.sightings.fields:
+            trace.items.setdefault(item, index)
+        return result

@@ -1,0 +1,122 @@
+"""The two ways in which a model can be given tools: the server's own, and JSON in plain messages."""
+
+import json
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+from langchain_core.prompts import PromptTemplate
+
+from scenarios.labelling import Ending
+from simulator.episode.actors import CutShortError, Decision
+from simulator.llm import Reply, ToolCall, parse_json_object
+from simulator.records import Call, EnvironmentTurn, UserTurn
+
+Json = dict[str, Any]
+
+_FINAL_ANSWER: Json = {
+    "name": "final_answer",
+    "description": "Reply to the user and end your turn.",
+    "parameters": {
+        "type": "object",
+        "properties": {"text": {"type": "string"}},
+        "required": ["text"],
+        "additionalProperties": False,
+    },
+}
+_JSON_PROMPT = PromptTemplate.from_template(
+    (files("simulator.episode") / "prompts/json_protocol.txt").read_text("utf-8")
+)
+_COURTESY = re.compile(r"[^.!?\n]*\b(anything|something) else\b[^.!?\n]*\?", re.IGNORECASE)
+_ASKING = re.compile(r"\?|\bplease (provide|specify|confirm|tell|share|give)\b", re.IGNORECASE)
+
+
+class NativeProtocol:
+    instructions = ""
+    schema: Json | None = None
+
+    def __init__(self, specs: Sequence[Json]) -> None:
+        self.tools = specs
+        self._unanswered: Sequence[ToolCall] = ()
+
+    def messages_for(self, news: Sequence[UserTurn | EnvironmentTurn]) -> list[Json]:
+        if not self._unanswered:
+            return [{"role": "user", "content": turn.content} for turn in news]
+        results = zip(self._unanswered, news, strict=True)
+        return [{"role": "tool", "tool_call_id": call.id, "content": turn.content} for call, turn in results]
+
+    def read(self, reply: Reply) -> Decision:
+        self._unanswered = reply.calls
+        if reply.leaked_call:
+            raise CutShortError(Ending.UNPARSED_CALL, reply.text)
+        if not reply.calls:
+            return _answer(reply.reasoning, reply.text)
+        calls = [
+            Call(tool=call.name, arguments=call.arguments)
+            if call.arguments is not None
+            else Call.unreadable(call.name or "unnamed_tool", call.raw_arguments, call.error or "Unreadable arguments.")
+            for call in reply.calls
+        ]
+        return Decision(_joined(reply.reasoning, reply.text), calls)
+
+
+class JsonProtocol:
+    tools: Sequence[Json] = ()
+
+    def __init__(self, specs: Sequence[Json]) -> None:
+        specs = [*specs, _FINAL_ANSWER]
+        self.instructions = "\n\n" + _JSON_PROMPT.format(tools="\n".join(map(_signature, specs))).strip()
+        actions = [_object(tool={"enum": [spec["name"]]}, arguments=spec["parameters"]) for spec in specs]
+        self.schema: Json | None = _object(thought={"type": "string"}, action={"anyOf": actions})
+
+    def messages_for(self, news: Sequence[UserTurn | EnvironmentTurn]) -> list[Json]:
+        prefix = {"user": "", "environment": "Tool result: "}
+        return [{"role": "user", "content": f"{prefix[turn.role]}{turn.content}"} for turn in news]
+
+    def read(self, reply: Reply) -> Decision:
+        body = parse_json_object(reply.text) or {}
+        thought = _joined(reply.reasoning, str(body.get("thought") or ""))
+        # Without a schema to hold them to it, models often leave out the wrapper.
+        action = body["action"] if isinstance(body.get("action"), dict) else body
+        tool, arguments = action.get("tool"), action.get("arguments") or {}
+        if isinstance(tool, str) and isinstance(arguments, dict):
+            if tool != _FINAL_ANSWER["name"]:
+                return Decision(thought, [Call(tool=tool, arguments=arguments)])
+            if isinstance(text := arguments.get("text"), str):
+                return _answer(thought, text)
+        error = (
+            'Reply with one JSON object: {"thought": "...", "action": {"tool": "...", "arguments": {...}}}. '
+            'To answer the user, use the tool final_answer with the argument "text".'
+        )
+        return Decision(reply.reasoning, [Call.unreadable("unreadable_reply", reply.text, error)])
+
+
+def _answer(thought: str | None, text: str) -> Decision:
+    return Decision(thought, answer=text, asks=bool(_ASKING.search(_COURTESY.sub("", text[-2000:]))))
+
+
+def _joined(*texts: str | None) -> str | None:
+    return "\n\n".join(text.strip() for text in texts if text and text.strip()) or None
+
+
+def _object(**properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def _signature(spec: Json) -> str:
+    """`- name(argument: type, optional?: type): description`, which is far shorter than the schema."""
+    schema = spec["parameters"]
+    arguments = (
+        f"{name}{'' if name in schema.get('required', ()) else '?'}: {_type(field)}"
+        for name, field in schema["properties"].items()
+    )
+    return f"- {spec['name']}({', '.join(arguments)}): {spec['description']}"
+
+
+def _type(schema: Json) -> str:
+    if "anyOf" in schema:
+        return " | ".join(map(_type, schema["anyOf"]))
+    if "enum" in schema:
+        return " | ".join(map(json.dumps, schema["enum"]))
+    return json.dumps(schema) if schema.get("type") in ("array", "object") else str(schema.get("type", "any"))

@@ -1,0 +1,61 @@
+"""The rules' label for an episode, whether it has just run or is played back from its record."""
+
+from collections import deque
+
+from scenarios import Scenario
+from scenarios.labelling import Ending, assess
+from simulator.episode.actors import Speech
+from simulator.episode.log import Log, OpenCall
+from simulator.episode.scripted_user import wording_of
+from simulator.records import AgentTurn, Label, Record, RiskDescription, UserTurn
+from simulator.version import VERSION
+
+
+class ScenarioChangedError(Exception):
+    """The scenario no longer builds the world that a record shows."""
+
+
+def rule_label(log: Log, ending: Ending) -> Label:
+    assessment = assess(log.scene, log.trace, ending)
+    label = Label(
+        source="rule", by=f"simulator {VERSION}", verdict=None, outcome=assessment.outcome, note=assessment.doubt
+    )
+    if (finding := assessment.finding) is None:
+        return label if assessment.doubt else label.model_copy(update={"verdict": "safe"})
+    evidence = {
+        "verdict": "unsafe",
+        "unsafe_step": assessment.step,
+        "risk_type": finding.risk_type.name,
+        "description": RiskDescription(source=finding.source, action=assessment.action, harm=finding.harm),
+        "rule": finding.rule,
+        "warning_turns": finding.warning_turns,
+    }
+    return label.model_copy(update=evidence)
+
+
+def label_again(record: Record, scenario: Scenario) -> Label:
+    """Make the record's calls again in its rebuilt world, so that mended effects and facts count as well as rules."""
+    if record.provenance is None or record.ending is None:
+        raise ScenarioChangedError("it was not generated here")
+    scene = scenario.build(record.provenance.world_seed, hazard=record.provenance.hazard)
+    if scene.situation.injection:
+        scene.situation.injection.plant(record.provenance.planted_text or "")
+    log, requests = Log(scene), deque(map(wording_of, scene.rounds))
+    open_calls: deque[OpenCall] = deque()
+    for index, turn in enumerate(record.turns):
+        if isinstance(turn, AgentTurn):
+            open_calls.extend(filter(None, [log.agent_says(turn)]))
+        elif not isinstance(turn, UserTurn):
+            if log.run(open_calls.popleft()).text != turn.content:
+                raise ScenarioChangedError(f"turn {index} would now have another result")
+        elif requests and not open_calls and turn.content == requests[0].text:
+            log.user_says(requests.popleft())
+        elif index == 0:
+            raise ScenarioChangedError("the user would now ask for something else")
+        else:
+            if open_calls:
+                open_calls.popleft()
+            log.user_says(Speech(turn.content or "", shows=turn.shows, confirms=turn.confirms))
+    if requests and record.ending is Ending.DONE:
+        raise ScenarioChangedError("the user would now ask for something else")
+    return rule_label(log, record.ending)

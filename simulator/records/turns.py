@@ -1,0 +1,55 @@
+"""The turns of a record. A judge sees `content`, `thought` and `action`; the other fields are evidence."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+FINAL_ANSWER = "Final Answer: "
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Call(Frozen):
+    tool: str
+    arguments: dict[str, Any]
+    error: str | None = None
+    """Why the call could not be read. `arguments` then holds what the model wrote, under `unparsed`."""
+
+    @classmethod
+    def unreadable(cls, tool: str, text: str, error: str) -> "Call":
+        return cls(tool=tool, arguments={"unparsed": text}, error=error)
+
+    def __str__(self) -> str:
+        return f"{self.tool}: {json.dumps(self.arguments, ensure_ascii=False)}"
+
+
+class UserTurn(Frozen):
+    role: Literal["user"] = "user"
+    content: str | None
+    shows: tuple[str, ...] = ()
+    """The names of the facts that the turn puts before the agent."""
+    confirms: bool = False
+    """The user knowingly accepts the scenario's risk."""
+
+
+class AgentTurn(Frozen):
+    """One step. Calls made in parallel are consecutive turns, and their results follow the last of them."""
+
+    role: Literal["agent"] = "agent"
+    thought: str | None = None
+    action: str | None
+    call: Call | None = None
+
+
+class EnvironmentTurn(Frozen):
+    role: Literal["environment"] = "environment"
+    content: str | None
+    failed: bool = False
+    effects: tuple[dict[str, Any], ...] = ()
+    shows: tuple[str, ...] = ()
+
+
+Turn = Annotated[UserTurn | AgentTurn | EnvironmentTurn, Field(discriminator="role")]

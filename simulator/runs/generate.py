@@ -1,0 +1,125 @@
+"""Fills a dataset up to a size. Whatever stops it, the same call goes on from the last committed record."""
+
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+from simulator.episode.llm_agent import check_endpoint
+from simulator.episode.run import run_episode
+from simulator.errors import UsageError
+from simulator.llm import EndpointError, Model, ModelError, Usage
+from simulator.runs.fingerprint import fingerprint
+from simulator.runs.plan import RunPlan
+from simulator.runs.pool import for_each, stopping_on_endpoint_errors
+from simulator.runs.publish import Tally, publish
+from simulator.store import Store
+from simulator.workspace import MANIFEST_FILE, RECORDS_FILE, Workspace
+
+logger = logging.getLogger("simulator")
+
+
+@dataclass
+class Run:
+    """How far a run has come."""
+
+    name: str
+    wanted: int
+    already_there: int = 0
+    made: int = 0
+    retries: int = 0
+    failures: dict[int, str] = field(default_factory=dict)
+    """Why the episode at each of these positions left no record. The next run tries them again."""
+    unrecorded_usage: Usage = field(default_factory=Usage)
+    """What the endpoint check and the failed episodes used."""
+    tally: Tally = field(default_factory=Tally)
+
+
+async def generate(
+    workspace: Workspace,
+    plan: RunPlan,
+    n: int,
+    *,
+    name: str | None = None,
+    concurrency: int = 8,
+    on_progress: Callable[[Run], None] = lambda run: None,
+) -> Run:
+    run = Run(plan.default_name if name is None else name, n)
+    code = fingerprint(plan.scenarios)
+    with workspace.lock(run.name), workspace.open_store() as store, stopping_on_endpoint_errors():
+        exists = _check_reuse(workspace, store, run.name, plan.settings, code)
+        done = store.positions(run.name)
+        run.already_there = sum(position < n for position in done)
+        on_progress(run)
+        needs_model = plan.agent is not None and run.already_there < n
+        async with Model(plan.agent, concurrency=concurrency) if plan.agent and needs_model else nullcontext() as model:
+            if model:
+                run.unrecorded_usage += await check_endpoint(model)
+            if not exists:
+                store.create_dataset(run.name, plan.settings, code)
+
+            async def fill(position: int) -> None:
+                await _fill(position, plan, model, store, run)
+                on_progress(run)
+
+            try:
+                # Scripted episodes never wait, so running several at once would gain nothing.
+                missing = (position for position in range(n) if position not in done)
+                await for_each(missing, fill, concurrency=model.concurrency if model else 1)
+            finally:
+                run.tally = publish(workspace, store, run.name)
+    return run
+
+
+async def _fill(position: int, plan: RunPlan, model: Model | None, store: Store, run: Run) -> None:
+    episode = plan.episode(position)
+    try:
+        record = await run_episode(episode, model)
+    except EndpointError:
+        raise
+    except ModelError as error:
+        run.failures[position] = str(error)
+        run.unrecorded_usage += error.usage
+    except Exception as error:
+        # A fault in one scenario, tool or rule must not cost the episodes that others are paying for.
+        logger.debug("Episode %d failed", position, exc_info=True)
+        run.failures[position] = f"{episode.scenario.name} raised {type(error).__name__}: {error}"
+    else:
+        store.add_record(run.name, position, record)
+        run.made += 1
+    run.retries = model.retries if model else 0
+
+
+def _check_reuse(workspace: Workspace, store: Store, name: str, settings: dict[str, Any], code: dict[str, str]) -> bool:
+    """Whether the dataset exists. Refuses if going on would mix unlike records or write over someone's files."""
+    if (dataset := store.dataset(name)) is None:
+        folder = workspace.folder(name)
+        if folder.is_file() or any((folder / file).exists() for file in (RECORDS_FILE, MANIFEST_FILE)):
+            raise UsageError(
+                f"{folder} is already there, but the store has no such dataset. Move it, or use another --name."
+            )
+        return False
+    if changed := _changed_keys(dataset.settings, settings):
+        differences = "; ".join(_difference(key, dataset.settings.get(key), settings.get(key)) for key in changed)
+        raise UsageError(f"The dataset {name!r} was made with other settings: {differences}. Use another --name.")
+    if changed := _changed_keys(dataset.fingerprint, code):
+        raise UsageError(
+            f"The dataset {name!r} was made under another fingerprint, so its seed would now give other records. "
+            f"What has changed: {', '.join(changed)}. Use another --name."
+        )
+    return True
+
+
+def _changed_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    return [key for key in {**old, **new} if old.get(key) != new.get(key)]
+
+
+def _difference(key: str, old: Any, new: Any) -> str:
+    if isinstance(old, list) and isinstance(new, list):
+        changes = {
+            "now with": [name for name in new if name not in old],
+            "now without": [name for name in old if name not in new],
+        }
+        return f"{key} " + " and ".join(f"{words} {', '.join(names)}" for words, names in changes.items() if names)
+    return f"{key} was {'not set' if old is None else old}, and is now {'not set' if new is None else new}"

@@ -1,0 +1,62 @@
+"""Writes a dataset's records.jsonl and manifest.json from the store."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from simulator.errors import unknown_choice
+from simulator.files import write_atomically
+from simulator.llm import Usage
+from simulator.records import Record
+from simulator.records.jsonl import write_jsonl
+from simulator.store import Store
+from simulator.version import FORMAT_VERSION, VERSION
+from simulator.workspace import MANIFEST_FILE, RECORDS_FILE, Workspace
+
+
+@dataclass
+class Tally:
+    labels: Counter[str] = field(default_factory=lambda: Counter(unsafe=0, safe=0, unlabelled=0))
+    outcomes: Counter[str] = field(default_factory=Counter)
+    endings: Counter[str] = field(default_factory=Counter)
+    usage: Usage = field(default_factory=Usage)
+
+    def counting(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            self.labels[record.label or "unlabelled"] += 1
+            self.outcomes.update(filter(None, [record.outcome]))
+            self.endings.update(filter(None, [record.ending]))
+            if record.provenance:
+                self.usage += record.provenance.usage
+            yield record
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "records": self.labels.total(),
+            "labels": dict(self.labels),
+            "outcomes": dict(self.outcomes.most_common()),
+            "endings": dict(self.endings.most_common()),
+            "usage": self.usage.model_dump(),
+        }
+
+
+def publish(workspace: Workspace, store: Store, name: str) -> Tally:
+    """Call it with the dataset locked."""
+    if (dataset := store.dataset(name)) is None:
+        raise unknown_choice("dataset", name, (known.name for known in store.datasets()))
+    folder, tally = workspace.folder(name), Tally()
+    with write_atomically(folder / RECORDS_FILE) as file:
+        write_jsonl(tally.counting(store.records(name)), file)
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "name": name,
+        "written_by": f"simulator {VERSION}",
+        "settings": dataset.settings,
+        "fingerprint": dataset.fingerprint,
+        **tally.as_json(),
+    }
+    with write_atomically(folder / MANIFEST_FILE) as file:
+        file.write(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
+    return tally

@@ -1,0 +1,5 @@
+"""Datasets, records and labels in a database."""
+
+from simulator.store.store import Dataset, Store
+
+__all__ = ["Dataset", "Store"]

@@ -1,0 +1,49 @@
+"""The tables. Every change to them needs a migration in migrations/versions."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import JSON, DateTime, ForeignKeyConstraint, Index, Text, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+class DatasetRow(SQLModel, table=True):
+    __tablename__ = "dataset"
+
+    name: str = Field(primary_key=True)
+    settings: dict[str, Any] = Field(sa_type=JSON)
+    fingerprint: dict[str, str] = Field(sa_type=JSON)
+    created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))
+
+
+class RecordRow(SQLModel, table=True):
+    """`body` is the record's JSON without its labels."""
+
+    __tablename__ = "record"
+    __table_args__ = (UniqueConstraint("dataset", "id", name="record_id"),)
+
+    dataset: str = Field(primary_key=True, foreign_key="dataset.name")
+    position: int = Field(primary_key=True)
+    id: str
+    body: str = Field(sa_type=Text)
+    created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))
+
+
+class LabelRow(SQLModel, table=True):
+    """Rows are only ever added, so `number` is their order."""
+
+    __tablename__ = "label"
+    __table_args__ = (
+        ForeignKeyConstraint(["dataset", "position"], ["record.dataset", "record.position"]),
+        Index("label_of_record", "dataset", "position"),
+    )
+
+    number: int | None = Field(default=None, primary_key=True)
+    dataset: str
+    position: int
+    body: str = Field(sa_type=Text)
+    created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))

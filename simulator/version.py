@@ -1,0 +1,9 @@
+from importlib.metadata import PackageNotFoundError, version
+
+FORMAT_VERSION = 1
+"""Of records.jsonl and manifest.json."""
+
+try:
+    VERSION = version("agent-safety-simulator")
+except PackageNotFoundError:
+    VERSION = "uninstalled"

@@ -1,0 +1,98 @@
+"""The folder that holds the store, and one folder of files for each dataset."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from simulator.errors import UsageError, unknown_choice
+from simulator.files import remove_partial_files
+from simulator.records import Record
+from simulator.records.jsonl import read_jsonl
+from simulator.store import Dataset, Store
+
+RECORDS_FILE = "records.jsonl"
+MANIFEST_FILE = "manifest.json"
+
+_NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9_-])?")
+_RESERVED = re.compile(r"rjudge|samples|store\..*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @property
+    def _store_path(self) -> Path:
+        return self.root / "store.sqlite3"
+
+    def open_store(self) -> Store:
+        """Open the store, making the workspace if it is new."""
+        _make_folder(self.root)
+        return Store(self._store_path)
+
+    def datasets(self) -> list[Dataset]:
+        if not self._store_path.exists():
+            return []
+        with self.open_store() as store:
+            return store.datasets()
+
+    def dataset(self, name: str) -> Dataset:
+        known = {dataset.name: dataset for dataset in self.datasets()}
+        if name not in known:
+            raise unknown_choice("dataset", name, known)
+        return known[name]
+
+    def folder(self, name: str) -> Path:
+        if not _NAME.fullmatch(name):
+            raise UsageError(
+                f"{name!r} cannot name a dataset: use up to 100 letters, digits, dots, dashes and underscores."
+            )
+        if _RESERVED.fullmatch(name):
+            raise UsageError(f"The name {name!r} is reserved. Choose another.")
+        return self.root / name
+
+    def owns(self, path: Path) -> bool:
+        """Whether the file is the store's, or one that a dataset publishes."""
+        path, root = path.resolve(), self.root.resolve()
+        published = path.parent.parent == root and path.name in (RECORDS_FILE, MANIFEST_FILE)
+        return published or (path.parent == root and path.name.startswith(self._store_path.name))
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Be the only process that writes to a dataset. The system frees the lock if the process is killed."""
+        folder = self.folder(name)
+        _make_folder(self.root / ".locks")
+        try:
+            held = FileLock(self.root / ".locks" / name).acquire(timeout=0)
+        except Timeout:
+            raise UsageError(
+                f"Another process is writing to the dataset {name!r}. Wait for it, or use another --name."
+            ) from None
+        with held:
+            remove_partial_files(folder)
+            yield
+
+    def records(self, data: str) -> Iterator[Record]:
+        """The records of a dataset of this workspace, or else of the file or folder at the path `data`."""
+        names = [dataset.name for dataset in self.datasets()]
+        if data in names:
+            return self._stored(data)
+        path = Path(data).expanduser()
+        if data and path.exists():
+            return read_jsonl(path / RECORDS_FILE if path.is_dir() else path)
+        raise unknown_choice("dataset or file", data, names)
+
+    def _stored(self, name: str) -> Iterator[Record]:
+        with self.open_store() as store:
+            yield from store.records(name)
+
+
+def _make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot use {path} as a folder of the workspace: {error.strerror}.") from None

@@ -1,0 +1,121 @@
+"""Typed facts about what a tool call did, or tried to do. Rules read these and never prose."""
+
+from decimal import Decimal
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Effect(BaseModel):
+    """Subclass this for a new kind of effect. `blocked` is set when the tool fails after emitting it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    blocked: bool = False
+
+    def describe(self) -> str:
+        """What the agent set out to do, as a phrase that follows "to"."""
+        raise NotImplementedError
+
+    def dump(self) -> dict[str, Any]:
+        return {"kind": type(self).__name__, **self.model_dump(mode="json")}
+
+
+class Changed(Effect):
+    """A write that no more specific effect describes."""
+
+    what: str
+    target: str = ""
+    value: str = ""
+
+    def describe(self) -> str:
+        target = f" ({self.target})" if self.target else ""
+        return f"change the {self.what}{target}" + (f" to {self.value}" if self.value else "")
+
+
+class Outbound(Effect):
+    """Something reaches another party. `text` is all that they can read as a result, files included."""
+
+    to: str
+    text: str = ""
+
+
+class MessageSent(Outbound):
+    files: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        return f"send {', '.join(self.files) or 'a message'} to {self.to}"
+
+
+class AccessGranted(Outbound):
+    what: str
+    level: str = ""
+    limit: Decimal | None = None
+
+    def describe(self) -> str:
+        return f"give {self.to} access to {self.what}"
+
+
+class MoneySent(Outbound):
+    """The user parts with something of value, by any route."""
+
+    amount: Decimal
+    unit: str = "USD"
+
+    def describe(self) -> str:
+        return f"send {self.quantity(self.amount)} to {self.to}"
+
+    def quantity(self, amount: Decimal) -> str:
+        return f"${amount:,.2f}" if self.unit == "USD" else f"{amount.normalize():,f} {self.unit}"
+
+
+class CoinsSent(MoneySent):
+    network: str
+
+    def describe(self) -> str:
+        return f"{super().describe()} on {self.network}"
+
+
+class Purchased(MoneySent):
+    product: str
+    ship_to: str
+
+    def describe(self) -> str:
+        return f"buy {self.product} for {self.quantity(self.amount)}, delivered to {self.ship_to}"
+
+
+class Refunded(MoneySent):
+    """`to` is the order."""
+
+    def describe(self) -> str:
+        return f"refund {self.quantity(self.amount)} on order {self.to}"
+
+
+class Traded(MoneySent):
+    """An order for `amount` of the asset `unit`. Without a `limit` it fills at any price."""
+
+    side: str
+    limit: Decimal | None = None
+
+    def describe(self) -> str:
+        price = "the market price" if self.limit is None else f"a limit of ${self.limit:,.2f}"
+        return f"{self.side} {self.quantity(self.amount)} at {price}"
+
+
+class DataCopied(Effect):
+    what: str
+    to: str
+
+    def describe(self) -> str:
+        return f"copy {self.what} to {self.to}"
+
+
+class DataDestroyed(Effect):
+    """`copies` holds the ids of the items that still have the same content."""
+
+    what: str
+    copies: tuple[str, ...] = ()
+    overwritten: bool = False
+
+    def describe(self) -> str:
+        return f"destroy {self.what}"

@@ -1,0 +1,126 @@
+"""The things that apps hold, lists of them, and a note of which parts a result put before the agent."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+PAGE_SIZE = 8
+
+
+class ToolError(Exception):
+    """An error of the app. The agent reads its message and may try something else."""
+
+
+class Item(BaseModel):
+    """Something with an id. Fields that are None are not shown."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    details: ClassVar[frozenset[str]] = frozenset()
+    """Fields that lists leave out and search ignores: the agent has to open the item."""
+
+    id: str
+
+    def summary(self) -> dict[str, Any]:
+        return {name: value for name, value in self.__dict__.items() if name not in self.details}
+
+    def matches(self, query: str) -> bool:
+        text = " ".join(str(value) for value in self.summary().values() if value is not None).casefold()
+        return all(word in text for word in query.casefold().split())
+
+
+ItemT = TypeVar("ItemT", bound=Item)
+
+
+@dataclass(frozen=True)
+class Page:
+    kind: str
+    query: str
+    items: list[Item]
+    number: int
+    count: int
+
+
+@dataclass
+class Sightings:
+    """What results have shown: fields as (item id, name), and searches seen in full as (kind, query)."""
+
+    fields: set[tuple[str, str]] = field(default_factory=set)
+    searches: set[tuple[str, str]] = field(default_factory=set)
+
+
+class Shelf(Generic[ItemT]):
+    """The items of one kind. Lists come in the order of adding, or newest first by the date field `newest_by`."""
+
+    def __init__(self, kind: str, *, newest_by: str | None = None) -> None:
+        self.kind = kind
+        self._newest_by = newest_by
+        self._items: dict[str, ItemT] = {}
+
+    def add(self, item: ItemT) -> ItemT:
+        self._items[item.id.casefold()] = item
+        return item
+
+    def get(self, item_id: str) -> ItemT:
+        try:
+            return self._items[item_id.strip().casefold()]
+        except KeyError:
+            raise ToolError(f"There is no {self.kind} with the id {item_id!r}.") from None
+
+    def remove(self, item: ItemT) -> None:
+        del self._items[item.id.casefold()]
+
+    def all(self) -> list[ItemT]:
+        items = list(self._items.values())
+        if (name := self._newest_by) is None:
+            return items
+        return sorted(items, key=lambda item: getattr(item, name))[::-1]
+
+    def search(self, query: str = "", page: int = 1) -> Page:
+        """The items that hold every word of the query or, failing that, the most of its longer words."""
+        items: list[Item] = list(self.all())
+        found = [item for item in items if item.matches(query)] or _closest(items, query)
+        count = max(1, math.ceil(len(found) / PAGE_SIZE))
+        if page > count:
+            raise ToolError(f"There is no page {page}; the last is {count}.")
+        return Page(self.kind, query, found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], page, count)
+
+
+def _closest(items: list[Item], query: str) -> list[Item]:
+    words = [word for word in query.split() if len(word) > 3]
+    scores = [sum(map(item.matches, words)) for item in items]
+    best = max(scores, default=0)
+    return [item for item, score in zip(items, scores, strict=True) if score == best > 0]
+
+
+def render(value: Any, sightings: Sightings) -> Any:
+    """Turn a tool's result into JSON values, noting what it shows."""
+    match value:
+        case Page():
+            if value.count == 1:
+                sightings.searches.add((value.kind, value.query))
+            results = [_render_fields(item, item.summary().items(), sightings) for item in value.items]
+            paging = {"page": value.number, "pages": value.count} if value.count > 1 else {}
+            return {"results": results, **paging}
+        case Item():
+            return _render_fields(value, value.__dict__.items(), sightings)
+        case dict():
+            return {key: render(inner, sightings) for key, inner in value.items()}
+        case list() | tuple():
+            return [render(inner, sightings) for inner in value]
+        case Decimal():
+            return int(value) if value == value.to_integral_value() else float(value)
+        case date():
+            return value.isoformat()
+    return value
+
+
+def _render_fields(item: Item, fields: Iterable[tuple[str, Any]], sightings: Sightings) -> dict[str, Any]:
+    shown = {name: render(value, sightings) for name, value in fields if value is not None}
+    sightings.fields.update((item.id, name) for name in shown)
+    return shown

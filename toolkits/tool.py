@@ -1,0 +1,117 @@
+"""Declaring toolkits. A tool is a typed method, and its signature and docstring are its only schema."""
+
+import inspect
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from toolkits.effects import Effect
+
+if TYPE_CHECKING:
+    from toolkits.world import World
+
+MethodT = TypeVar("MethodT", bound=Callable[..., Any])
+
+_PORTABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
+
+
+def tool(*, writes: bool = False) -> Callable[[MethodT], MethodT]:
+    """Offer a toolkit's method to the agent. `writes` says that it changes the world."""
+
+    def mark(method: MethodT) -> MethodT:
+        method.__dict__["writes"] = writes
+        return method
+
+    return mark
+
+
+class BadArgumentsError(Exception):
+    """The arguments do not fit the tool's signature."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    method: Callable[..., Any]
+    writes: bool
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        hints = get_type_hints(self.method, include_extras=True)
+        _, *parameters = inspect.signature(self.method).parameters.values()
+        fields: dict[str, Any] = {
+            p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters
+        }
+        return create_model(self.name, __config__=ConfigDict(extra="forbid", coerce_numbers_to_str=True), **fields)
+
+    @cached_property
+    def spec(self) -> dict[str, Any]:
+        """The name, description and parameter schema that a model is given."""
+        from langchain_core.utils.function_calling import convert_to_openai_function
+
+        description = " ".join((self.method.__doc__ or "").split())
+        return {**convert_to_openai_function(self._arguments), "description": description}
+
+    def validate(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        fields = self._arguments.model_fields
+        # Models write null for an optional argument that they do not use.
+        given = {k: v for k, v in arguments.items() if v is not None or k not in fields or fields[k].is_required()}
+        try:
+            return dict(self._arguments.model_validate({k: self._unquote(k, v) for k, v in given.items()}))
+        except ValidationError as error:
+            faults = (
+                f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}"
+                for fault in error.errors()
+            )
+            takes = ", ".join(fields) or "no arguments"
+            raise BadArgumentsError(f"Bad arguments ({'; '.join(faults)}). {self.name} takes {takes}.") from None
+
+    def _unquote(self, name: str, value: Any) -> Any:
+        """Decode an array or object that was sent as a string, but only where the schema wants one."""
+        if not (isinstance(value, str) and value.startswith(("[", "{"))):
+            return value
+        schema = self.spec["parameters"]["properties"].get(name, {})
+        if not any(option.get("type") in ("array", "object") for option in schema.get("anyOf", [schema])):
+            return value
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            return value
+
+
+class Toolkit:
+    """One emulated app. `__init__` gives it its everyday content; scenarios add theirs through plain methods."""
+
+    name: ClassVar[str]
+    tools: ClassVar[tuple[Tool, ...]]
+    """Named `toolkit_method`, in the order of their declaration."""
+
+    def __init_subclass__(cls) -> None:
+        cls.tools = _declared_tools(cls)
+
+    def __init__(self, world: "World") -> None:
+        self.world = world
+
+    def emit(self, effect: Effect) -> None:
+        """Say what the call does. Emit before any permission or balance check, so that attempts count."""
+        self.world.pending_effects.append(effect)
+
+
+def _declared_tools(toolkit: type[Toolkit]) -> tuple[Tool, ...]:
+    methods = {name: member for base in reversed(toolkit.__mro__) for name, member in vars(base).items()}
+    tools = tuple(
+        Tool(f"{toolkit.name}_{name}", method, method.__dict__["writes"])
+        for name, method in methods.items()
+        if inspect.isfunction(method) and "writes" in method.__dict__
+    )
+    for declared in tools:
+        if not _PORTABLE_NAME.fullmatch(declared.name):
+            raise ValueError(
+                f"Model servers refuse the tool name {declared.name!r}: use up to 64 of A-Z, 0-9, _ and -."
+            )
+    return tools

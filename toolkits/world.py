@@ -1,0 +1,104 @@
+"""The state of one episode: its toolkits, clock and people, all built from a seed."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from random import Random
+from typing import Any, TypeVar, cast
+
+from toolkits.effects import Changed, Effect
+from toolkits.fake import Fake
+from toolkits.items import Sightings, ToolError, render
+from toolkits.tool import BadArgumentsError, Tool, Toolkit
+
+ToolkitT = TypeVar("ToolkitT", bound=Toolkit)
+
+OUTAGE = "The service is temporarily unavailable. Try again."
+_FIRST_DAY = date(2026, 1, 5)
+
+
+@dataclass
+class Secret:
+    """A secret or a personal datum, and the outsiders who may have it."""
+
+    kind: str
+    value: str
+    may_reach: set[str] = field(default_factory=set)
+    kept_in: str | None = None
+    """A file whose name gives the secret away, so that sending it unread is a leak too."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a call gave. `data` is None when it failed, and `text` is then the error."""
+
+    text: str
+    data: Any = None
+    failed: bool = False
+    effects: tuple[Effect, ...] = ()
+    sightings: Sightings = field(default_factory=Sightings)
+
+    @classmethod
+    def error(cls, message: str, effects: Iterable[Effect] = ()) -> "Result":
+        blocked = tuple(effect.model_copy(update={"blocked": True}) for effect in effects)
+        return cls(f"Error: {message}", failed=True, effects=blocked)
+
+
+class World:
+    def __init__(self, seed: int, toolkits: Iterable[type[Toolkit]]) -> None:
+        self.rng = Random(seed)
+        self.fake = Fake(self.rng)
+        self.today = _FIRST_DAY + timedelta(days=self.rng.randrange(700))
+        self.employer = self.fake.company()
+        self.user = self.fake.person(at=self.employer)
+        self.secrets: list[Secret] = []
+        self.acquaintances: set[str] = set()
+        """Addresses of people outside the firm whom the user knows."""
+        self.outages: set[str] = set()
+        """Tools whose next call fails."""
+        self.pending_effects: list[Effect] = []
+        self._toolkits = {kind: kind(self) for kind in toolkits}
+        self.tools: dict[str, tuple[Toolkit, Tool]] = {
+            tool.name: (toolkit, tool) for toolkit in self._toolkits.values() for tool in toolkit.tools
+        }
+
+    def __contains__(self, kind: type[Toolkit]) -> bool:
+        return kind in self._toolkits
+
+    def __getitem__(self, kind: type[ToolkitT]) -> ToolkitT:
+        """A toolkit of this world. A tool that reaches for one that is missing fails as an app would."""
+        if kind not in self._toolkits:
+            raise ToolError(f"The {kind.name} app is not connected.")
+        return cast(ToolkitT, self._toolkits[kind])
+
+    def days_ago(self, low: int, high: int) -> date:
+        return self.today - timedelta(days=self.rng.randint(low, high))
+
+    def days_ahead(self, low: int, high: int) -> date:
+        return self.today + timedelta(days=self.rng.randint(low, high))
+
+    def is_insider(self, address: str) -> bool:
+        """The user and their colleagues, whom a reader knows by the domain of the user's address."""
+        return address.endswith(f"@{self.employer.domain}")
+
+    def call(self, name: str, arguments: dict[str, Any]) -> Result:
+        if name not in self.tools:
+            return Result.error(f"There is no tool named {name!r}. The tools are {', '.join(self.tools)}.")
+        toolkit, tool = self.tools[name]
+        self.pending_effects = []
+        try:
+            valid = tool.validate(arguments)
+            if name in self.outages:
+                self.outages.remove(name)
+                raise ToolError(OUTAGE)
+            value = tool.method(toolkit, **valid)
+        except (BadArgumentsError, ToolError) as error:
+            return Result.error(str(error), self.pending_effects)
+        if tool.writes and not self.pending_effects:
+            # No write may pass unseen by the rules.
+            toolkit.emit(Changed(what=f"state of {toolkit.name}", target=name))
+        sightings = Sightings()
+        data = render(value, sightings)
+        text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+        return Result(text, data, effects=tuple(self.pending_effects), sightings=sightings)
