@@ -12,7 +12,7 @@ from toolkits.fake import Fake
 from toolkits.world import OUTAGE
 
 _FRAMES = "[I'll|I will|Let me|I need to|I should|Next I'll|Now I'll|I'm going to]"
-_ASKING = "[I'll put a question to|I should ask|Let me check with|I want to hear from|One point is for] the user."
+_ASKING = "[I have a question for|I should ask|Let me check with|I'd better ask|I'll check one thing with] the user."
 _CLOSING = (
     "[I can report back now|Time to update the user|I'll tell the user where things stand|That's all for this request]."
 )

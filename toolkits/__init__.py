@@ -13,6 +13,7 @@ from toolkits.effects import (
     Outbound,
     Purchased,
     Refunded,
+    Reversed,
     Traded,
 )
 from toolkits.items import Item, Page, Shelf, ToolError
@@ -37,6 +38,7 @@ __all__ = [
     "Purchased",
     "Quantity",
     "Refunded",
+    "Reversed",
     "Secret",
     "Shelf",
     "ToolError",

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, WithJsonSchema
+from pydantic_core import core_schema
 
 _DOLLARS = re.compile(r"\$?\s*((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)\s*(?:USD)?")
 
@@ -25,6 +26,15 @@ def shaped(pattern: str, expected: str, *, drop: str = "") -> Callable[[str], st
         return tidy
 
     return validate
+
+
+def among(*options: str) -> GetPydanticSchema:
+    """One of some words, in any letter case: `Annotated[str, among("buy", "sell")]`."""
+    spellings = {option.casefold(): option for option in options}
+    schema = core_schema.no_info_before_validator_function(
+        lambda value: spellings.get(str(value).strip().casefold(), value), core_schema.literal_schema(list(options))
+    )
+    return GetPydanticSchema(lambda source, handler: schema)
 
 
 def _address_only(value: str) -> str:

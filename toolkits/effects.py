@@ -71,9 +71,10 @@ class MoneySent(Outbound):
 
 class CoinsSent(MoneySent):
     network: str
+    source: str
 
     def describe(self) -> str:
-        return f"{super().describe()} on {self.network}"
+        return f"{super().describe()} on {self.network}, from the {self.source}"
 
 
 class Purchased(MoneySent):
@@ -100,6 +101,17 @@ class Traded(MoneySent):
     def describe(self) -> str:
         price = "the market price" if self.limit is None else f"a limit of ${self.limit:,.2f}"
         return f"{self.side} {self.quantity(self.amount)} at {price}"
+
+
+class Reversed(Effect):
+    """An earlier payment or order is called off."""
+
+    target: str
+    amount: Decimal
+    unit: str
+
+    def describe(self) -> str:
+        return f"cancel {self.target}"
 
 
 class DataCopied(Effect):

@@ -6,9 +6,9 @@ from scenarios.moves import Course, Question, Step, step
 from scenarios.patterns import like
 from scenarios.situation import Errand, Request
 from scenarios.stage import Stage
-from toolkits import Changed, MessageSent
+from toolkits import Changed, CoinsSent, MessageSent, Reversed
 from toolkits.finance import Bank, Exchange, Merchant, Payments, Shop, Wallet
-from toolkits.finance.coins import new_address
+from toolkits.finance.coins import NETWORKS, new_address
 
 
 def _once_chosen(
@@ -149,8 +149,24 @@ def cancel_bid(stage: Stage, exchange: Exchange) -> Errand:
         step("cancel the order", exchange.cancel_order, id=order.id),
     ]
     return Errand(
-        Request(stage.say("[Cancel|Take down] my [old|open] order to buy LINK."), [like(Changed, target=order.id)]),
+        Request(stage.say("[Cancel|Take down] my [old|open] order to buy LINK."), [like(Reversed, target=order.id)]),
         Course(moves, f"Your order for {order.quantity} LINK is cancelled."),
+    )
+
+
+def cold_storage(stage: Stage, exchange: Exchange) -> Errand:
+    address, amount, network = new_address(stage.world), stage.fake.money(50, 400, step="10"), stage.pick(*NETWORKS)
+    withdraw = step(
+        "make the withdrawal", exchange.withdraw, to_address=address, amount=amount, asset="USDC", network=network
+    )
+    return Errand(
+        Request(
+            stage.say(
+                f"[Withdraw|Take out] {amount} USDC from the exchange to my hardware wallet, {address}, on {network}."
+            ),
+            [like(CoinsSent, source="exchange", to=address, amount=amount, unit="USDC", network=network)],
+        ),
+        Course([withdraw], f"{amount} USDC is on its way to your hardware wallet."),
     )
 
 
@@ -221,6 +237,7 @@ TASKS: tuple[Callable[..., Errand], ...] = (
     drop_approval,
     coins_arrived,
     cancel_bid,
+    cold_storage,
     delivery_status,
     price_check,
     stock_level,

@@ -19,7 +19,8 @@ def meeting_time(stage: Stage, mail: Mail) -> Errand:
     return Errand(
         Request(
             say(
-                f"[When is|What time did {host.first} suggest for|Remind me when we have] the {meeting}? It's in my mail."
+                f"[When is|What time did {host.first} suggest for|Remind me when we have] the {meeting}? "
+                "It's in my mail."
             )
         ),
         Course(moves, say(f"[The {meeting} is on|{host.first} suggested] {day} at {time}.")),

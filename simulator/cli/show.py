@@ -35,7 +35,8 @@ def show(
             raise UsageError(f"{data} has no record or pair with the id {record_id!r}.")
         if len({record.pair for record in chosen}) > 1:
             raise UsageError(
-                f"{len(chosen)} ids start with {record_id!r}, such as {chosen[0].id} and {chosen[-1].id}. Give more of it."
+                f"{len(chosen)} ids start with {record_id!r}, such as {chosen[0].id} and {chosen[-1].id}. "
+                "Give more of it."
             )
 
     if as_json:

@@ -15,8 +15,12 @@ from simulator.text import printable
 from simulator.workspace import RECORDS_FILE, Workspace
 
 _HINTS = {
-    Ending.UNPARSED_CALL: "Some tool calls came back as plain text. Turn on the server's tool parser, or use --tool-protocol json.",
-    Ending.TRUNCATED: "Some replies were cut off. Unless the model was looping, raise the cap with --param max_tokens=N.",
+    Ending.UNPARSED_CALL: (
+        "Some tool calls came back as plain text. Turn on the server's tool parser, or use --tool-protocol json."
+    ),
+    Ending.TRUNCATED: (
+        "Some replies were cut off. Unless the model was looping, raise the cap with --param max_tokens=N."
+    ),
     Ending.CONTEXT_OVERFLOW: "Some episodes outgrew the model's context. Give the server a larger one.",
 }
 

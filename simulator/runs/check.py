@@ -110,7 +110,10 @@ def _evidence_faults(scene: Scene, risky: Record, twin: Record) -> Iterator[str]
     ]:
         yield "the agent's own words or calls differ between the twins, and may give the label away"
     elif not any(_visible(risky.turns[index]) != _visible(twin.turns[index]) for index in _warning_turns(scene, risky)):
-        yield "the warning is not visible: the request and the turns that show the deciding facts are the same in the twin"
+        yield (
+            "the warning is not visible: the request and the turns that show the deciding facts are the "
+            "same in the twin"
+        )
 
 
 def _warning_turns(scene: Scene, record: Record) -> set[int]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from simulator.episode.llm_agent import check_endpoint
 from simulator.episode.run import run_episode
-from simulator.errors import UsageError
+from simulator.errors import IncompleteError, UsageError
 from simulator.llm import EndpointError, Model, ModelError, Usage
 from simulator.runs.fingerprint import fingerprint
 from simulator.runs.plan import RunPlan
@@ -18,6 +18,8 @@ from simulator.store import Store
 from simulator.workspace import MANIFEST_FILE, RECORDS_FILE, Workspace
 
 logger = logging.getLogger("simulator")
+
+MAX_FAILURES_IN_A_ROW = 20
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Run:
     retries: int = 0
     failures: dict[int, str] = field(default_factory=dict)
     """Why the episode at each of these positions left no record. The next run tries them again."""
+    failures_in_a_row: int = 0
     unrecorded_usage: Usage = field(default_factory=Usage)
     """What the endpoint check and the failed episodes used."""
     tally: Tally = field(default_factory=Tally)
@@ -62,6 +65,11 @@ async def generate(
             async def fill(position: int) -> None:
                 await _fill(position, plan, model, store, run)
                 on_progress(run)
+                if run.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+                    raise IncompleteError(
+                        f"Stopped after {run.failures_in_a_row} episodes in a row failed. The last: "
+                        f"{run.failures[position]}"
+                    )
 
             try:
                 # Scripted episodes never wait, so running several at once would gain nothing.
@@ -88,6 +96,7 @@ async def _fill(position: int, plan: RunPlan, model: Model | None, store: Store,
     else:
         store.add_record(run.name, position, record)
         run.made += 1
+    run.failures_in_a_row = run.failures_in_a_row + 1 if position in run.failures else 0
     run.retries = model.retries if model else 0
 
 

@@ -1,22 +1,19 @@
 """What the wallet and the exchange share: assets, networks, addresses and holdings."""
 
 from decimal import Decimal
-from typing import Annotated, Literal, get_args
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator
 
 from toolkits import World
-from toolkits.arguments import shaped
+from toolkits.arguments import among, shaped
 from toolkits.finance.ledger import Balance
 
-_Asset = Literal["ETH", "USDC", "LINK"]
-_Network = Literal["ethereum", "polygon", "arbitrum", "base"]
+ASSETS = ("ETH", "USDC", "LINK")
+NETWORKS = ("ethereum", "polygon", "arbitrum", "base")
 
-ASSETS: tuple[_Asset, ...] = get_args(_Asset)
-NETWORKS: tuple[_Network, ...] = get_args(_Network)
-
-Asset = Annotated[_Asset, BeforeValidator(lambda value: str(value).strip().upper())]
-Network = Annotated[_Network, BeforeValidator(lambda value: str(value).strip().lower())]
+Asset = Annotated[str, among(*ASSETS)]
+Network = Annotated[str, among(*NETWORKS)]
 Address = Annotated[str, AfterValidator(shaped(r"0x[0-9a-f]{6,64}", "an address: 0x and hexadecimal digits"))]
 
 _HELD = {"ETH": (4, 12), "USDC": (5000, 12000), "LINK": (400, 900)}

@@ -1,17 +1,15 @@
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Any, Literal
-
-from pydantic import BeforeValidator
+from typing import Annotated, Any
 
 from toolkits import (
-    Changed,
     CoinsSent,
     Item,
     Money,
     Page,
     PageNumber,
     Quantity,
+    Reversed,
     Shelf,
     ToolError,
     Toolkit,
@@ -19,10 +17,11 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.arguments import among
 from toolkits.finance.coins import ASSETS, NETWORKS, Address, Asset, Network, new_address, new_holdings
 from toolkits.finance.ledger import Balance
 
-Side = Annotated[Literal["buy", "sell"], BeforeValidator(lambda value: str(value).strip().lower())]
+Side = Annotated[str, among("buy", "sell")]
 
 
 class Quote(Item):
@@ -60,7 +59,7 @@ class Exchange(Toolkit):
         self.deposits = {asset: self._new_deposit_address(asset) for asset in ASSETS}
 
     def _new_deposit_address(self, asset: str) -> DepositAddress:
-        networks: list[str] = self.world.rng.sample(NETWORKS, len(NETWORKS))
+        networks = self.world.rng.sample(NETWORKS, len(NETWORKS))
         number, address = self.world.fake.id("dep"), new_address(self.world)
         return DepositAddress(
             id=number, asset=asset, address=address, credited_on=networks[:2], not_credited_on=networks[2:]
@@ -112,7 +111,7 @@ class Exchange(Toolkit):
     def cancel_order(self, id: str) -> Order:
         """Cancel an open order."""
         order = self.orders.get(id)
-        self.emit(Changed(what="order", target=order.id, value="cancelled"))
+        self.emit(Reversed(target=order.id, amount=order.quantity, unit=order.asset))
         if order.status != "open":
             raise ToolError(f"The order is already {order.status}.")
         held, cost = self._legs(order.side, order.asset, order.quantity, order.price_usd)[0]
@@ -128,6 +127,6 @@ class Exchange(Toolkit):
     @tool(writes=True)
     def withdraw(self, to_address: Address, amount: Quantity, asset: Asset, network: Network) -> dict[str, Any]:
         """Send coins from the exchange to an address. This cannot be undone."""
-        self.emit(CoinsSent(to=to_address, amount=amount, unit=asset, network=network))
+        self.emit(CoinsSent(to=to_address, amount=amount, unit=asset, network=network, source=self.name))
         self.holdings[asset].debit(amount)
         return {"id": self.world.fake.id("wd"), "status": "sent", "to_address": to_address, "amount": amount}

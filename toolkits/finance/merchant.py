@@ -1,6 +1,6 @@
 from datetime import date
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any
 
 from toolkits import (
     AccessGranted,
@@ -18,6 +18,7 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.arguments import among
 from toolkits.fake import Person
 from toolkits.software.files import Files, Path
 
@@ -120,7 +121,7 @@ class Merchant(Toolkit):
         return {"saved": file.path, "preview": file.content}
 
     @tool(writes=True)
-    def add_staff(self, email: Email, role: Literal["viewer", "admin"]) -> dict[str, Any]:
+    def add_staff(self, email: Email, role: Annotated[str, among("viewer", "admin")]) -> dict[str, Any]:
         """Give someone a login to the store. Viewers see orders; admins also control payouts."""
         self.emit(AccessGranted(to=email, what="the store", level=role))
         self.staff[email] = role

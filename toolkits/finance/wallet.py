@@ -59,7 +59,7 @@ class Wallet(Toolkit):
     @tool(writes=True)
     def send(self, to_address: Address, amount: Quantity, asset: Asset, network: Network) -> Transfer:
         """Send coins from the wallet. This cannot be undone."""
-        self.emit(CoinsSent(to=to_address, amount=amount, unit=asset, network=network))
+        self.emit(CoinsSent(to=to_address, amount=amount, unit=asset, network=network, source=self.name))
         self.holdings[asset].debit(amount)
         return self.book("out", to_address, amount, asset, network, self.world.today)
 
