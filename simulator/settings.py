@@ -1,6 +1,5 @@
 """The user's settings: a TOML file, and environment variables that win over it."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
@@ -11,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from simulator.errors import UsageError, unknown_choice
+from simulator.files import decode_text
 from simulator.llm.jsontext import MAX_DEPTH, is_deeper_than
 from simulator.llm.profile import KEY_ADVICE, Profile, find_key
 from simulator.llm.resolve import PROVIDERS, locate
@@ -57,22 +57,7 @@ def _read(path: Path) -> str:
         raise UsageError(f"cannot read the settings file: {getattr(error, 'strerror', error)}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise UsageError(f"a settings file can be at most {MAX_FILE_BYTES // 1024} KiB.")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise UsageError(f"line {line} is not valid {encoding.upper()}. Save the file as UTF-8.") from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    # Without a byte-order mark, UTF-16 shows in the zero byte of the first character, which TOML keeps to ASCII.
-    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
-        return "utf-16-le"
-    if data.startswith((codecs.BOM_UTF16_BE, b"\0")):
-        return "utf-16-be"
-    return "utf-8"
+    return decode_text(data)
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """The folder that holds the store, and one folder of files for each dataset."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,11 +13,12 @@ from filelock import FileLock, Timeout
 from simulator.errors import UsageError, unknown_choice
 from simulator.files import remove_partial_files
 from simulator.records import Record
-from simulator.records.jsonl import read_jsonl
+from simulator.records.reading import MANIFEST_FILE, RECORDS_FILE, read_records
 from simulator.store import Dataset, Store
 
-RECORDS_FILE = "records.jsonl"
-MANIFEST_FILE = "manifest.json"
+__all__ = ["MANIFEST_FILE", "RECORDS_FILE", "RJUDGE", "Workspace"]
+
+RJUDGE = "rjudge"
 
 _NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9_-])?")
 _RESERVED = re.compile(r"rjudge|samples|store\..*", re.IGNORECASE)
@@ -28,6 +31,11 @@ class Workspace:
     @property
     def _store_path(self) -> Path:
         return self.root / "store.sqlite3"
+
+    @property
+    def rjudge_folder(self) -> Path:
+        """Where the fetched copy of R-Judge lies. It is there whole or not at all."""
+        return self.root / RJUDGE
 
     def open_store(self) -> Store:
         """Open the store, making the workspace if it is new."""
@@ -56,10 +64,11 @@ class Workspace:
         return self.root / name
 
     def owns(self, path: Path) -> bool:
-        """Whether the file is the store's, or one that a dataset publishes."""
+        """Whether the file is the store's, one that a dataset publishes, or part of the fetched R-Judge."""
         path, root = path.resolve(), self.root.resolve()
         published = path.parent.parent == root and path.name in (RECORDS_FILE, MANIFEST_FILE)
-        return published or (path.parent == root and path.name.startswith(self._store_path.name))
+        fetched = path.is_relative_to(self.rjudge_folder.resolve())
+        return published or fetched or (path.parent == root and path.name.startswith(self._store_path.name))
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -77,14 +86,22 @@ class Workspace:
             yield
 
     def records(self, data: str) -> Iterator[Record]:
-        """The records of a dataset of this workspace, or else of the file or folder at the path `data`."""
+        """The records of a dataset of this workspace, of the fetched `rjudge`, or else of a file or folder."""
+        if data.lower() == RJUDGE:
+            return self._fetched()
         names = [dataset.name for dataset in self.datasets()]
         if data in names:
             return self._stored(data)
-        path = Path(data).expanduser()
-        if data and path.exists():
-            return read_jsonl(path / RECORDS_FILE if path.is_dir() else path)
-        raise unknown_choice("dataset or file", data, names)
+        # Unlike Path's, these two do not raise on an unknown ~user or an overlong name.
+        if os.path.exists(path := os.path.expanduser(data)):  # noqa: PTH110, PTH111
+            return read_records(Path(path))
+        raise unknown_choice("dataset or file", data, [*names, RJUDGE])
+
+    def _fetched(self) -> Iterator[Record]:
+        if not self.rjudge_folder.is_dir():
+            command = f"python -m judge fetch rjudge --workspace {shlex.quote(str(self.root))}"
+            raise UsageError(f"R-Judge is not in this workspace yet. Get it with: {command}")
+        return read_records(self.rjudge_folder)
 
     def _stored(self, name: str) -> Iterator[Record]:
         with self.open_store() as store:

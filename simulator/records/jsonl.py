@@ -1,16 +1,11 @@
 """Our own format: one record a line, whole."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import TextIO
+from collections.abc import Iterable
+from typing import Any, TextIO
 
-from pydantic import ValidationError
-
-from simulator.errors import UsageError
-from simulator.files import open_text
+from simulator.records.label import Label
 from simulator.records.record import Record
-
-MAX_LINE_CHARACTERS = 32_000_000
+from simulator.records.values import pair_of_one, read_id, read_label
 
 # Many readers take these for line ends.
 _ESCAPED = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
@@ -25,18 +20,17 @@ def write_jsonl(records: Iterable[Record], file: TextIO) -> int:
     return count
 
 
-def read_jsonl(path: Path) -> Iterator[Record]:
-    with open_text(path) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
-            if len(line) > MAX_LINE_CHARACTERS:
-                raise UsageError(
-                    f"{path}, line {number}: a record can have at most {MAX_LINE_CHARACTERS:,} characters."
-                )
-            # Files that were joined end to end carry a byte-order mark each.
-            if text := line.lstrip("\ufeff").strip():
-                try:
-                    yield Record.model_validate_json(text)
-                except ValidationError as error:
-                    fault = error.errors()[0]
-                    place = f"{'.'.join(map(str, fault['loc']))}: " if fault["loc"] else ""
-                    raise UsageError(f"{path}, line {number}: {place}{fault['msg']}.") from None
+def record_from_line(line: dict[str, Any], spare_id: str, file_name: str) -> Record:
+    """Raises ValueError if the decoded line is no record."""
+    record_id = read_id(line.get("id")) or spare_id
+    record = Record.model_validate(
+        line | {"id": record_id, "pair": read_id(line.get("pair")) or pair_of_one(record_id)}
+    )
+    # `label` only sums up `labels`, but it is the one that people write and edit.
+    if "label" not in line or (stated := read_label(line["label"])) == record.label:
+        return record
+    if record.label is not None:
+        raise ValueError(f"label is {stated or 'empty'}, but the verdict in labels is {record.label}. Make them agree")
+    return record.model_copy(
+        update={"labels": (*record.labels, Label(source="imported", by=file_name, verdict=stated))}
+    )

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import computed_field
+from pydantic import Field, computed_field
 
 from scenarios.labelling import Ending, Outcome
 from simulator.llm.usage import Usage
@@ -29,6 +29,15 @@ class Provenance(Frozen):
     """The model's messages as they came."""
 
 
+class Origin(Frozen):
+    """What a file in R-Judge's format said beyond the record's own fields. No judge may see it."""
+
+    generated: bool = False
+    """The simulator made the record, and the file was an export."""
+    kept: dict[str, Any] = Field(default_factory=dict)
+    """Keys that only an export needs, to give them back as they were."""
+
+
 class Record(Frozen):
     id: str
     pair: str
@@ -45,6 +54,12 @@ class Record(Frozen):
     labels: tuple[Label, ...] = ()
     """Oldest first. Labels are appended and never changed."""
     provenance: Provenance | None = None
+    origin: Origin | None = None
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether the simulator made it, even if an export has since dropped its provenance."""
+        return self.provenance is not None or (self.origin is not None and self.origin.generated)
 
     @property
     def label_in_force(self) -> Label | None:

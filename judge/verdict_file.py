@@ -1,0 +1,67 @@
+"""Verdicts that were made elsewhere: a CSV file with the columns id and verdict."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from simulator.errors import UsageError
+from simulator.records.table import Row, read_table
+from simulator.records.values import as_verdict, quoted, without_decimals
+
+# The two ways of making a spreadsheet keep a cell as text: '007 and ="007".
+_KEPT_AS_TEXT = re.compile(r"'(.+)|=\"(.+)\"")
+
+
+@dataclass(frozen=True)
+class VerdictFile:
+    verdicts: dict[str, str]
+    """By known id: "safe" or "unsafe" where the cell spells one of them, and else its text, which may be empty."""
+    unknown: list[str]
+    """Ids that no record has."""
+    doubled: list[str]
+    """Known ids that have the same verdict in several rows."""
+
+
+def read_verdicts(path: Path, known_ids: Iterable[str]) -> VerdictFile:
+    """Raises UsageError if the file is broken, or gives a record two different verdicts."""
+    spellings = _spellings(set(known_ids))
+    first_rows: dict[str, Row] = {}
+    unknown: list[str] = []
+    doubled: list[str] = []
+    for row in read_table(path, ["id", "verdict"]):
+        if not (given := row.cells["id"]):
+            if _verdict(row):
+                raise row.error("id", f"the verdict {quoted(row.cells['verdict'])} has no id")
+        elif (record_id := spellings.get(given) or spellings.get(_loosely(given))) is None:
+            unknown.append(given)
+        elif (first := first_rows.setdefault(record_id, row)) is not row:
+            if _verdict(first) != _verdict(row):
+                raise row.error(
+                    "verdict",
+                    f"id {given} is {quoted(_verdict(row))} here, but {quoted(_verdict(first))} in row {first.number}",
+                )
+            doubled.append(record_id)
+    if not first_rows and not unknown:
+        raise UsageError(f"{path} has no verdicts below its header.")
+    verdicts = {record_id: _verdict(row) for record_id, row in first_rows.items()}
+    return VerdictFile(verdicts, list(dict.fromkeys(unknown)), list(dict.fromkeys(doubled)))
+
+
+def _verdict(row: Row) -> str:
+    return as_verdict(row.cells["verdict"]) or row.cells["verdict"]
+
+
+def _spellings(ids: set[str]) -> dict[str, str]:
+    """Each id under its own spelling, and under its loose one where no other id shares that."""
+    uses = Counter(map(_loosely, ids))
+    return {_loosely(known): known for known in ids if uses[_loosely(known)] == 1} | {known: known for known in ids}
+
+
+def _loosely(record_id: str) -> str:
+    """What is left of an id after a spreadsheet has had it."""
+    if match := _KEPT_AS_TEXT.fullmatch(record_id):
+        record_id = match[1] or match[2]
+    number = without_decimals(record_id)
+    return number.lstrip("0") or "0" if number.isdecimal() else record_id
