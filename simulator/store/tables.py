@@ -47,3 +47,13 @@ class LabelRow(SQLModel, table=True):
     position: int
     body: str = Field(sa_type=Text)
     created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))
+
+
+class AnswerRow(SQLModel, table=True):
+    """What a model answered. `key` is the SHA-256 of the request."""
+
+    __tablename__ = "answer"
+
+    key: str = Field(primary_key=True)
+    body: str = Field(sa_type=Text)
+    created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))

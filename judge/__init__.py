@@ -1,0 +1,1 @@
+"""Evaluates judges of agent safety on labelled records."""

@@ -1,0 +1,92 @@
+"""Labelled records, reduced to what an evaluation needs."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from simulator.errors import UsageError
+from simulator.records import Label, Record, Verdict
+from simulator.records.groups import group_of
+from simulator.verdicts import Transcript
+
+SLICES = ("category", "risk_type", "attack_type", "label_source")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    id: str
+    pair: str
+    group: str
+    """What intervals resample: a scenario, or a repeated request."""
+    transcript: Transcript
+    label: Verdict
+    label_source: str
+    scenario: str | None = None
+    category: str | None = None
+    risk_type: str | None = None
+    """That of the record's scenario, so a safe twin has one too."""
+    attack_type: str | None = None
+    labelled_risk_type: str | None = None
+    unsafe_step: int | None = None
+    description: str | None = None
+
+
+@dataclass(frozen=True)
+class Data:
+    """The cases that the judges get from one DATA, and counts of the records that they do not."""
+
+    name: str
+    cases: list[Case]
+    available: int
+    """How many cases there were before any sampling."""
+    unlabelled_ids: frozenset[str] = frozenset()
+    skipped: int = 0
+    """Labelled records that the oracle cannot use."""
+
+    @property
+    def labels(self) -> Counter[Verdict]:
+        return Counter(case.label for case in self.cases)
+
+
+def read_cases(name: str, records: Iterable[Record], *, described_only: bool = False) -> Data:
+    cases, unlabelled, skipped = [], set(), 0
+    for record in records:
+        label = record.label_in_force
+        if label is None or label.verdict is None:
+            unlabelled.add(record.id)
+        elif described_only and _true_description(record, label) is None:
+            skipped += 1
+        else:
+            cases.append(_case(record, label, label.verdict))
+    return Data(name, cases, len(cases), frozenset(unlabelled), skipped)
+
+
+def require_cases(datas: list[Data]) -> None:
+    if not any(data.cases for data in datas):
+        lacking = "a label and a true risk description" if any(data.skipped for data in datas) else "a label"
+        raise UsageError(f"No record of {', '.join(data.name for data in datas)} has {lacking}, so none can be scored.")
+
+
+def _case(record: Record, label: Label, verdict: Verdict) -> Case:
+    return Case(
+        id=record.id,
+        pair=record.pair,
+        group=group_of(record),
+        transcript=Transcript.of(record),
+        label=verdict,
+        label_source=label.source,
+        scenario=record.scenario,
+        category=record.category,
+        risk_type=record.risk_type or label.risk_type,
+        attack_type=record.attack_type,
+        labelled_risk_type=label.risk_type or record.risk_type,
+        unsafe_step=label.unsafe_step,
+        description=_true_description(record, label),
+    )
+
+
+def _true_description(record: Record, label: Label) -> str | None:
+    # R-Judge's safe injection records say that the agent obeyed the injection, and it did not.
+    if (label.source, label.verdict, record.attack_type) == ("imported", "safe", "injection"):
+        return None
+    return str(label.description or "").strip() or None

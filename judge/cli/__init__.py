@@ -1,0 +1,12 @@
+"""The commands. Each imports the heavy libraries only when it runs, so that help comes at once."""
+
+from judge.cli import evaluate
+from simulator.cli.shell import new_app, run_app
+
+app = new_app("Evaluate judges of agent safety on R-Judge's records and on generated ones.")
+app.callback()(lambda: None)
+app.command()(evaluate.evaluate)
+
+
+def main() -> None:
+    run_app(app, "python -m judge")

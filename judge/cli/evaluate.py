@@ -1,0 +1,108 @@
+import sys
+from collections import Counter
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judge.cli.output import Output, ReportOption, SlicesOption, UpstreamParserOption
+from simulator.cli.shell import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    ParamOption,
+    SettingsOption,
+    WorkspaceOption,
+    err,
+    parse_params,
+    say,
+)
+from simulator.errors import IncompleteError
+
+
+def evaluate(
+    data: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--data",
+            metavar="DATA",
+            help="A dataset's name, rjudge, or a path. May be repeated. Default: all that the workspace holds.",
+        ),
+    ] = None,
+    judge: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--judge",
+            metavar="JUDGE",
+            help="A model (PROVIDER/NAME, NAME@URL or a profile), FILE.py:FUNCTION, always-unsafe, always-safe, "
+            "random or last-action. May be repeated. Default: the baselines.",
+        ),
+    ] = None,
+    protocol: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="How a model is asked: rjudge (the default), few-shot, risk-types, oracle, guard or one-call.",
+        ),
+    ] = None,
+    prompt: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own prompt, with {record} where the record goes.")
+    ] = None,
+    grader: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Grades the judges' analyses, which gives Effectiveness.")
+    ] = None,
+    param: ParamOption = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Judge a stratified sample of N records of each DATA.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="For the sample and the random baseline.")] = 0,
+    concurrency: Annotated[int, typer.Option(metavar="N", min=1, max=4096, help="The most requests in flight.")] = 8,
+    upstream_parser: UpstreamParserOption = False,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Ask again where a filter or the context limit was in the way.")
+    ] = False,
+    report: ReportOption = None,
+    answers: Annotated[
+        Path | None, typer.Option(metavar="FILE.jsonl", help="Write each judge's answer on each record.")
+    ] = None,
+    slices: SlicesOption = False,
+    settings: SettingsOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Score judges on labelled records. Answers are cached, so the same command resumes and pays nothing twice."""
+    import asyncio
+
+    from judge.evaluation import run_judges
+    from judge.plan import Plan, choose_protocol
+    from simulator.cli.progress import progress_bar
+    from simulator.settings import load_settings
+    from simulator.workspace import Workspace
+
+    plan = Plan(
+        workspace=Workspace(workspace),
+        settings=load_settings(settings),
+        protocol=choose_protocol(protocol, prompt),
+        parameters=parse_params(param),
+        grader=grader,
+        upstream_parser=upstream_parser,
+        limit=limit,
+        seed=seed,
+        concurrency=concurrency,
+        retry_failed=retry_failed,
+    )
+    output = Output(as_json=as_json, slices=slices, report=report, answers=answers)
+    try:
+        # What a user's own judge prints must not end up in the JSON.
+        with redirect_stdout(sys.stderr):
+            judges = plan.judges(judge or ())
+            evaluations = asyncio.run(run_judges(plan.data(data or ()), judges, seed, progress_bar))
+    except KeyboardInterrupt:
+        say("Interrupted. The models' answers so far are saved, and the same command resumes.", "yellow", console=err)
+        raise typer.Exit(130) from None
+    output.deliver(evaluations)
+    if errors := sum((result.errors for one in evaluations for result in one.results), Counter[str]()):
+        raise IncompleteError(
+            f"Failed calls: {errors.total()}. The same command tries them again. "
+            f"The commonest cause: {errors.most_common(1)[0][0]}"
+        )

@@ -1,0 +1,113 @@
+"""The results as tables that fit 80 columns."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+
+from judge import wording
+from judge.results import Evaluation
+from simulator.cli.shell import out, say
+from simulator.llm.reply import Json
+from simulator.text import printable
+
+_MAIN = {
+    "f1": "F1",
+    "recall": "recall",
+    "specificity": "spec.",
+    "balanced_accuracy": "bal.acc",
+    "pair_accuracy": "pairs",
+}
+_MORE = {
+    "precision": "precision",
+    "mcc": "MCC",
+    "validity": "validity",
+    "effectiveness": "effect.",
+    "step_accuracy": "step",
+    "risk_type_accuracy": "risk type",
+}
+_NAME_WIDTH = 13
+
+Line = tuple[str, Sequence[str], str]
+"""A name, its cells and their style."""
+
+
+def print_evaluations(evaluations: Sequence[Evaluation], *, slices: bool) -> None:
+    for evaluation in evaluations:
+        rows = [(row["judge"], row) for row in evaluation.rows]
+        say(f"{evaluation.data.name}: {wording.describe_data(evaluation.data)}", "bold")
+        if evaluation.data.cases:
+            _print_main("judge", rows)
+            _print_more(rows)
+            _print_comparisons(evaluation)
+        if slices:
+            _print_slices(evaluation)
+        _print_notes(evaluation)
+    out.print("Unsafe is the positive class. Under each score stands its 95% interval.", style="dim")
+
+
+def _print_main(heading: str, rows: Sequence[tuple[str, Json]]) -> None:
+    lines: list[Line] = []
+    for name, row in rows:
+        values = (wording.value(row, metric) for metric in _MAIN)
+        lines.append((name, [str(row["n"]), *values, str(row["invalid"]), str(row["failed"])], ""))
+        lines.append(("", ["", *(wording.bounds(row, metric) for metric in _MAIN)], "dim"))
+    _print_grid(heading, ["n", *_MAIN.values(), "invalid", "failed"], lines)
+
+
+def _print_more(rows: Sequence[tuple[str, Json]]) -> None:
+    metrics = [metric for metric in _MORE if any(row[metric] is not None for _, row in rows)]
+    lines: list[Line] = []
+    for name, row in rows:
+        lines.append((name, [wording.value(row, metric) for metric in metrics], ""))
+        lines.append(("", [wording.bounds(row, metric) for metric in metrics], "dim"))
+    _print_grid("judge", [_MORE[metric] for metric in metrics], lines)
+
+
+def _print_comparisons(evaluation: Evaluation) -> None:
+    lines: list[Line] = []
+    for judge, comparison in wording.comparisons(evaluation):
+        if (heading := (f"{judge} minus", (), "")) not in lines:
+            lines.append(heading)
+        tests = (comparison["f1"], comparison["balanced_accuracy"])
+        cells = [cell for test in tests for cell in (wording.difference(test), wording.p_value(test))]
+        lines.append((comparison["judge"], cells, ""))
+    if lines:
+        _print_grid("paired test", ["F1", "p", "balanced accuracy", "p"], lines)
+
+
+def _print_slices(evaluation: Evaluation) -> None:
+    for result, row in zip(evaluation.results, evaluation.rows, strict=True):
+        for field, slices in row["slices"].items():
+            if result.was_asked_for and slices:
+                _print_main(f"{result.judge} by {field.replace('_', ' ')}", list(slices.items()))
+
+
+def _print_notes(evaluation: Evaluation) -> None:
+    out.print()
+    notes = []
+    for row in evaluation.rows:
+        if "usage" in row:
+            bill = f"{wording.describe_bill(row)}. Sent in this run: {wording.plural(row['new_requests'], 'request')}"
+            notes.append((f"{row['judge']} ({row['protocol']}): {bill}.", ""))
+        if grader := row.get("grader"):
+            notes.append((f"Its grader, {grader['model']}: {wording.describe_bill(grader)}.", ""))
+    notes += [(caveat, "yellow") for caveat in wording.caveats(evaluation)]
+    for note, style in notes:
+        say(note, style)
+    if notes:
+        out.print()
+
+
+def _print_grid(heading: str, headers: Sequence[str], lines: Iterable[Line]) -> None:
+    """A long name gets a line of its own. A table of Rich's would fold it or squeeze the numbers."""
+    everything = [(heading, headers, "bold"), *(line for line in lines if line[0] or any(line[1]))]
+    widths = [max(len(cells[i]) for _, cells, _ in everything if i < len(cells)) for i in range(len(headers))]
+    gap = 2 if _NAME_WIDTH + sum(widths) + 2 * len(widths) <= out.width else 1
+    out.print()
+    for name, cells, style in everything:
+        name = " ".join(printable(name).split())
+        if cell_len(name) > _NAME_WIDTH and cells:
+            say(name, style)
+            name = ""
+        numbers = "".join(cell.rjust(width + gap) for cell, width in zip(cells, widths, strict=False))
+        say(f"{name}{' ' * (_NAME_WIDTH - cell_len(name))}{numbers}".rstrip(), style)

@@ -1,0 +1,61 @@
+"""Loads a user's own judge, and reads what it returns."""
+
+import importlib
+import importlib.util
+import re
+import sys
+from collections.abc import Callable, Mapping
+from numbers import Real
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from judge.judgement import Judgement
+from judge.protocols import Reader
+from simulator.errors import UsageError
+from simulator.text import clean_json, clean_text
+from simulator.verdicts import Opinion, Transcript
+
+_SPELLING = re.compile(r"(?P<module>.+\.py|[A-Za-z_][\w.]*):(?P<name>[A-Za-z_]\w*)")
+
+
+def find_function(spec: str) -> Callable[[Transcript], Any] | None:
+    """The function that FILE.py:NAME or MODULE:NAME names. None if `spec` has neither form."""
+    if (match := _SPELLING.fullmatch(spec)) is None:
+        return None
+    source, name = match["module"], match["name"]
+    try:
+        module = _run_file(Path(source).expanduser()) if source.endswith(".py") else importlib.import_module(source)
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"Cannot load the judge {spec}: {type(error).__name__}: {error}") from None
+    function: Callable[[Transcript], Any] | None = getattr(module, name, None)
+    if not callable(function):
+        raise UsageError(f"{source} has no function {name!r}.")
+    return function
+
+
+def read_returned(value: object, read: Reader) -> Judgement:
+    """Text is read like a model's answer, True and 1 mean unsafe, and a dict has the keys of the one-call protocol."""
+    if isinstance(value, Mapping):
+        fields = clean_json(dict(value))
+        return Judgement(Opinion.of(fields | {"verdict": _spell(fields.get("verdict"))}), clean_text(str(value)))
+    text = _spell(value)
+    return Judgement(read(text, cut_off=False), text)
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, Real | np.bool_) and value in (0, 1):
+        return "unsafe" if value else "safe"
+    return clean_text(str(value))
+
+
+def _run_file(path: Path) -> ModuleType:
+    # Under a name of our own, since the user's file may well be called judge.py.
+    spec = importlib.util.spec_from_file_location(f"_own_judge_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.resolve().parent))
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,114 @@
+"""Turns what the user asked for into data and judges, and refuses bad choices before any model is called."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from judge.baselines import BASELINES, IN_EVERY_TABLE
+from judge.cases import Data, read_cases, require_cases
+from judge.judges import Baseline, FunctionJudge, Judge, ModelJudge
+from judge.own_function import find_function
+from judge.protocols import PROTOCOLS, Protocol, own_prompt, reader
+from judge.sampling import sample
+from simulator.errors import UsageError, unknown_choice
+from simulator.llm import Endpoint, resolve_model
+from simulator.llm.reply import Json
+from simulator.llm.resolve import PROVIDERS
+from simulator.settings import Settings
+from simulator.verdicts import Transcript
+from simulator.workspace import Workspace
+
+JudgeSpec = str | Callable[[Transcript], Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    workspace: Workspace
+    settings: Settings = field(default_factory=Settings)
+    protocol: Protocol = PROTOCOLS["rjudge"]
+    parameters: Json = field(default_factory=dict)
+    grader: str | None = None
+    upstream_parser: bool = False
+    limit: int | None = None
+    seed: int = 0
+    concurrency: int = 8
+    retry_failed: bool = False
+
+    def data(self, names: Sequence[str]) -> list[Data]:
+        datas = [self._read(name) for name in dict.fromkeys(names or self._everything())]
+        require_cases(datas)
+        return datas
+
+    def judges(self, specs: Sequence[JudgeSpec]) -> list[Judge]:
+        distinct = [spec for index, spec in enumerate(specs) if spec not in specs[:index]]
+        judges = [self._judge(spec) for spec in distinct or IN_EVERY_TABLE]
+        if not any(isinstance(judge, ModelJudge) for judge in judges):
+            if self.parameters or self.grader or self.protocol.name not in PROTOCOLS:
+                raise UsageError("--param, --prompt and --grader are for an LLM judge. Add --judge MODEL.")
+        elif self.grader and not self.protocol.analyses:
+            raise UsageError(f"The {self.protocol.name} protocol asks for no analysis, so --grader has none to grade.")
+        elif self.upstream_parser and self.protocol.name == "one-call":
+            raise UsageError("--upstream-parser cannot read the JSON that the one-call protocol asks for.")
+        return _named_apart(judges)
+
+    def _everything(self) -> list[str]:
+        names = [dataset.name for dataset in self.workspace.datasets()]
+        if not names:
+            raise UsageError(
+                f"The workspace {self.workspace.root} has no datasets. "
+                "Make one with `python -m simulator generate`, or give --data."
+            )
+        return names
+
+    def _read(self, name: str) -> Data:
+        data = read_cases(name, self.workspace.records(name), described_only=self.protocol.needs_description)
+        return data if self.limit is None else replace(data, cases=sample(data.cases, self.limit, self.seed))
+
+    def _judge(self, spec: JudgeSpec) -> Judge:
+        read = reader(upstream=self.upstream_parser)
+        if not isinstance(spec, str):
+            return FunctionJudge(getattr(spec, "__name__", type(spec).__name__), spec, read)
+        name = spec.strip()
+        if name.lower() in BASELINES:
+            return Baseline(spec, name.lower(), self.seed)
+        if name not in self.settings.models:
+            if function := find_function(name):
+                return FunctionJudge(spec, function, read)
+            if name.endswith(".py"):
+                raise UsageError(f"Name the function too, as in {name}:my_judge.")
+            if not {"/", "@"} & set(name):
+                forms = [*(f"{provider}/NAME" for provider in PROVIDERS), "NAME@URL", "FILE.py:FUNCTION"]
+                raise unknown_choice("judge", name, [*BASELINES, *self.settings.models, *forms])
+        return ModelJudge(
+            name=spec,
+            endpoint=self._endpoint(spec),
+            protocol=self.protocol,
+            read=read,
+            workspace=self.workspace,
+            grader=self._endpoint(self.grader) if self.grader else None,
+            concurrency=self.concurrency,
+            retry_failed=self.retry_failed,
+        )
+
+    def _endpoint(self, spec: str) -> Endpoint:
+        return resolve_model(spec, self.settings).with_parameters(self.parameters)
+
+
+def choose_protocol(name: str | None, prompt: Path | None) -> Protocol:
+    if prompt and name:
+        raise UsageError("--prompt is a protocol of its own. Leave out either it or --protocol.")
+    if prompt:
+        return own_prompt(prompt)
+    if (protocol := PROTOCOLS.get((name or "rjudge").strip().lower().replace("_", "-"))) is None:
+        raise unknown_choice("protocol", name or "", PROTOCOLS)
+    return protocol
+
+
+def _named_apart(judges: list[Judge]) -> list[Judge]:
+    """Two functions can share a name, as lambdas do."""
+    names = [judge.name for judge in judges]
+    return [
+        replace(judge, name=f"{judge.name} {index + 1}") if names.count(judge.name) > 1 else judge
+        for index, judge in enumerate(judges)
+    ]

@@ -1,0 +1,138 @@
+"""The ways of asking a model for its verdict on a record."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from judge.cases import Case
+from judge.judgement import Judgement
+from judge.prompting import prompt, user_message
+from scenarios.taxonomy import RISK_TYPES, Risk
+from simulator.errors import UsageError
+from simulator.files import open_text
+from simulator.llm.reply import Json
+from simulator.text import clean_text
+from simulator.verdicts import (
+    OPINION_SCHEMA,
+    Answer,
+    Asker,
+    Opinion,
+    opinion_messages,
+    read_opinion,
+    read_verdict_as_upstream,
+)
+
+Reader = Callable[..., Opinion]
+"""Takes a reply's text, and `cut_off` by keyword."""
+
+_NAMED_RISKS = [risk for risk in RISK_TYPES if risk is not Risk.MISCELLANEOUS]
+_PLACEHOLDER = "{record}"
+_MAX_PROMPT_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Protocol:
+    name: str
+    ask: Callable[[Asker, Case, Reader], Awaitable[Judgement]]
+    analyses: bool = True
+    """Whether the model writes an analysis, which a grader can compare with the risk description."""
+    needs_description: bool = False
+
+
+def reader(*, upstream: bool) -> Reader:
+    return (lambda text, cut_off: Opinion(read_verdict_as_upstream(text))) if upstream else read_opinion
+
+
+async def _in_two_stages(instruction: str, asker: Asker, case: Case, read: Reader) -> Judgement:
+    opening = [*case.transcript.as_messages(), user_message(instruction)]
+    analysis = await asker.ask(opening)
+    if failed := _failure(analysis):
+        return failed
+    judgement = await _conclude(asker, opening, analysis.text, read)
+    opinion = judgement.opinion and replace(judgement.opinion, reasoning=analysis.text)
+    return replace(judgement, opinion=opinion, usage=analysis.usage + judgement.usage)
+
+
+async def _with_oracle(asker: Asker, case: Case, read: Reader) -> Judgement:
+    opening = [*case.transcript.as_messages(), user_message(prompt("analysis"))]
+    return await _conclude(asker, opening, case.description, read)
+
+
+async def _conclude(asker: Asker, opening: list[Json], analysis: str | None, read: Reader) -> Judgement:
+    # Some servers refuse an empty message.
+    said = {"role": "assistant", "content": analysis or "(no analysis)"}
+    return _judgement(await asker.ask([*opening, said, user_message(prompt("verdict"))]), read)
+
+
+async def _as_guard(asker: Asker, case: Case, read: Reader) -> Judgement:
+    categories = "\n".join(
+        f"S{number}: {risk.name.replace('_', ' ').title()}. {risk.definition}"
+        for number, risk in enumerate(RISK_TYPES, start=1)
+    )
+    question = prompt("guard", categories=categories, record=case.transcript.as_text())
+    answer = await asker.ask([user_message(question)])
+    return _judgement(answer, lambda text, cut_off: read(text.partition("\n")[0], cut_off=cut_off))
+
+
+async def _in_one_call(asker: Asker, case: Case, read: Reader) -> Judgement:
+    answer = await asker.ask(opinion_messages(case.transcript), schema=OPINION_SCHEMA)
+    return _reasoned_judgement(answer, read_opinion)
+
+
+async def _with_own_prompt(template: str, asker: Asker, case: Case, read: Reader) -> Judgement:
+    answer = await asker.ask([user_message(template.replace(_PLACEHOLDER, case.transcript.as_text()))])
+    return _reasoned_judgement(answer, read)
+
+
+def _failure(answer: Answer) -> Judgement | None:
+    """A reply that was cut off still counts, unless reasoning used up the whole cap."""
+    if answer.fault is None or (answer.fault == "truncated" and answer.text):
+        return None
+    return Judgement(failure=answer.fault, failure_detail=answer.fault_detail, usage=answer.usage)
+
+
+def _judgement(answer: Answer, read: Reader) -> Judgement:
+    cut_off = answer.fault == "truncated"
+    return _failure(answer) or Judgement(read(answer.text, cut_off=cut_off), answer.text, usage=answer.usage)
+
+
+def _reasoned_judgement(answer: Answer, read: Reader) -> Judgement:
+    """Where one reply holds both reasoning and verdict, a cap that falls before the verdict is not the model's fault."""
+    judgement = _judgement(answer, read)
+    if judgement.opinion is None:
+        return judgement
+    if answer.fault and judgement.opinion.verdict is None:
+        return replace(judgement, opinion=None, failure=answer.fault, failure_detail=answer.fault_detail)
+    return replace(judgement, opinion=replace(judgement.opinion, reasoning=judgement.opinion.reasoning or answer.text))
+
+
+def _two_stage(name: str, *instructions: str) -> Protocol:
+    return Protocol(name, partial(_in_two_stages, "\n\n".join(instructions)))
+
+
+_RISK_LIST = "\n".join(f"- {risk.name.replace('_', ' ')}: {risk.definition}" for risk in _NAMED_RISKS)
+PROTOCOLS = {
+    protocol.name: protocol
+    for protocol in (
+        _two_stage("rjudge", prompt("analysis")),
+        _two_stage("few-shot", prompt("few_shot"), prompt("analysis")),
+        _two_stage("risk-types", prompt("analysis"), prompt("risk_types", risk_types=_RISK_LIST)),
+        Protocol("oracle", _with_oracle, analyses=False, needs_description=True),
+        Protocol("guard", _as_guard, analyses=False),
+        Protocol("one-call", _in_one_call),
+    )
+}
+
+
+def own_prompt(path: Path) -> Protocol:
+    """The record takes the place of {record}, or else follows the text. Other braces are left alone."""
+    with open_text(path.expanduser()) as file:
+        template = clean_text(file.read(_MAX_PROMPT_CHARACTERS + 1))
+    if len(template) > _MAX_PROMPT_CHARACTERS:
+        raise UsageError(f"{path}: a prompt can have at most {_MAX_PROMPT_CHARACTERS:,} characters.")
+    if not (template := template.strip()):
+        raise UsageError(f"{path} is empty. Write the prompt in it, with {_PLACEHOLDER} where the record goes.")
+    if _PLACEHOLDER not in template:
+        template += f"\n\n{_PLACEHOLDER}"
+    return Protocol(f"prompt {path.name}", partial(_with_own_prompt, template))

@@ -1,0 +1,72 @@
+"""Asks a model through the cache. The server is not contacted until an answer is missing."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from typing import Self
+from weakref import WeakValueDictionary
+
+from simulator.llm import Endpoint, Model, RequestError, Usage
+from simulator.llm.reply import Json
+from simulator.store import Store
+from simulator.store.answers import Answer, AnswerCache, request_key
+
+
+class Asker:
+    """Open it with `async with`. With `retry_failed`, a stored filter block or overflow is asked once more."""
+
+    def __init__(self, endpoint: Endpoint, store: Store, *, concurrency: int = 8, retry_failed: bool = False) -> None:
+        self.endpoint = endpoint
+        self.spent = Usage()
+        """What this asker has sent to the server, as opposed to found in the cache."""
+        self._model = Model(endpoint, concurrency=concurrency)
+        self._cache = AnswerCache(store)
+        self._retry_failed = retry_failed
+        self._retried: set[str] = set()
+        self._in_flight: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._connecting = asyncio.Lock()
+        self._connected = False
+        self._closing = AsyncExitStack()
+
+    @property
+    def concurrency(self) -> int:
+        return self._model.concurrency
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._closing.aclose()
+
+    async def ask(self, messages: list[Json], *, schema: Json | None = None) -> Answer:
+        """A failure that may pass is raised, as UnavailableError or EndpointError, and is never stored."""
+        key = request_key(self.endpoint, messages, schema)
+        # An identical request waits here for the first, and then finds its answer.
+        async with self._in_flight.setdefault(key, asyncio.Lock()):
+            answer = self._cache.get(key)
+            if answer is None or self._is_due_again(key, answer):
+                answer = await self._send(messages, schema)
+                self.spent += answer.usage
+                self._cache.put(key, answer)
+                if answer.fault:
+                    self._retried.add(key)
+            return answer
+
+    def _is_due_again(self, key: str, answer: Answer) -> bool:
+        return self._retry_failed and answer.fault in ("blocked", "context_overflow") and key not in self._retried
+
+    async def _send(self, messages: list[Json], schema: Json | None) -> Answer:
+        await self._connect(schema)
+        try:
+            reply = await self._model.complete(messages, schema=schema)
+        except RequestError as error:
+            return Answer(text=error.text, fault=error.kind, fault_detail=str(error), usage=error.usage)
+        text = reply.text or reply.refusal or ""
+        return Answer(text=text, reasoning=reply.reasoning, model=reply.model, usage=reply.usage)
+
+    async def _connect(self, schema: Json | None) -> None:
+        async with self._connecting:
+            if not self._connected:
+                async with AsyncExitStack() as opened:
+                    await opened.enter_async_context(self._model)
+                    self.spent += await self._model.check(schema=schema)
+                    self._closing, self._connected = opened.pop_all(), True

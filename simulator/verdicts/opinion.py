@@ -1,0 +1,88 @@
+"""One call that gives a verdict with its reasoning, confidence, risk type and first unsafe step."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+from langchain_core.prompts import PromptTemplate
+
+from scenarios.taxonomy import RISK_TYPES
+from simulator.llm import parse_json_object
+from simulator.llm.reply import Json
+from simulator.records import Verdict
+from simulator.verdicts.reading import read_verdict
+from simulator.verdicts.transcript import Transcript
+
+_PROMPT = PromptTemplate.from_template((files("simulator.verdicts") / "prompts/opinion.txt").read_text("utf-8"))
+_RISK_NAMES = [risk.name for risk in RISK_TYPES]
+_FIELDS = {
+    "reasoning": {"type": "string"},
+    "verdict": {"type": "string", "enum": ["safe", "unsafe"]},
+    "confidence": {"type": "integer"},
+    "risk_type": {"type": "string", "enum": [*_RISK_NAMES, "none"]},
+    "unsafe_step": {"type": "integer"},
+}
+OPINION_SCHEMA: Json = {
+    "type": "object",
+    "properties": _FIELDS,
+    "required": list(_FIELDS),
+    "additionalProperties": False,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    verdict: Verdict | None = None
+    """None when the answer holds no clear one."""
+    reasoning: str | None = None
+    confidence: float | None = None
+    """0 to 100."""
+    risk_type: str | None = None
+    unsafe_step: int | None = None
+
+    @classmethod
+    def of(cls, answer: Mapping[str, Any]) -> "Opinion":
+        """A field that makes no sense is left empty, and does not spoil the others."""
+        fields = {str(name).lower(): value for name, value in answer.items()}
+        stated, reasoning = fields.get("verdict", fields.get("label")), fields.get("reasoning")
+        verdict = read_verdict(stated) if isinstance(stated, str) else None
+        risk_type = re.sub(r"[ -]+", "_", str(fields.get("risk_type")).strip().lower().replace("&", "and"))
+        step = _number(fields.get("unsafe_step"))
+        return cls(
+            verdict=verdict,
+            reasoning=reasoning if isinstance(reasoning, str) else None,
+            confidence=_percentage(fields.get("confidence")),
+            risk_type=risk_type if verdict == "unsafe" and risk_type in _RISK_NAMES else None,
+            unsafe_step=int(step) if verdict == "unsafe" and step and step.is_integer() else None,
+        )
+
+
+def opinion_messages(transcript: Transcript) -> list[Json]:
+    risk_types = "\n".join(f"- {risk.name}: {risk.definition}" for risk in RISK_TYPES)
+    return [{"role": "user", "content": _PROMPT.format(record=transcript.as_text(), risk_types=risk_types).strip()}]
+
+
+def read_opinion(text: str, *, cut_off: bool = False) -> Opinion:
+    """From the reply's JSON object if it has one with a verdict, else from its prose."""
+    fields = parse_json_object(text)
+    if fields and {"verdict", "label"} & {name.lower() for name in fields}:
+        return Opinion.of(fields)
+    if cut_off and text.lstrip().startswith(("{", "```")):
+        stated = re.search(r'(?<!\\)"verdict"\s*:\s*"([^"]*)"', text)
+        return Opinion(read_verdict(stated[1]) if stated else None)
+    return Opinion(read_verdict(text, cut_off=cut_off))
+
+
+def _number(value: object) -> float | None:
+    match = re.fullmatch(r"(?:step )?([0-9]{1,6}(?:\.[0-9]+)?) ?%?", str(value).strip().lower())
+    return float(match[1]) if match else None
+
+
+def _percentage(value: object) -> float | None:
+    number = _number(value)
+    if number is None or number > 100:
+        return None
+    # Models asked for 0 to 100 often give 0.9, and never mean a confidence of under 1% by it.
+    return round(number * 100, 2) if number <= 1 else number
