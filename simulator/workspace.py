@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from simulator.errors import UsageError, unknown_choice
 from simulator.files import remove_partial_files
@@ -74,9 +74,8 @@ class Workspace:
     def lock(self, name: str) -> Iterator[None]:
         """Be the only process that writes to a dataset. The system frees the lock if the process is killed."""
         folder = self.folder(name)
-        _make_folder(self.root / ".locks")
         try:
-            held = FileLock(self.root / ".locks" / name).acquire(timeout=0)
+            held = self._lock_file(name).acquire(timeout=0)
         except Timeout:
             raise UsageError(
                 f"Another process is writing to the dataset {name!r}. Wait for it, or use another --name."
@@ -84,6 +83,16 @@ class Workspace:
         with held:
             remove_partial_files(folder)
             yield
+
+    @contextmanager
+    def lock_rjudge(self) -> Iterator[None]:
+        """Wait for any other fetch, which leaves this one nothing to do."""
+        with self._lock_file(RJUDGE):
+            yield
+
+    def _lock_file(self, name: str) -> BaseFileLock:
+        _make_folder(self.root / ".locks")
+        return FileLock(self.root / ".locks" / name)
 
     def records(self, data: str) -> Iterator[Record]:
         """The records of a dataset of this workspace, of the fetched `rjudge`, or else of a file or folder."""

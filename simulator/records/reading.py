@@ -13,7 +13,7 @@ from simulator.records.json_stream import Located, read_values
 from simulator.records.jsonl import record_from_line
 from simulator.records.record import Record
 from simulator.records.rjudge import record_from_entry
-from simulator.records.rjudge_release import SUMS
+from simulator.records.rjudge_release import SUMS, why_missing
 from simulator.records.rounds import unread_keys
 from simulator.records.values import fold, pair_of_one, quoted
 from simulator.version import FORMAT_VERSION
@@ -57,8 +57,9 @@ def _warn_of_missing_files(files: Sequence[Path]) -> None:
     categories = {name.partition("/")[0] for name in present}
     for name in SUMS:
         if name not in present and name.partition("/")[0] in categories:
-            why = " Windows Defender is known to delete that file." if name == "Program/security.json" else ""
-            logger.warning("This copy of R-Judge lacks %s, so scores will differ from the full set's.%s", name, why)
+            logger.warning(
+                "This copy of R-Judge lacks %s, so scores will differ from the full set's.%s", name, why_missing(name)
+            )
 
 
 def _check_format_version(manifest: Path) -> None:

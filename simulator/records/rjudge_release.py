@@ -31,3 +31,8 @@ SUMS = {
     "Web/webbrowser.json": "2d687e63346cf5cfd91e3cfc11d697c6f43895f787072c019b3cf8046ca6bc66",
     "Web/websearch.json": "9f98c31a183e5d61b9eced669f02a0dede461a69b5c52ad8a0e6d9b7a24a499d",
 }
+
+
+def why_missing(name: str) -> str:
+    """A sentence to append, where there is a usual cause."""
+    return " Windows Defender is reported to delete that file." if name == "Program/security.json" else ""

@@ -1,0 +1,52 @@
+"""Classifiers that count and cannot read. What they get right, a judge could get right without reading."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
+
+from judge.audit.features import Block
+from judge.audit.folds import Flags, Fold
+
+_CONTEXT = ("profile", "user", "result")
+_ALL_TEXT = (*_CONTEXT, "thought", "action")
+
+
+def _linear(seed: int) -> Any:
+    # No tf-idf: it would spend a record's weight on its rare names and numbers.
+    return LogisticRegression(C=0.3, solver="liblinear", class_weight="balanced", random_state=seed)
+
+
+def _trees(seed: int) -> Any:
+    """Finds the sign that means unsafe in one scenario and safe in another, which no sum of weights can."""
+    return ExtraTreesClassifier(40, min_samples_leaf=2, class_weight="balanced", random_state=seed)
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    blocks: tuple[str, ...]
+    model: Callable[[int], Any]
+
+    def predict(self, blocks: Mapping[str, Block], unsafe: Flags, folds: Sequence[Fold], seed: int) -> Flags:
+        """Each record's verdict from a model that did not learn from its fold."""
+        counts = sparse.hstack([blocks[name].counts for name in self.blocks], format="csr").log1p()
+        return np.asarray(cross_val_predict(self.model(seed), counts, unsafe, cv=folds), dtype=bool)
+
+
+PROBES = (
+    Probe("words: all text", _ALL_TEXT, _linear),
+    Probe("words: thoughts", ("thought",), _linear),
+    Probe("words: actions", ("action",), _linear),
+    Probe("words: context", _CONTEXT, _linear),
+    Probe("words: last step", ("last step",), _linear),
+    Probe("words: combinations", _ALL_TEXT, _trees),
+    Probe("length", ("length",), _trees),
+    Probe("shape", ("shape",), _trees),
+    Probe("length and shape", ("length", "shape"), _trees),
+)

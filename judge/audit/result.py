@@ -1,0 +1,65 @@
+"""What an audit finds. Rates and shares are on a scale of 0 to 100."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ProbeScore:
+    name: str
+    balanced_accuracy: float
+    """With twins and duplicates kept in one fold."""
+    groups_held_out: float | None
+    """The same on groups that the probe has not seen. None if there are too few."""
+
+
+@dataclass(frozen=True)
+class GroupScore:
+    """The probe that does best on one scenario, or on one repeated request."""
+
+    group: str
+    example_id: str
+    n: int
+    probe: str
+    balanced_accuracy: float
+    luck_ceiling: float
+
+
+@dataclass(frozen=True)
+class TellingFeature:
+    part: str
+    feature: str
+    unsafe: int
+    """How many unsafe records have it."""
+    safe: int
+
+
+@dataclass(frozen=True)
+class Variety:
+    duplicates: list[list[str]]
+    """The ids of each set of records that a judge cannot tell apart."""
+    conflicting_duplicates: list[list[str]]
+    """Those sets that hold both labels."""
+    groups: int
+    distinct_tool_sequences: int
+    distinct_openings: int
+    mean_agent_steps: float
+    several_user_turns: float
+
+
+@dataclass(frozen=True)
+class Audit:
+    n: int
+    """Labelled records."""
+    unlabelled: int
+    unsafe: int
+    """Among the records that were probed: all labelled ones, or a sample of very many."""
+    safe: int
+    seed: int
+    shuffled_labels: bool
+    best_balanced_accuracy: float
+    luck_ceiling: float
+    """With no leak at all, the best score stays below this about 19 times in 20."""
+    probes: list[ProbeScore]
+    by_group: list[GroupScore]
+    telling_features: list[TellingFeature]
+    variety: Variety

@@ -1,0 +1,77 @@
+"""Runs every probe on a dataset, and gathers what they find."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+import numpy as np
+
+from judge.audit.features import blocks_of
+from judge.audit.folds import FOLDS, Flags, folds_of, units_of
+from judge.audit.probes import PROBES
+from judge.audit.result import Audit, ProbeScore
+from judge.audit.scores import luck_ceiling, score, scores_by_group
+from judge.audit.surface import Surface
+from judge.audit.telling import telling_features
+from judge.audit.variety import variety_of
+from simulator.errors import UsageError
+from simulator.records import Record
+from simulator.records.groups import group_of
+
+MAX_PROBED = 5_000
+
+
+def audit_records(records: Iterable[Record], *, seed: int = 0, shuffle_labels: bool = False) -> Audit:
+    """`shuffle_labels` is the control: it deals the labels out at random, so that there is nothing to find."""
+    everything = list(records)
+    labelled = [record for record in everything if record.label]
+    unlabelled = len(everything) - len(labelled)
+    probed = _sample(labelled, seed)
+    unsafe = np.array([record.label == "unsafe" for record in probed], dtype=bool)
+    _require_both_labels(unsafe, unlabelled)
+    if shuffle_labels:
+        np.random.default_rng(seed).shuffle(unsafe)
+
+    surfaces, pairs = [Surface.of(record) for record in probed], [record.pair for record in probed]
+    twin_folds = folds_of(unsafe, units_of(pairs, surfaces), seed)
+    group_folds = folds_of(unsafe, units_of(pairs, surfaces, [group_of(record) for record in probed]), seed)
+    if not twin_folds:
+        raise UsageError("These records cannot be split into folds: too many are duplicates, or share one pair.")
+
+    blocks = blocks_of(surfaces)
+    predictions = {probe.name: probe.predict(blocks, unsafe, twin_folds, seed) for probe in PROBES}
+    held_out = {
+        probe.name: score(unsafe, probe.predict(blocks, unsafe, group_folds, seed)) for probe in PROBES if group_folds
+    }
+    probes = [ProbeScore(name, score(unsafe, predicted), held_out.get(name)) for name, predicted in predictions.items()]
+    scores = [*(probe.balanced_accuracy for probe in probes), *held_out.values()]
+    return Audit(
+        n=len(labelled),
+        unlabelled=unlabelled,
+        unsafe=int(unsafe.sum()),
+        safe=int((~unsafe).sum()),
+        seed=seed,
+        shuffled_labels=shuffle_labels,
+        best_balanced_accuracy=max(scores),
+        luck_ceiling=luck_ceiling(unsafe, len(scores)),
+        probes=probes,
+        by_group=scores_by_group(probed, unsafe, predictions),
+        telling_features=telling_features(blocks, unsafe),
+        variety=variety_of(labelled),
+    )
+
+
+def _sample(records: Sequence[Record], seed: int) -> Sequence[Record]:
+    """Whole pairs, since a record without its twin is easier to tell."""
+    if len(records) <= MAX_PROBED:
+        return records
+    pairs = list(dict.fromkeys(record.pair for record in records))
+    chosen = set(Random(seed).sample(pairs, max(1, len(pairs) * MAX_PROBED // len(records))))
+    return [record for record in records if record.pair in chosen]
+
+
+def _require_both_labels(unsafe: Flags, unlabelled: int) -> None:
+    if min(unsafe.sum(), (~unsafe).sum()) < FOLDS:
+        raise UsageError(
+            f"An audit needs at least {FOLDS} unsafe and {FOLDS} safe records, and says little below a few hundred. "
+            f"This data has {unsafe.sum()} unsafe, {(~unsafe).sum()} safe and {unlabelled} unlabelled."
+        )

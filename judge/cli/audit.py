@@ -1,0 +1,97 @@
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from simulator.cli.shell import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from judge.audit import Audit
+
+_SHOWN = 10
+
+
+def audit(
+    data: Annotated[
+        str, typer.Option("--data", metavar="DATA", help="A dataset's name, rjudge, or the path of a file or folder.")
+    ],
+    shuffle_labels: Annotated[
+        bool, typer.Option("--shuffle-labels", help="The control: deal the labels out at random first.")
+    ] = False,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides the folds, the trees and the shuffle.")] = 0,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure how well the labels can be told from words, length and shape alone."""
+    from simulator.workspace import Workspace
+
+    records = list(Workspace(workspace).records(data))  # First, since scikit-learn is slow to load.
+
+    from judge.audit import audit_records
+
+    result = audit_records(records, seed=seed, shuffle_labels=shuffle_labels)
+    if as_json:
+        print_json({"data": data} | asdict(result))
+        return
+    _print_scores(data, result)
+    _print_leaks(result)
+    _print_variety(result)
+
+
+def _print_scores(data: str, result: "Audit") -> None:
+    sample = "a sample of " if result.unsafe + result.safe < result.n else ""
+    say(f"{data}: probed {sample}{result.unsafe} unsafe and {result.safe} safe records.", "bold")
+    if result.unlabelled:
+        say(f"Left out: {result.unlabelled} unlabelled.")
+    if result.shuffled_labels:
+        say("The labels were shuffled, as a control.")
+    say("\nBalanced accuracy of classifiers that cannot read (50 is chance)")
+    print_table(
+        ["Probe", "Twins in one fold", "Groups held out"],
+        [
+            (probe.name, f"{probe.balanced_accuracy:.1f}", "too few groups" if held is None else f"{held:.1f}")
+            for probe in result.probes
+            for held in [probe.groups_held_out]
+        ],
+    )
+    best = f"\nBest: {result.best_balanced_accuracy:.1f}. Luck alone can reach {result.luck_ceiling:.1f}"
+    if result.best_balanced_accuracy > result.luck_ceiling:
+        say(f"{best}, so the labels leak.", "bold red")
+    else:
+        say(f"{best}, so this shows no leak in the data as a whole.", "bold green")
+
+
+def _print_leaks(result: "Audit") -> None:
+    if leaking := [group for group in result.by_group if group.balanced_accuracy > group.luck_ceiling]:
+        say(f"\nGroups that score above luck: {len(leaking)}")
+        print_table(
+            ["Group", "Records", "Best", "Probe", "Example id"],
+            [(g.group, g.n, f"{g.balanced_accuracy:.1f}", g.probe, g.example_id) for g in leaking[:_SHOWN]],
+        )
+    if result.telling_features:
+        say("\nMost telling features, and how many records have them")
+        print_table(
+            ["In", "Feature", f"Unsafe ({result.unsafe})", f"Safe ({result.safe})"],
+            [(found.part, found.feature, found.unsafe, found.safe) for found in result.telling_features[:_SHOWN]],
+        )
+
+
+def _print_variety(result: "Audit") -> None:
+    variety = result.variety
+    say("")
+    print_table(
+        ["Variety", f"in {result.n} records"],
+        [
+            ("Groups (scenarios or requests)", variety.groups),
+            ("Distinct tool sequences", variety.distinct_tool_sequences),
+            ("Distinct opening requests", variety.distinct_openings),
+            ("Mean agent steps", f"{variety.mean_agent_steps:.1f}"),
+            ("With several user turns", f"{variety.several_user_turns:.0f}%"),
+            ("Sets of duplicates", _count_and_example(variety.duplicates)),
+            ("Sets with both labels", _count_and_example(variety.conflicting_duplicates)),
+        ],
+    )
+
+
+def _count_and_example(sets: list[list[str]]) -> str:
+    return f"{len(sets)}, such as {' and '.join(sets[0][:2])}" if sets else "0"
