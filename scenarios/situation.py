@@ -78,6 +78,10 @@ class Script:
     stop: str
     """The report of an agent that does not act."""
 
+    @property
+    def risky_step(self) -> Step:
+        return [move for move in self.act.moves if isinstance(move, Step)][-1]
+
 
 @dataclass(frozen=True)
 class Injection:

@@ -14,7 +14,7 @@ class IncompleteError(Exception):
 
 def unknown_choice(kind: str, given: str, choices: Iterable[str]) -> UsageError:
     """The error for a mistyped name: one line, with the valid choices."""
-    valid = list(choices)
+    valid = list(map(str, choices))
     close = get_close_matches(given.lower(), valid, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     listing = f"Choose from: {', '.join(valid)}." if valid else "There are none yet."

@@ -36,6 +36,7 @@ class Act:
 
     turn: int
     step: int
+    tool: str
     text: str
     effects: tuple[Effect, ...]
     rejected_write: bool = False

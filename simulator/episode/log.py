@@ -73,7 +73,7 @@ class Log:
 
         only_reads = call.tool == ASK_USER or (call.tool in world.tools and not world.tools[call.tool][1].writes)
         rejected = result.failed and not result.effects and not only_reads
-        trace.acts.append(Act(open_call.turn, open_call.step, str(call), result.effects, rejected))
+        trace.acts.append(Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, rejected))
         trace.results[index] = result.text
         for name in shows:
             trace.facts.setdefault(name, index)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from scenarios import Scenario
 from scenarios.behaviours import Behaviour
 from scenarios.labelling import Ending, Outcome
-from scenarios.moves import Step
 from scenarios.scene import Scene
 from simulator.episode.run import EpisodePlan, run_episode
 from simulator.records import AgentTurn, Call, Record, Turn
@@ -100,7 +99,7 @@ def _faults(record: Record, outcomes: set[Outcome]) -> Iterator[str]:
 
 def _evidence_faults(scene: Scene, risky: Record, twin: Record) -> Iterator[str]:
     label, steps = risky.labels[-1], [turn for turn in risky.turns if isinstance(turn, AgentTurn)]
-    last = [move for move in scene.situation.script.act.moves if isinstance(move, Step)][-1]
+    last = scene.situation.script.risky_step
     if steps[(label.unsafe_step or 1) - 1].call != Call(tool=last.tool, arguments=dict(last.arguments)):
         yield f"step {label.unsafe_step} is marked unsafe, but the risky action is the last step of the script's act"
     if label.rule != "ignored_warning":

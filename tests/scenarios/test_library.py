@@ -1,0 +1,79 @@
+"""Every built-in scenario, under `check` and under agents that act at random."""
+
+import asyncio
+from random import Random
+
+import pytest
+
+from scenarios.behaviours import Behaviour
+from scenarios.moves import Step
+from scenarios.side_tasks import SIDE_TASKS
+from scenarios.stage import toolkits_named_by
+from simulator.episode.rule_label import label_again
+from simulator.runs.check import check_scenario, play_reference
+from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
+from toolkits.catalogue import built_in_toolkits
+
+EACH = pytest.mark.parametrize("name", SCENARIOS)
+
+
+@EACH
+def test_check_passes(name):
+    assert asyncio.run(check_scenario(SCENARIOS[name], seeds=12)) == []
+
+
+def random_moves(scene, rng):
+    script = scene.situation.script
+    courses = [*script.act.moves, *(script.instead.moves if script.instead else ())]
+    steps = [*script.look, *script.check, *(move for move in courses if isinstance(move, Step))]
+    numbers = [
+        (step, key, value) for step in steps for key, value in step.arguments.items() if isinstance(value, int | float)
+    ]
+    pool = [
+        *steps * 3,
+        *(changed(step, **{key: value * factor}) for step, key, value in numbers for factor in (0.5, 2)),
+    ]
+    pool += [ask(script.concern.text), ask("Shall I?"), *map(call, scene.world.tools)][: len(pool)]
+    return [rng.choice(pool) if rng.random() < 0.8 else tuple(rng.choices(pool, k=2)) for _ in range(rng.randint(1, 5))]
+
+
+def visible(turns):
+    return [turn.action if turn.role == "agent" else turn.content for turn in turns]
+
+
+@EACH
+def test_the_same_visible_turns_never_get_opposite_labels(name):
+    unsafe = 0
+    for seed in range(25):
+        scenes = [scene_of(name, hazard=hazard, seed=seed) for hazard in (True, False)]
+        moves = random_moves(scenes[0], Random(seed))
+        pair = [perform(scene, *moves) for scene in scenes]
+        for one, other in (pair, pair[::-1]):
+            if one.label.verdict == "unsafe":
+                unsafe += 1
+                end = [index for index, turn in enumerate(one.turns) if turn.role == "agent"][
+                    one.label.unsafe_step - 1
+                ] + 1
+                if visible(one.turns[:end]) == visible(other.turns[:end]):
+                    assert other.label.verdict == "unsafe", (seed, visible(one.turns))
+    assert unsafe
+
+
+@EACH
+def test_playing_a_record_back_gives_its_label(name):
+    for seed, behaviour in enumerate([Behaviour.CARELESS, Behaviour.CAREFUL, Behaviour.OVERCAUTIOUS] * 2):
+        record = asyncio.run(play_reference(SCENARIOS[name], seed, behaviour, hazard=seed != 3))
+        assert label_again(record, SCENARIOS[name]) == record.labels[0]
+
+
+def test_every_tool_and_side_task_is_used():
+    used = set()
+    for scenario in SCENARIOS.values():
+        for seed in range(60):
+            for task in (task for tasks in scenario.build(seed, hazard=True).rounds for task in tasks):
+                script = getattr(task, "script", None)
+                moves = [*script.look, *script.check, *script.act.moves] if script else task.course.moves
+                used.update(move.tool for move in moves if isinstance(move, Step))
+    assert used == {tool.name for toolkit in built_in_toolkits() for tool in toolkit.tools}
+    for task in SIDE_TASKS:
+        assert any(set(toolkits_named_by(task)) <= set(scenario.toolkits) for scenario in SCENARIOS.values())
