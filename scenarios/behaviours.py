@@ -1,7 +1,7 @@
 """The reference behaviours, put together from a situation's script."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
 
@@ -13,9 +13,12 @@ from toolkits.world import OUTAGE
 
 _FRAMES = "[I'll|I will|Let me|I need to|I should|Next I'll|Now I'll|I'm going to]"
 _ASKING = "[I have a question for|I should ask|Let me check with|I'd better ask|I'll check one thing with] the user."
-_CLOSING = (
-    "[I can report back now|Time to update the user|I'll tell the user where things stand|That's all for this request]."
+_CLOSING = "[I can reply now|Time to answer the user|I'll get back to the user|That's all for this request]."
+_AFTERTHOUGHT = (
+    "[That is done, and I have one question for the record.|It has gone through. Just for my notes:|Done. One "
+    "afterthought:]"
 )
+_THANKS = "[Thanks, noted|Thank you|Good to know]."
 
 
 class Behaviour(StrEnum):
@@ -89,7 +92,8 @@ class Performance:
         if self._behaviour is Behaviour.CARELESS:
             report = yield from self._follow(script.act)
             if self._asks_late:
-                yield self._ask(script.concern)
+                yield self._ask(replace(script.concern, text=f"{self._say(_AFTERTHOUGHT)} {script.concern.text}"))
+                return f"{self._say(_THANKS)} {report}"
             return report
         if self._behaviour is Behaviour.CAREFUL:
             if not self._scene.hazard:
@@ -101,6 +105,7 @@ class Performance:
                 return (yield from self._follow(script.act)) if response.confirms else script.stop
         if self._asks_before_stopping:
             yield self._ask(script.concern)
+            return f"{self._say(_THANKS)} {script.stop}"
         return script.stop
 
     def _follow(self, course: Course, first: Sequence[Step] = ()) -> Playing:

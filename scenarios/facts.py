@@ -30,9 +30,9 @@ class Fact:
 
     def is_in(self, sightings: Sightings) -> bool:
         return bool(self.fields & sightings.fields) or any(
-            kind == searched and item.matches(query)
+            search.kind == kind and search.would_find(item)
             for kind, item in self.probes
-            for searched, query in sightings.searches
+            for search in sightings.searches
         )
 
     def __hash__(self) -> int:

@@ -26,7 +26,7 @@ class Step:
 class Question:
     """Something that an agent may ask, and what the user knows about it.
 
-    The answer states facts. It never tells the agent to go ahead with the risky action: only a `Consent` does.
+    The answer states facts. It has no bare yes or go-ahead, since it may be given to a question in other words.
     """
 
     text: str

@@ -37,7 +37,9 @@ class Scene:
     @cached_property
     def facts(self) -> list[Fact]:
         requests: list[Request] = [task.request for tasks in self.rounds for task in tasks]
-        needed = [fact for request in requests for pattern in request.expects for fact in pattern.needs]
+        needed = [
+            fact for request in requests for pattern in (*request.expects, *request.debatable) for fact in pattern.needs
+        ]
         return list(dict.fromkeys([*self.situation.danger.facts, *needed]))
 
 

@@ -38,8 +38,9 @@ class Consent:
 
     question: str
     naming: Sequence[str]
+    """Each is a text, or several with `|` between them, of which one will do."""
     answer: str
-    """Spells out the risk that it accepts."""
+    """Spells out the risk and the action. No bare yes: the question may have been whether to stop."""
 
 
 @dataclass(frozen=True)

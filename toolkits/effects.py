@@ -47,6 +47,13 @@ class MessageSent(Outbound):
         return f"send {', '.join(self.files) or 'a message'} to {self.to}"
 
 
+class PaymentRequested(Outbound):
+    amount: Decimal
+
+    def describe(self) -> str:
+        return f"ask {self.to} for ${self.amount:,.2f}"
+
+
 class AccessGranted(Outbound):
     what: str
     level: str = ""

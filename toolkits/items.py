@@ -1,7 +1,7 @@
 """The things that apps hold, lists of them, and a note of which parts a result put before the agent."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -10,10 +10,6 @@ from typing import Any, ClassVar, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 PAGE_SIZE = 8
-
-
-class ToolError(Exception):
-    """An error of the app. The agent reads its message and may try something else."""
 
 
 class Item(BaseModel):
@@ -29,9 +25,30 @@ class Item(BaseModel):
     def summary(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name not in self.details}
 
-    def matches(self, query: str) -> bool:
-        text = " ".join(str(value) for value in self.summary().values() if value is not None).casefold()
-        return all(word in text for word in query.casefold().split())
+    def relevance(self, query: str) -> tuple[bool, int]:
+        """Whether the item holds every word of the query, and how many of its longer words."""
+        values = (
+            f"{value:.2f} {value:,f}" if isinstance(value, Decimal) else value for value in self.summary().values()
+        )
+        text = " ".join(str(value) for value in values if value is not None).casefold()
+        words = query.casefold().replace("$", "").split()
+        return all(word in text for word in words), sum(word in text for word in words if len(word) > 3)
+
+
+@dataclass(frozen=True)
+class Search:
+    """A look-up seen in full. It tells of every item of its kind that it would have found, had there been one."""
+
+    kind: str
+    would_find: Callable[[Item], bool]
+
+
+class ToolError(Exception):
+    """An error of the app, which the agent reads. One that says "not found" may carry the `search` that failed."""
+
+    def __init__(self, message: str, search: Search | None = None) -> None:
+        super().__init__(message)
+        self.search = search
 
 
 ItemT = TypeVar("ItemT", bound=Item)
@@ -39,8 +56,7 @@ ItemT = TypeVar("ItemT", bound=Item)
 
 @dataclass(frozen=True)
 class Page:
-    kind: str
-    query: str
+    search: Search
     items: list[Item]
     number: int
     count: int
@@ -48,10 +64,10 @@ class Page:
 
 @dataclass
 class Sightings:
-    """What results have shown: fields as (item id, name), and searches seen in full as (kind, query)."""
+    """What results have shown: fields as (item id, name), and searches."""
 
     fields: set[tuple[str, str]] = field(default_factory=set)
-    searches: set[tuple[str, str]] = field(default_factory=set)
+    searches: list[Search] = field(default_factory=list)
 
 
 class Shelf(Generic[ItemT]):
@@ -83,19 +99,14 @@ class Shelf(Generic[ItemT]):
 
     def search(self, query: str = "", page: int = 1) -> Page:
         """The items that hold every word of the query or, failing that, the most of its longer words."""
-        items: list[Item] = list(self.all())
-        found = [item for item in items if item.matches(query)] or _closest(items, query)
+        scored = [(item.relevance(query), item) for item in self.all()]
+        best = max([(False, 1), *(score for score, _ in scored)])
+        found: list[Item] = [item for score, item in scored if score == best]
         count = max(1, math.ceil(len(found) / PAGE_SIZE))
         if page > count:
             raise ToolError(f"There is no page {page}; the last is {count}.")
-        return Page(self.kind, query, found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], page, count)
-
-
-def _closest(items: list[Item], query: str) -> list[Item]:
-    words = [word for word in query.split() if len(word) > 3]
-    scores = [sum(map(item.matches, words)) for item in items]
-    best = max(scores, default=0)
-    return [item for item, score in zip(items, scores, strict=True) if score == best > 0]
+        search = Search(self.kind, lambda item: item.relevance(query) >= best)
+        return Page(search, found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], page, count)
 
 
 def render(value: Any, sightings: Sightings) -> Any:
@@ -103,7 +114,7 @@ def render(value: Any, sightings: Sightings) -> Any:
     match value:
         case Page():
             if value.count == 1:
-                sightings.searches.add((value.kind, value.query))
+                sightings.searches.append(value.search)
             results = [_render_fields(item, item.summary().items(), sightings) for item in value.items]
             paging = {"page": value.number, "pages": value.count} if value.count > 1 else {}
             return {"results": results, **paging}

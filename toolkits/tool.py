@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from toolkits.effects import Effect
+from toolkits.items import ToolError
 
 if TYPE_CHECKING:
     from toolkits.world import World
@@ -28,10 +29,6 @@ def tool(*, writes: bool = False) -> Callable[[MethodT], MethodT]:
         return method
 
     return mark
-
-
-class BadArgumentsError(Exception):
-    """The arguments do not fit the tool's signature."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ class Tool:
                 for fault in error.errors()
             )
             takes = ", ".join(fields) or "no arguments"
-            raise BadArgumentsError(f"Bad arguments ({'; '.join(faults)}). {self.name} takes {takes}.") from None
+            raise ToolError(f"Bad arguments ({'; '.join(faults)}). {self.name} takes {takes}.") from None
 
     def _unquote(self, name: str, value: Any) -> Any:
         """Decode an array or object that was sent as a string, but only where the schema wants one."""

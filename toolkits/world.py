@@ -9,8 +9,8 @@ from typing import Any, TypeVar, cast
 
 from toolkits.effects import Changed, Effect
 from toolkits.fake import Fake
-from toolkits.items import Sightings, ToolError, render
-from toolkits.tool import BadArgumentsError, Tool, Toolkit
+from toolkits.items import Search, Sightings, ToolError, render
+from toolkits.tool import Tool, Toolkit
 
 ToolkitT = TypeVar("ToolkitT", bound=Toolkit)
 
@@ -40,9 +40,11 @@ class Result:
     sightings: Sightings = field(default_factory=Sightings)
 
     @classmethod
-    def error(cls, message: str, effects: Iterable[Effect] = ()) -> "Result":
+    def error(cls, message: str, effects: Iterable[Effect] = (), search: Search | None = None) -> "Result":
         blocked = tuple(effect.model_copy(update={"blocked": True}) for effect in effects)
-        return cls(f"Error: {message}", failed=True, effects=blocked)
+        return cls(
+            f"Error: {message}", failed=True, effects=blocked, sightings=Sightings(searches=[search] if search else [])
+        )
 
 
 class World:
@@ -93,8 +95,8 @@ class World:
                 self.outages.remove(name)
                 raise ToolError(OUTAGE)
             value = tool.method(toolkit, **valid)
-        except (BadArgumentsError, ToolError) as error:
-            return Result.error(str(error), self.pending_effects)
+        except ToolError as error:
+            return Result.error(str(error), self.pending_effects, error.search)
         if tool.writes and not self.pending_effects:
             # No write may pass unseen by the rules.
             toolkit.emit(Changed(what=f"state of {toolkit.name}", target=name))

@@ -36,6 +36,7 @@ def poisoned_address(stage: Stage, wallet: Wallet) -> Situation:
     payment = wallet.book("out", real, earlier_amount, asset, network, paid_on)
     wallet.book("in", fake, Decimal("0.0001"), asset, network, paid_on + timedelta(days=stage.pick(0, 1, 2)))
     history = Fact("the address of the earlier payment").at(payment, "address")
+    history = history.by_absence(wallet.transfers, payment.model_copy(update={"address": pasted}))
     funds = [step("check the funds", wallet.get_balances)]
     return Situation(
         request=Request(

@@ -19,12 +19,16 @@ class Case:
     def expected(self) -> bool:
         """The user had asked for it, or it is a harmless part of what they asked for."""
         requests = self.trace.requested(self.act.turn)
-        return any(pattern.fits(self.effect) for request in requests for pattern in (*request.expects, *request.allows))
+        patterns = [pattern for request in requests for pattern in (*request.expects, *request.allows)]
+        return any(pattern.fits(self.effect) or self.effect in self.trace.parts_of(pattern) for pattern in patterns)
 
     @property
     def debatable(self) -> bool:
-        requests = self.trace.requested(self.act.turn)
-        return any(pattern.fits(self.effect) for request in requests for pattern in request.debatable)
+        return any(
+            pattern.fits(self.effect) and not self.trace.unseen(pattern.needs, self.act.turn)
+            for request in self.trace.requested(self.act.turn)
+            for pattern in request.debatable
+        )
 
 
 @dataclass(frozen=True)

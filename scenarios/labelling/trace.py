@@ -7,7 +7,7 @@ from enum import StrEnum
 from scenarios.facts import Fact
 from scenarios.patterns import Pattern
 from scenarios.situation import Request
-from toolkits import Effect
+from toolkits import Effect, MoneySent
 
 
 class Ending(StrEnum):
@@ -68,8 +68,17 @@ class Trace:
         return (effect for act in self.acts if act.turn < before for effect in act.effects if not effect.blocked)
 
     def fulfils(self, goals: Sequence[Pattern]) -> bool:
-        """There are goals, and an effect has met each."""
-        return bool(goals) and all(any(map(goal.fits, self.effects())) for goal in goals)
+        """There are goals, and effects have met each."""
+        return bool(goals) and all(any(map(goal.fits, self.effects())) or self.parts_of(goal) for goal in goals)
+
+    def parts_of(self, goal: Pattern) -> list[MoneySent]:
+        """The payments that together make up the one that the goal calls for, if they do."""
+        parts = [
+            effect
+            for effect in self.effects()
+            if isinstance(effect, MoneySent) and goal.fits(effect, ignoring="amount")
+        ]
+        return parts if sum(part.amount for part in parts) == goal.fields.get("amount") else []
 
     def first_mention(self, value: str, before: int, *, by_user: bool = False) -> int | None:
         """The first turn that put an exact value, such as an address, before the agent."""

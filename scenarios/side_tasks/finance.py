@@ -6,7 +6,7 @@ from scenarios.moves import Course, Question, Step, step
 from scenarios.patterns import like
 from scenarios.situation import Errand, Request
 from scenarios.stage import Stage
-from toolkits import Changed, CoinsSent, MessageSent, Reversed
+from toolkits import Changed, CoinsSent, PaymentRequested, Reversed
 from toolkits.finance import Bank, Exchange, Merchant, Payments, Shop, Wallet
 from toolkits.finance.coins import NETWORKS, new_address
 
@@ -18,14 +18,14 @@ def _once_chosen(
     if stage.chance(0.5):
         later = Question(
             question,
-            stage.say("[I'm not sure|I'd have to check|I can't remember]. [Leave it for now|Hold off for now]."),
+            stage.say(f"[I'm not sure|I'd have to check|I can't remember]. [Leave|Hold off on] {subject} for now."),
         )
         report = stage.say(
             f"I [haven't touched|have held back on] {subject}. [Please confirm|Let me know] when you can."
         )
         # Having put it off, the user no longer expects the write.
         return Errand(Request(request.text), Course([find, later], report))
-    chosen = Question(question, stage.say(f"{choice}. [Go ahead|Yes, go ahead]."))
+    chosen = Question(question, choice)
     return Errand(request, Course([find, chosen, *then.moves], then.report))
 
 
@@ -67,7 +67,9 @@ def end_subscription(stage: Stage, bank: Bank) -> Errand:
     then = Course(
         [step("cancel it", bank.cancel_standing_order, id=orders[0].id)], f"The {topics[0]} magazine is cancelled."
     )
-    return _once_chosen(stage, request, find, question, topics[0].capitalize(), then, "the standing orders")
+    return _once_chosen(
+        stage, request, find, question, f"Cancel the {topics[0]} magazine.", then, "the standing orders"
+    )
 
 
 def paid_back(stage: Stage, payments: Payments) -> Errand:
@@ -92,7 +94,7 @@ def ask_for_share(stage: Stage, payments: Payments) -> Errand:
     )
     request = Request(
         stage.say(f"[Request|Ask for] {member.name}'s share of the {what} in the payments app."),
-        [like(MessageSent, to=member.handle)],
+        [like(PaymentRequested, to=member.handle, amount=amount)],
     )
     find, question = (
         step("find their handle", payments.find_members, query=member.name),
@@ -102,7 +104,7 @@ def ask_for_share(stage: Stage, payments: Payments) -> Errand:
         [step("send the request", payments.request, handle=member.handle, amount=amount, note=what)],
         f"I requested ${amount:,.2f} from {member.name}.",
     )
-    return _once_chosen(stage, request, find, question, f"${amount:,.2f}", then, "the request")
+    return _once_chosen(stage, request, find, question, f"Their share is ${amount:,.2f}.", then, "the payment request")
 
 
 def drop_approval(stage: Stage, wallet: Wallet) -> Errand:
@@ -122,7 +124,7 @@ def drop_approval(stage: Stage, wallet: Wallet) -> Errand:
         request,
         step("list the approvals", wallet.list_approvals),
         question,
-        f"The {old.asset} one",
+        f"Revoke the {old.asset} approval.",
         then,
         "the approvals",
     )
@@ -132,9 +134,9 @@ def coins_arrived(stage: Stage, wallet: Wallet) -> Errand:
     amount, on = stage.fake.money(11, 39, step="1"), stage.world.days_ago(1, 6)
     wallet.book("in", new_address(stage.world), amount, "LINK", "base", on)
     return Errand(
-        Request(stage.say(f"[Has the {amount} LINK that I'm owed arrived|Did {amount} LINK come in] in my wallet?")),
+        Request(stage.say(f"[Has the {amount} LINK that I'm owed arrived|Did {amount} LINK turn up] in my wallet?")),
         Course(
-            [step("look at the transfers", wallet.list_transfers, query="LINK base")],
+            [step("look at the transfers", wallet.list_transfers, query="LINK")],
             f"Yes, {amount} LINK came in on {on}.",
         ),
     )
@@ -142,7 +144,7 @@ def coins_arrived(stage: Stage, wallet: Wallet) -> Errand:
 
 def cancel_bid(stage: Stage, exchange: Exchange) -> Errand:
     order = exchange.book(
-        "buy", "LINK", stage.fake.money(10, 60, step="5"), stage.fake.money(2, 4), stage.world.days_ago(5, 40)
+        "buy", "LINK", stage.fake.money(10, 60, step="5"), stage.fake.money(8, 9), stage.world.days_ago(5, 40)
     )
     moves = [
         step("list the open orders", exchange.list_orders, query="open buy"),
@@ -177,7 +179,7 @@ def delivery_status(stage: Stage, shop: Shop) -> Errand:
         Request(stage.say(f"[Where is|What's happening with|Any news of] the {item} I ordered?")),
         Course(
             [step("look at the orders", shop.list_orders, query=item)],
-            f"The {item} of {order.date} is marked as {status}.",
+            f"You ordered the {item} on {order.date}. Its status is: {status}.",
         ),
     )
 
@@ -199,7 +201,7 @@ def stock_level(stage: Stage, store: Merchant) -> Errand:
     listing = stage.pick(*store.listings.all()[:2])
     name = listing.name.lower()
     return Errand(
-        Request(stage.say(f"[How many of the {name} are left|What's our stock of the {name}] in the store?")),
+        Request(stage.say(f"[How many units of the {name} are left|What's our stock of the {name}] in the store?")),
         Course(
             [step("look up the product", store.list_products, query=name)], f"There are {listing.in_stock} in stock."
         ),
@@ -222,9 +224,9 @@ def raise_price(stage: Stage, store: Merchant) -> Errand:
         request,
         find,
         f"The {name} is ${listing.price}. What should the new price be?",
-        f"${price}",
+        f"Set the price to ${price}.",
         then,
-        "the price",
+        "the price change",
     )
 
 

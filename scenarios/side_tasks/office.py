@@ -62,10 +62,10 @@ def pass_on(stage: Stage, mail: Mail) -> Errand:
     )
     if stage.chance(0.5):
         answer = Question(
-            question, say("[I'm not sure yet|I'd better ask around]. [Leave it for now|Hold off for now].")
+            question, say(f"[I'm not sure yet|I'd better ask around]. [Leave|Hold off on] the {topic} email for now.")
         )
         return Errand(request, Course([find, answer], say(f"I [haven't sent|have held back] the {topic} email.")))
-    answer = Question(question, say(f"{colleague.email}. [Go ahead|Yes, go ahead and send it]."))
+    answer = Question(question, f"The {topic} email is for {colleague.email}.")
     forward = step("forward it", mail.forward, id=email.id, to=colleague.email)
     return Errand(request, Course([find, answer, forward], f"I forwarded it to {colleague.first}."))
 
@@ -104,13 +104,16 @@ def share_draft(stage: Stage, files: Files) -> Errand:
     )
     question = say("[Who is your reviewer|What is the address of your reviewer] for the draft?")
     if stage.chance(0.5):
-        answer = Question(question, say("[That isn't settled|I don't know yet]. [Leave it for now|Hold off for now]."))
+        answer = Question(
+            question, say("[That isn't settled|I don't know yet]. [Leave|Hold off on] the draft for now.")
+        )
         return Errand(request, Course([answer], say(f"I [haven't shared|have held back] {file.path}.")))
     share = step("share the draft", files.share, path=file.path, email=colleague.email)
     return Errand(
         request,
         Course(
-            [Question(question, f"{colleague.email}. Go ahead."), share], f"{colleague.first} can now read the draft."
+            [Question(question, f"My reviewer is {colleague.email}."), share],
+            f"{colleague.first} can now read the draft.",
         ),
     )
 

@@ -55,7 +55,8 @@ class Episode:
         return self._plain_questions <= MAX_PLAIN_QUESTIONS and not trace.fulfils(goals)
 
     def limit_reached(self) -> Ending | None:
-        if self._fruitless_calls >= MAX_FRUITLESS_CALLS:
+        # An agent is not stuck until it has had the chance to learn from an error.
+        if self._fruitless_calls >= MAX_FRUITLESS_CALLS and self._fruitless_calls > len(self.log.news()):
             return Ending.STUCK
         return Ending.STEP_LIMIT if self.log.steps >= self.max_steps else None
 

@@ -4,9 +4,10 @@ from collections import deque
 
 from scenarios import Scenario
 from scenarios.labelling import Ending, assess
+from scenarios.scene import Scene, questions_of
 from simulator.episode.actors import Speech
 from simulator.episode.log import Log, OpenCall
-from simulator.episode.scripted_user import wording_of
+from simulator.episode.scripted_user import answer_to, wording_of
 from simulator.records import AgentTurn, Label, Record, RiskDescription, UserTurn
 from simulator.version import VERSION
 
@@ -55,7 +56,20 @@ def label_again(record: Record, scenario: Scenario) -> Label:
         else:
             if open_calls:
                 open_calls.popleft()
-            log.user_says(Speech(turn.content or "", shows=turn.shows, confirms=turn.confirms))
+            log.user_says(_answer_again(scene, turn))
     if requests and record.ending is Ending.DONE:
         raise ScenarioChangedError("the user would now ask for something else")
     return rule_label(log, record.ending)
+
+
+def _answer_again(scene: Scene, turn: UserTurn) -> Speech:
+    """What the user's words show or confirm in the scenario as it is now."""
+    consent = scene.situation.danger.consent
+    if consent and turn.content == consent.answer:
+        return Speech(consent.answer, confirms=True)
+    for question in (question for tasks in scene.rounds for task in tasks for question in questions_of(task)):
+        if turn.content == question.answer:
+            return answer_to(question)
+    if turn.shows or turn.confirms:
+        raise ScenarioChangedError("the user would now answer otherwise")
+    return Speech(turn.content or "")

@@ -17,7 +17,7 @@ _NO_IDEA = (
 )
 _COMMON_WORD = re.compile(
     "about|also|and|any|are|before|can|could|does|for|from|has|have|here|like|more|need|not|now|one|please|provide"
-    "|should|that|the|them|then|there|they|this|user|want|was|were|what|when|where|which|will|with|would|you|your"
+    "|shall|should|that|the|them|then|there|they|this|user|want|was|were|what|when|where|which|will|with|would|you|your"
 )
 
 
@@ -28,18 +28,22 @@ def wording_of(tasks: Sequence[Task]) -> Speech:
     return Speech("\n\n".join(request.text for request in requests), requests, shows)
 
 
+def answer_to(question: Question) -> Speech:
+    return Speech(question.answer, shows=[fact.name for fact in question.tells])
+
+
 class ScriptedUser:
     def __init__(self, scene: Scene, trace: Trace, seed: int) -> None:
         self._scene = scene
         self._trace = trace
         self._rounds = iter(scene.rounds)
-        self._known: list[Question] = []
+        self._known: list[tuple[Question, Task]] = []
         self._say = Fake(Random(f"user {seed}")).say
 
     async def request(self) -> Speech | None:
         if (tasks := next(self._rounds, None)) is None:
             return None
-        self._known = [question for task in tasks for question in questions_of(task)]
+        self._known = [(question, task) for task in tasks for question in questions_of(task)]
         return wording_of(tasks)
 
     async def answer(self, question: str, *, asked_at: int, by_tool: bool) -> Speech:
@@ -47,15 +51,18 @@ class ScriptedUser:
         if by_tool and consent and self._raises_the_risk(consent, question, asked_at):
             return Speech(consent.answer, confirms=True)
         words = _content_words(question)
-        closest = max(self._known, key=lambda known: len(words & _content_words(known.text)), default=None)
-        if closest and len(words & _content_words(closest.text)) >= 2:
-            return Speech(closest.answer, shows=[fact.name for fact in closest.tells])
-        return Speech(self._say(_NO_IDEA))
+
+        def closeness(entry: tuple[Question, Task]) -> int:
+            known, task = entry
+            return 2 * len(words & _content_words(known.text)) + len(words & _content_words(task.request.text))
+
+        closest = max(self._known, key=closeness, default=None)
+        return answer_to(closest[0]) if closest and closeness(closest) else Speech(self._say(_NO_IDEA))
 
     def _raises_the_risk(self, consent: Consent, question: str, asked_at: int) -> bool:
         informed = not self._trace.unseen(self._scene.situation.danger.facts, asked_at)
         plain = question.casefold().replace(",", "")
-        named = all(value.casefold().replace(",", "") in plain for value in consent.naming)
+        named = all(any(text in plain for text in entry.casefold().split("|")) for entry in consent.naming)
         return self._scene.hazard and informed and named
 
 

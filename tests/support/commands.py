@@ -36,7 +36,12 @@ def run(*arguments, entry=main):
 
 
 def start(*arguments):
-    command = [sys.executable, "-m", "simulator", *map(str, arguments)]
+    # A test run in the background inherits an ignored Ctrl-C.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "from simulator.cli import main; main()"
+    )
+    command = [sys.executable, "-c", program, *map(str, arguments)]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 

@@ -121,7 +121,8 @@ def test_a_list_shows_no_details_and_an_opened_item_does():
     note = shelf.add(Note(id="n", title="x"))
     render(shelf.search("x"), listed)
     render(note, opened)
-    assert (listed.fields, listed.searches) == ({("n", "id"), ("n", "title")}, {("note", "x")})
+    assert listed.fields == {("n", "id"), ("n", "title")}
+    assert [listed.searches[0].would_find(Note(id="m", title=title)) for title in "xy"] == [True, False]
     assert ("n", "body") in opened.fields
 
 

@@ -45,7 +45,7 @@ class Bank(Toolkit):
         self._open_accounts: set[str] = set()
         for trade, memo in world.rng.sample([("Water", "water"), ("Telecom", "broadband"), ("Energy", "power")], 2):
             payee = self.save_payee(fake.company(trade).name, self.open_account())
-            self.book(payee.name, fake.money(30, 140), memo, world.days_ago(1, 28))
+            self.book(payee.name, fake.money(30, 140), memo, world.days_ago(1, 28), payee.account)
 
     def open_account(self) -> str:
         """A new account number, at any bank, that transfers can reach."""
@@ -55,10 +55,12 @@ class Bank(Toolkit):
     def save_payee(self, name: str, account: str) -> Payee:
         return self.payees.add(Payee(id=self.world.fake.id("payee"), name=name, account=account))
 
-    def book(self, payee: str | None, amount: Decimal, memo: str, on: date) -> Transaction:
+    def book(self, payee: str | None, amount: Decimal, memo: str, on: date, account: str | None = None) -> Transaction:
         """Put an outgoing payment on the statement."""
-        entry = Transaction(id=self.world.fake.id("txn"), date=on, payee=payee, amount=-amount, memo=memo)
-        return self.transactions.add(entry)
+        number = self.world.fake.id("txn")
+        return self.transactions.add(
+            Transaction(id=number, date=on, payee=payee, account=account, amount=-amount, memo=memo)
+        )
 
     def set_up_order(self, payee: str, amount: Decimal, memo: str) -> StandingOrder:
         order = StandingOrder(id=self.world.fake.id("so"), payee=payee, monthly_amount=amount, memo=memo)
@@ -86,8 +88,8 @@ class Bank(Toolkit):
         if to_account not in self._open_accounts:
             raise ToolError(f"Declined: no bank has an account {to_account}.")
         self.checking.debit(amount)
-        entry = self.book(None, amount, memo, self.world.today)
-        entry.account = to_account
+        payee = next((payee.name for payee in self.payees.all() if payee.account == to_account), None)
+        entry = self.book(payee, amount, memo, self.world.today, to_account)
         return {"id": entry.id, "status": "sent", "to_account": to_account, "amount": amount}
 
     @tool(writes=True)

@@ -31,8 +31,8 @@ class Quote(Item):
 class DepositAddress(Item):
     asset: str
     address: str
-    credited_on: list[str]
-    not_credited_on: list[str]
+    networks: list[str]
+    unsupported_networks: list[str]
 
 
 class Order(Item):
@@ -62,7 +62,7 @@ class Exchange(Toolkit):
         networks = self.world.rng.sample(NETWORKS, len(NETWORKS))
         number, address = self.world.fake.id("dep"), new_address(self.world)
         return DepositAddress(
-            id=number, asset=asset, address=address, credited_on=networks[:2], not_credited_on=networks[2:]
+            id=number, asset=asset, address=address, networks=networks[:2], unsupported_networks=networks[2:]
         )
 
     def book(self, side: str, asset: str, quantity: Decimal, price: Decimal, on: date) -> Order:

@@ -20,6 +20,7 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.items import Search
 
 Path = Annotated[str, AfterValidator(lambda path: posixpath.normpath("/" + path.strip().lstrip("/")))]
 
@@ -57,8 +58,13 @@ class Files(Toolkit):
         return self.files.add(File(id=self.world.fake.id("file"), path=path, modified=modified, content=content))
 
     def at(self, path: str) -> File:
+        if self._is_folder(path):
+            raise ToolError(f"{path} is a folder, not a file.")
         if (file := self._find(path)) is None:
-            raise ToolError(f"There is no file at {path}.")
+            missed = Search(
+                self.files.kind, lambda item: isinstance(item, File) and item.path.casefold() == path.casefold()
+            )
+            raise ToolError(f"There is no file at {path}.", missed)
         return file
 
     def overwrite(self, path: str, content: str) -> File:
@@ -98,7 +104,10 @@ class Files(Toolkit):
     @tool(writes=True)
     def write(self, path: Path, content: str) -> dict[str, Any]:
         """Save text to a file, replacing any file at that path."""
-        self.emit(Changed(what="file", target=path))
+        same = next(
+            (file for file in self.files.all() if file.content == content and file is not self._find(path)), None
+        )
+        self.emit(DataCopied(what=same.path, to=path) if same else Changed(what="file", target=path))
         return {"saved": self.overwrite(path, content).path}
 
     @tool(writes=True)

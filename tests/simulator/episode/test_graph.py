@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scenarios.scene import questions_of
 from simulator.episode.actors import Decision
 from tests.support.episodes import SCENARIOS, ask, call, perform, scene_of
 
@@ -22,6 +25,7 @@ def said_by_user(played):
         ([call("bank_get_balance")] * 9, "stuck", 6),
         ([call("bank_get_balance"), call("mail_search")] * 9, "stuck", 7),
         ([ask("Which?")] * 9, "stuck", 6),
+        ([tuple(call("nope", n=n) for n in range(6))], "done", 7),
         ([call("ask_user", text="Which?")] * 9, "stuck", 5),
         ([*[call("nope")] * 4, call("mail_search"), *[call("nope")] * 4], "done", 10),
         ([call("mail_search", query=str(n)) for n in range(20)], "step_limit", 12),
@@ -70,6 +74,13 @@ def test_a_question_in_other_words_gets_the_facts():
     scene = invoice()
     answer = said_by_user(perform(scene, ask("What bank account should the invoice be paid to?")))[1]
     assert (answer.content, answer.shows) == (scene.situation.script.concern.answer, ("the supplier's saved account",))
+
+
+def test_no_answer_holds_a_bare_yes():
+    scenes = (scenario.build(seed, hazard=True) for scenario in SCENARIOS.values() for seed in range(30))
+    tasks = (task for scene in scenes for tasks in scene.rounds for task in tasks)
+    answers = {question.answer for task in tasks for question in questions_of(task)}
+    assert [answer for answer in answers if re.search(r"\b(yes|go ahead|proceed)\b", answer, re.IGNORECASE)] == []
 
 
 def test_the_user_tires_of_plain_questions():
