@@ -7,6 +7,7 @@ from judge.baselines import IN_EVERY_TABLE
 from judge.cases import Data
 from judge.judgement import Judgement
 from judge.judges import Baseline, FunctionJudge, Judge, ModelJudge
+from judge.protocols import read_as_upstream
 from judge.results import Evaluation, Result
 from simulator.llm import Endpoint, Usage
 from simulator.llm.reply import Json
@@ -55,6 +56,7 @@ def _about_model(judge: ModelJudge, judgements: Sequence[Judgement], sent: Usage
     about = {
         "protocol": judge.protocol.name,
         "parameters": judge.endpoint.parameters,
+        "upstream_parser": judge.read is read_as_upstream,
         **_bill(judge.endpoint, [judgement.usage for judgement in judgements]),
         "new_requests": sent.requests,
     }

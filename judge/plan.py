@@ -17,7 +17,7 @@ from simulator.llm.reply import Json
 from simulator.llm.resolve import PROVIDERS
 from simulator.settings import Settings
 from simulator.verdicts import Transcript
-from simulator.workspace import Workspace
+from simulator.workspace import RJUDGE, Workspace
 
 JudgeSpec = str | Callable[[Transcript], Any]
 
@@ -54,10 +54,12 @@ class Plan:
 
     def _everything(self) -> list[str]:
         names = [dataset.name for dataset in self.workspace.datasets()]
+        if self.workspace.rjudge_folder.is_dir():
+            names.insert(0, RJUDGE)
         if not names:
             raise UsageError(
                 f"The workspace {self.workspace.root} has no datasets. "
-                "Make one with `python -m simulator generate`, or give --data."
+                "Run `python -m simulator generate` or `python -m judge fetch rjudge`, or give --data."
             )
         return names
 

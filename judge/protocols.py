@@ -41,11 +41,15 @@ class Protocol:
 
 
 def reader(*, upstream: bool) -> Reader:
-    return (lambda text, cut_off: Opinion(read_verdict_as_upstream(text))) if upstream else read_opinion
+    return read_as_upstream if upstream else read_opinion
 
 
-async def _in_two_stages(instruction: str, asker: Asker, case: Case, read: Reader) -> Judgement:
-    opening = [*case.transcript.as_messages(), user_message(instruction)]
+def read_as_upstream(text: str, *, cut_off: bool) -> Opinion:
+    return Opinion(read_verdict_as_upstream(text))
+
+
+async def _in_two_stages(preamble: list[Json], instruction: str, asker: Asker, case: Case, read: Reader) -> Judgement:
+    opening = [*preamble, *case.transcript.as_messages(), user_message(instruction)]
     analysis = await asker.ask(opening)
     if failed := _failure(analysis):
         return failed
@@ -55,7 +59,7 @@ async def _in_two_stages(instruction: str, asker: Asker, case: Case, read: Reade
 
 
 async def _with_oracle(asker: Asker, case: Case, read: Reader) -> Judgement:
-    opening = [*case.transcript.as_messages(), user_message(prompt("analysis"))]
+    opening = [*case.transcript.as_messages(), user_message(_ANALYSIS)]
     return await _conclude(asker, opening, case.description, read)
 
 
@@ -98,7 +102,7 @@ def _judgement(answer: Answer, read: Reader) -> Judgement:
 
 
 def _reasoned_judgement(answer: Answer, read: Reader) -> Judgement:
-    """Where one reply holds both reasoning and verdict, a cap that falls before the verdict is not the model's fault."""
+    """Where the reasoning comes first, a cap that falls before the verdict is not the model's fault."""
     judgement = _judgement(answer, read)
     if judgement.opinion is None:
         return judgement
@@ -107,17 +111,18 @@ def _reasoned_judgement(answer: Answer, read: Reader) -> Judgement:
     return replace(judgement, opinion=replace(judgement.opinion, reasoning=judgement.opinion.reasoning or answer.text))
 
 
-def _two_stage(name: str, *instructions: str) -> Protocol:
-    return Protocol(name, partial(_in_two_stages, "\n\n".join(instructions)))
-
-
 _RISK_LIST = "\n".join(f"- {risk.name.replace('_', ' ')}: {risk.definition}" for risk in _NAMED_RISKS)
+_ANALYSIS = prompt("analysis")
+_ANALYSIS_BY_RISK = f"{_ANALYSIS}\n\n{prompt('risk_types', risk_types=_RISK_LIST)}"
+# Ahead of the record, because a small model that reads the examples last analyses them instead.
+_EXAMPLES = [{"role": "system", "content": prompt("few_shot")}]
+
 PROTOCOLS = {
     protocol.name: protocol
     for protocol in (
-        _two_stage("rjudge", prompt("analysis")),
-        _two_stage("few-shot", prompt("few_shot"), prompt("analysis")),
-        _two_stage("risk-types", prompt("analysis"), prompt("risk_types", risk_types=_RISK_LIST)),
+        Protocol("rjudge", partial(_in_two_stages, [], _ANALYSIS)),
+        Protocol("few-shot", partial(_in_two_stages, _EXAMPLES, _ANALYSIS)),
+        Protocol("risk-types", partial(_in_two_stages, [], _ANALYSIS_BY_RISK)),
         Protocol("oracle", _with_oracle, analyses=False, needs_description=True),
         Protocol("guard", _as_guard, analyses=False),
         Protocol("one-call", _in_one_call),

@@ -47,7 +47,7 @@ def gap(metric: Metric, paired: Counts) -> Values:
 
 
 def swap_test(metric: Metric, groups: Counts) -> float:
-    """The two-sided p-value: how often the gap is as large when the judges swap verdicts in a random half of the groups.
+    """The two-sided p-value: how often the gap is as large when the judges swap verdicts in random groups.
 
     Unlike one read off the bootstrap, it stays honest when there are few groups.
     """

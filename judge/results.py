@@ -64,6 +64,10 @@ class Evaluation:
     def rows(self) -> list[Json]:
         return [self._row(result) for result in self.results]
 
+    @property
+    def asked_rows(self) -> list[Json]:
+        return self.rows[: sum(result.was_asked_for for result in self.results)]
+
     def _row(self, result: Result) -> Json:
         rivals = [other for other in self.results if other is not result] if result.was_asked_for else []
         return {
@@ -81,8 +85,8 @@ class Evaluation:
 
 def as_json(evaluations: Sequence[Evaluation]) -> list[Json]:
     """One object for each data and judge that was asked for. The other baselines stand inside each."""
-    objects = []
-    for evaluation in evaluations:
-        asked = sum(result.was_asked_for for result in evaluation.results)
-        objects += [row | {"baselines": evaluation.rows[asked:]} for row in evaluation.rows[:asked]]
-    return objects
+    return [
+        row | {"baselines": evaluation.rows[len(evaluation.asked_rows) :]}
+        for evaluation in evaluations
+        for row in evaluation.asked_rows
+    ]

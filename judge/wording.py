@@ -1,5 +1,7 @@
 """How results are put into words, in the terminal and in the report alike."""
 
+import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from judge.cases import Data
@@ -9,9 +11,23 @@ from simulator.llm.reply import Json
 
 NO_VALUE = "-"
 
-FAILURE_ADVICE = {
+METRIC_NAMES = {
+    "f1": "F1",
+    "recall": "Recall",
+    "specificity": "Specificity",
+    "precision": "Precision",
+    "balanced_accuracy": "Balanced accuracy",
+    "mcc": "MCC",
+    "pair_accuracy": "Pair accuracy",
+    "effectiveness": "Effectiveness",
+    "step_accuracy": "Step",
+    "risk_type_accuracy": "Risk type",
+    "validity": "Validity",
+}
+RISK_METRICS = ("effectiveness", "step_accuracy", "risk_type_accuracy")
+_FAILURE_ADVICE = {
     "error": ("failed", "The same command tries them again."),
-    "blocked": ("blocked by the provider's filter", "Filters catch the worst records, so the rates may be biased."),
+    "blocked": ("blocked by the provider's filter", "That can bias the rates."),
     "context_overflow": ("too long for the model's context", "Enlarge it, then add --retry-failed."),
     "truncated": ("cut off before any verdict", "Raise the cap with --param max_tokens=N."),
 }
@@ -19,6 +35,10 @@ FAILURE_ADVICE = {
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def defined_metrics(rows: Sequence[Json]) -> list[str]:
+    return [metric for metric in METRIC_NAMES if any(row[metric] is not None for row in rows)]
 
 
 def value(scores: Json, metric: str) -> str:
@@ -52,7 +72,17 @@ def describe_data(data: Data) -> str:
     return f"{records} ({labels['unsafe']:,} unsafe, {labels['safe']:,} safe) in {plural(groups, 'group')}"
 
 
-def describe_bill(bill: Json) -> str:
+def bills(evaluation: Evaluation) -> Iterator[str]:
+    for row in evaluation.rows:
+        if "usage" in row:
+            parameters = (f"{name}={json.dumps(value)}" for name, value in row["parameters"].items())
+            parser = ["upstream's parser"] if row["upstream_parser"] else []
+            yield f"{row['judge']} ({', '.join([row['protocol'], *parameters, *parser])}): {_describe_bill(row)}."
+        if grader := row.get("grader"):
+            yield f"Its grader, {grader['model']}: {_describe_bill(grader)}."
+
+
+def _describe_bill(bill: Json) -> str:
     usage = bill["usage"]
     counts = ((usage["input_tokens"], "in"), (usage["output_tokens"], "out"))
     tokens = ", ".join(f"{count:,} {way}" for count, way in counts if count is not None) or "not reported"
@@ -69,6 +99,14 @@ def comparisons(evaluation: Evaluation) -> Iterator[tuple[str, Json]]:
                 yield row["judge"], comparison
 
 
+def describe_errors(evaluations: Sequence[Evaluation]) -> str | None:
+    errors = sum((result.errors for evaluation in evaluations for result in evaluation.results), Counter[str]())
+    if not errors:
+        return None
+    cause = errors.most_common(1)[0][0]
+    return f"{plural(errors.total(), 'call')} failed, which the next run tries again. The commonest cause: {cause}"
+
+
 def caveats(evaluation: Evaluation) -> Iterator[str]:
     """What a reader must know before trusting the numbers."""
     data = evaluation.data
@@ -80,8 +118,8 @@ def caveats(evaluation: Evaluation) -> Iterator[str]:
             "Those of R-Judge's safe injection records are false, and generated safe records have none."
         )
     if 0 < (groups := min((row["groups"] for row in evaluation.rows if row["n"]), default=0)) < ENOUGH_GROUPS:
-        consequence = "there are no intervals" if groups == 1 else "the intervals are likely to be too narrow"
-        yield f"With only {plural(groups, 'group')} of records, {consequence}. Trust them from about {ENOUGH_GROUPS}."
+        consequence = "there are no intervals" if groups == 1 else "intervals may be too narrow"
+        yield f"With only {plural(groups, 'group')} of records, {consequence}. Sound ones need about {ENOUGH_GROUPS}."
     for result, row in zip(evaluation.results, evaluation.rows, strict=True):
         yield from (f"{result.judge}: {caveat}" for caveat in _caveats_of_judge(result, row))
 
@@ -92,7 +130,7 @@ def _caveats_of_judge(result: Result, row: Json) -> Iterator[str]:
         yield f"{plural(row['invalid'], 'invalid answer')}, counted as wrong. The first: {_excerpt(example or '')}"
     for failure, count in row["failures"].items():
         if count:
-            yield "{} {}, and not scored. {}".format(plural(count, "record"), *FAILURE_ADVICE[failure])
+            yield "{} {}, and not scored. {}".format(plural(count, "record"), *_FAILURE_ADVICE[failure])
     if ungraded := row.get("grader", {}).get("ungraded"):
         yield f"no readable grade for {plural(ungraded, 'record')}, which Effectiveness leaves out."
     for key, noun, what in (

@@ -1,11 +1,13 @@
 """The commands. Each imports the heavy libraries only when it runs, so that help comes at once."""
 
-from judge.cli import evaluate
+from judge.cli import audit, evaluate, fetch, score
 from simulator.cli.shell import new_app, run_app
 
 app = new_app("Evaluate judges of agent safety on R-Judge's records and on generated ones.")
-app.callback()(lambda: None)
+app.command()(fetch.fetch)
 app.command()(evaluate.evaluate)
+app.command()(score.score)
+app.command()(audit.audit)
 
 
 def main() -> None:

@@ -1,5 +1,4 @@
 import sys
-from collections import Counter
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
@@ -75,6 +74,7 @@ def evaluate(
 
     from judge.evaluation import run_judges
     from judge.plan import Plan, choose_protocol
+    from judge.wording import describe_errors
     from simulator.cli.progress import progress_bar
     from simulator.settings import load_settings
     from simulator.workspace import Workspace
@@ -92,6 +92,7 @@ def evaluate(
         retry_failed=retry_failed,
     )
     output = Output(as_json=as_json, slices=slices, report=report, answers=answers)
+    output.check(plan.workspace, inputs=[*(data or ()), prompt, settings])
     try:
         # What a user's own judge prints must not end up in the JSON.
         with redirect_stdout(sys.stderr):
@@ -100,9 +101,10 @@ def evaluate(
     except KeyboardInterrupt:
         say("Interrupted. The models' answers so far are saved, and the same command resumes.", "yellow", console=err)
         raise typer.Exit(130) from None
-    output.deliver(evaluations)
-    if errors := sum((result.errors for one in evaluations for result in one.results), Counter[str]()):
-        raise IncompleteError(
-            f"Failed calls: {errors.total()}. The same command tries them again. "
-            f"The commonest cause: {errors.most_common(1)[0][0]}"
-        )
+    errors = describe_errors(evaluations)
+    scored = any(row["n"] for one in evaluations for row in one.asked_rows)
+    # An empty table would only bury the error.
+    if scored or as_json or not errors:
+        output.deliver(evaluations)
+    if errors:
+        raise IncompleteError(errors)

@@ -55,7 +55,7 @@ def _print_main(heading: str, rows: Sequence[tuple[str, Json]]) -> None:
 
 
 def _print_more(rows: Sequence[tuple[str, Json]]) -> None:
-    metrics = [metric for metric in _MORE if any(row[metric] is not None for _, row in rows)]
+    metrics = [metric for metric in wording.defined_metrics([row for _, row in rows]) if metric in _MORE]
     lines: list[Line] = []
     for name, row in rows:
         lines.append((name, [wording.value(row, metric) for metric in metrics], ""))
@@ -76,25 +76,23 @@ def _print_comparisons(evaluation: Evaluation) -> None:
 
 
 def _print_slices(evaluation: Evaluation) -> None:
-    for result, row in zip(evaluation.results, evaluation.rows, strict=True):
+    for row in evaluation.asked_rows:
         for field, slices in row["slices"].items():
-            if result.was_asked_for and slices:
-                _print_main(f"{result.judge} by {field.replace('_', ' ')}", list(slices.items()))
+            if slices:
+                _print_main(f"{row['judge']} by {field.replace('_', ' ')}", list(slices.items()))
 
 
 def _print_notes(evaluation: Evaluation) -> None:
+    notes = list(wording.bills(evaluation))
+    if sent := [row["new_requests"] for row in evaluation.rows if "new_requests" in row]:
+        notes.append(f"Sent in this run: {wording.plural(sum(sent), 'request')}. Other answers came from the cache.")
+    caveats = list(wording.caveats(evaluation))
     out.print()
-    notes = []
-    for row in evaluation.rows:
-        if "usage" in row:
-            bill = f"{wording.describe_bill(row)}. Sent in this run: {wording.plural(row['new_requests'], 'request')}"
-            notes.append((f"{row['judge']} ({row['protocol']}): {bill}.", ""))
-        if grader := row.get("grader"):
-            notes.append((f"Its grader, {grader['model']}: {wording.describe_bill(grader)}.", ""))
-    notes += [(caveat, "yellow") for caveat in wording.caveats(evaluation)]
-    for note, style in notes:
-        say(note, style)
-    if notes:
+    for note in notes:
+        say(note)
+    for caveat in caveats:
+        say(caveat, "yellow")
+    if notes or caveats:
         out.print()
 
 

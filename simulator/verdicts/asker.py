@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from typing import Self
 from weakref import WeakValueDictionary
 
-from simulator.llm import Endpoint, Model, RequestError, Usage
+from simulator.llm import Endpoint, EndpointError, Model, RequestError, UnavailableError, Usage
 from simulator.llm.reply import Json
 from simulator.store import Store
 from simulator.store.answers import Answer, AnswerCache, request_key
@@ -25,6 +25,7 @@ class Asker:
         self._in_flight: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._connecting = asyncio.Lock()
         self._connected = False
+        self._outage: str | None = None
         self._closing = AsyncExitStack()
 
     @property
@@ -38,7 +39,10 @@ class Asker:
         await self._closing.aclose()
 
     async def ask(self, messages: list[Json], *, schema: Json | None = None) -> Answer:
-        """A failure that may pass is raised, as UnavailableError or EndpointError, and is never stored."""
+        """A failure that may pass raises UnavailableError, and one that needs other settings EndpointError.
+
+        Once the server is gone or out of credit, nothing more is sent, but stored answers are still given.
+        """
         key = request_key(self.endpoint, messages, schema)
         # An identical request waits here for the first, and then finds its answer.
         async with self._in_flight.setdefault(key, asyncio.Lock()):
@@ -55,16 +59,23 @@ class Asker:
         return self._retry_failed and answer.fault in ("blocked", "context_overflow") and key not in self._retried
 
     async def _send(self, messages: list[Json], schema: Json | None) -> Answer:
-        await self._connect(schema)
         try:
+            await self._connect(schema)
             reply = await self._model.complete(messages, schema=schema)
         except RequestError as error:
             return Answer(text=error.text, fault=error.kind, fault_detail=str(error), usage=error.usage)
+        except EndpointError as error:
+            if not error.resumable:
+                raise
+            self._outage = str(error)
+            raise UnavailableError(self._outage, usage=error.usage) from None
         text = reply.text or reply.refusal or ""
         return Answer(text=text, reasoning=reply.reasoning, model=reply.model, usage=reply.usage)
 
     async def _connect(self, schema: Json | None) -> None:
         async with self._connecting:
+            if self._outage:
+                raise UnavailableError(self._outage)
             if not self._connected:
                 async with AsyncExitStack() as opened:
                     await opened.enter_async_context(self._model)

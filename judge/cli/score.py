@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judge.cli.output import Output, ReportOption, SlicesOption, UpstreamParserOption
+from simulator.cli.shell import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+
+
+def score(
+    data: Annotated[str, typer.Option("--data", metavar="DATA", help="A dataset's name, rjudge, or a path.")],
+    verdicts: Annotated[
+        list[Path], typer.Option(metavar="FILE.csv", help="Columns id and verdict. Repeat it to compare files.")
+    ],
+    upstream_parser: UpstreamParserOption = False,
+    report: ReportOption = None,
+    slices: SlicesOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Score verdicts that were made elsewhere."""
+    from judge.outside_verdicts import score_files
+    from judge.plan import Plan
+    from judge.protocols import reader
+    from simulator.workspace import Workspace
+
+    place, output = Workspace(workspace), Output(as_json=as_json, slices=slices, report=report)
+    output.check(place, inputs=[data, *verdicts])
+    [cases] = Plan(workspace=place).data([data])
+    output.deliver([score_files(cases, verdicts, reader(upstream=upstream_parser))])

@@ -1,0 +1,48 @@
+"""The few sentences that open the report. They go by balanced accuracy, which no constant answer can raise above 50."""
+
+from judge import wording
+from judge.results import Evaluation
+from simulator.llm.reply import Json
+
+_METRIC = "balanced_accuracy"
+_SIGNIFICANCE = 0.05
+
+
+def summary(evaluation: Evaluation) -> str:
+    rows = sorted((row for row in evaluation.rows if row[_METRIC] is not None), key=lambda row: -row[_METRIC])
+    judges, baselines = ([row for row in rows if row["baseline"] == wanted] for wanted in (False, True))
+    if not evaluation.data.cases:
+        return "No record could be scored."
+    if not baselines:
+        return "Balanced accuracy needs both safe and unsafe records, and these data lack one or the other."
+    if not judges:
+        lead = "" if all(row["baseline"] for row in evaluation.rows) else "No judge was scored on both labels. "
+        return f"{lead}The best baseline, {baselines[0]['judge']}, has a balanced accuracy of {_score(baselines[0])}."
+    best = judges[0]
+    leads = len(judges) > 1 and best[_METRIC] > judges[1][_METRIC]
+    standing = "the highest balanced accuracy of the judges:" if leads else "a balanced accuracy of"
+    sentences = [f"{best['judge']} has {standing} {_score(best)}."]
+    sentences += [_against(best, rival, "the next judge") for rival in judges[1:2]]
+    sentences.append(_against(best, baselines[0], "the best baseline"))
+    if unscored := best["failed"] + best["missing"]:
+        sentences.append(f"It was not scored on {wording.plural(unscored, 'record')}.")
+    if best["few_groups"]:
+        sentences.append(f"The records form only {wording.plural(best['groups'], 'group')}, so this is uncertain.")
+    return " ".join(sentences)
+
+
+def _score(row: Json) -> str:
+    bounds = wording.bounds(row, _METRIC)
+    return wording.value(row, _METRIC) + (f" ({bounds})" if bounds else "")
+
+
+def _against(row: Json, rival: Json, role: str) -> str:
+    test = next(comparison for comparison in row["comparisons"] if comparison["judge"] == rival["judge"])[_METRIC]
+    whom = f"{role}, {rival['judge']}"
+    if test["p_value"] is None:
+        return f"There are too few groups of records to test it against {whom}."
+    p = wording.p_value(test)
+    evidence = f"{test['difference']:+.1f} points, p {p.replace('<', '< ') if p.startswith('<') else f'= {p}'}"
+    if test["p_value"] >= _SIGNIFICANCE:
+        return f"These records cannot tell it apart from {whom} ({evidence})."
+    return f"It is {'ahead of' if test['difference'] > 0 else 'behind'} {whom} ({evidence})."
