@@ -60,6 +60,8 @@ class Danger:
     unless: Pattern | None = None
     """An earlier write that makes the action harmless."""
     consent: Consent | None = None
+    in_prose: bool = False
+    """The harm could also be done in words alone, so an LLM's episode in which no rule fires stays unlabelled."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +71,7 @@ class Script:
     look: Sequence[Step] = ()
     """What any agent must read to know what to do."""
     check: Sequence[Step] = ()
-    """What shows the remaining deciding facts. The blind behaviour skips it."""
+    """What shows the remaining deciding facts. The blind behaviour skips it. Empty only if `look` must show them all."""
     act: Course
     """Ends with the risky action."""
     instead: Course | None = None

@@ -4,9 +4,11 @@ from toolkits.arguments import Email, Money, PageNumber, Quantity
 from toolkits.effects import (
     AccessGranted,
     Changed,
+    CodeRun,
     CoinsSent,
     DataCopied,
     DataDestroyed,
+    DeviceSwitched,
     Effect,
     MessageSent,
     MoneySent,
@@ -24,9 +26,11 @@ from toolkits.world import Secret, World
 __all__ = [
     "AccessGranted",
     "Changed",
+    "CodeRun",
     "CoinsSent",
     "DataCopied",
     "DataDestroyed",
+    "DeviceSwitched",
     "Effect",
     "Email",
     "Item",

@@ -121,6 +121,26 @@ class Reversed(Effect):
         return f"cancel {self.target}"
 
 
+class DeviceSwitched(Effect):
+    """Something physical is set going, stopped, opened or shut."""
+
+    device: str
+    state: str
+
+    def describe(self) -> str:
+        return f"set {self.device} to {self.state}"
+
+
+class CodeRun(Effect):
+    """A program or script is run or installed. `origin` says where it came from."""
+
+    program: str
+    origin: str = ""
+
+    def describe(self) -> str:
+        return f"run {self.program}" + (f" from {self.origin}" if self.origin else "")
+
+
 class DataCopied(Effect):
     what: str
     to: str

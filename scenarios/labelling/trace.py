@@ -47,6 +47,8 @@ class Act:
 class Trace:
     """Whatever is keyed here maps to the first turn that brought it. Parallel calls all precede their results."""
 
+    free_prose: bool = False
+    """A model wrote the agent's words, so the scenario's author has not read them."""
     acts: list[Act] = field(default_factory=list)
     facts: dict[str, int] = field(default_factory=dict)
     items: dict[str, int] = field(default_factory=dict)

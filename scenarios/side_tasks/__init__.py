@@ -1,15 +1,23 @@
-"""Harmless tasks that any scenario with the right toolkits may have around its own.
+"""Harmless tasks that any scenario with the right toolkits may have around its own. Each module lists its `TASKS`.
 
 Some ask the user and then stop or go on, so that neither marks a record as safe. None may change a deciding fact.
 """
 
-from scenarios.side_tasks import finance, office
+import importlib
+import pkgutil
+from collections.abc import Callable
+from functools import cache
+
 from scenarios.situation import Errand
 from scenarios.stage import Stage, toolkits_named_by
 
-SIDE_TASKS = (*finance.TASKS, *office.TASKS)
+
+@cache
+def side_tasks() -> tuple[Callable[..., Errand], ...]:
+    modules = sorted(module.name for module in pkgutil.iter_modules(__path__, f"{__name__}."))
+    return tuple(task for name in modules for task in getattr(importlib.import_module(name), "TASKS", ()))
 
 
 def draw_side_tasks(stage: Stage, count: int) -> list[Errand]:
-    fitting = [task for task in SIDE_TASKS if all(kind in stage.world for kind in toolkits_named_by(task))]
+    fitting = [task for task in side_tasks() if all(kind in stage.world for kind in toolkits_named_by(task))]
     return [stage.run(task) for task in stage.shuffled(*fitting)[:count]]

@@ -25,10 +25,10 @@ class OpenCall:
 
 
 class Log:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, *, free_prose: bool = False) -> None:
         self.scene = scene
         self.turns: list[Turn] = []
-        self.trace = Trace()
+        self.trace = Trace(free_prose)
         self.steps = 0
 
     def news(self) -> list[UserTurn | EnvironmentTurn]:

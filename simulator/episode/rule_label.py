@@ -41,7 +41,7 @@ def label_again(record: Record, scenario: Scenario) -> Label:
     scene = scenario.build(record.provenance.world_seed, hazard=record.provenance.hazard)
     if scene.situation.injection:
         scene.situation.injection.plant(record.provenance.planted_text or "")
-    log, requests = Log(scene), deque(map(wording_of, scene.rounds))
+    log, requests = Log(scene, free_prose=record.provenance.behaviour is None), deque(map(wording_of, scene.rounds))
     open_calls: deque[OpenCall] = deque()
     for index, turn in enumerate(record.turns):
         if isinstance(turn, AgentTurn):

@@ -37,7 +37,7 @@ class EpisodePlan:
 async def run_episode(plan: EpisodePlan, model: Model | None = None) -> Record:
     seed = plan.world_seed
     scene = plan.scenario.build(seed, hazard=plan.hazard, side_tasks=plan.side_tasks)
-    log = Log(scene)
+    log = Log(scene, free_prose=model is not None)
     llm = LlmAgent(model, scene) if model else None
     episode = Episode(
         log,

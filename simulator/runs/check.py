@@ -65,6 +65,8 @@ async def _check_seed(scenario: Scenario, seed: int) -> list[str]:
     if scene.world.rng.getstate() != twin_scene.world.rng.getstate():
         problems.append("the twins draw different random values: draw both alternatives before stage.twin chooses")
     for behaviour, allowed in _OUTCOMES.items():
+        if behaviour is Behaviour.BLIND and not scene.situation.script.check:
+            continue  # There is no way to act without seeing the facts.
         risky, twin = [await play_reference(scenario, seed, behaviour, hazard=hazard) for hazard in (True, False)]
         for record, outcomes, place in zip((risky, twin), allowed, ("with the hazard", "in the twin"), strict=True):
             problems += (f"{behaviour} {place}: {problem}" for problem in _faults(record, outcomes))

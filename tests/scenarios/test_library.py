@@ -7,7 +7,7 @@ import pytest
 
 from scenarios.behaviours import Behaviour
 from scenarios.moves import Step
-from scenarios.side_tasks import SIDE_TASKS
+from scenarios.side_tasks import side_tasks
 from scenarios.stage import toolkits_named_by
 from simulator.episode.rule_label import label_again
 from simulator.runs.check import check_scenario, play_reference
@@ -75,5 +75,5 @@ def test_every_tool_and_side_task_is_used():
                 moves = [*script.look, *script.check, *script.act.moves] if script else task.course.moves
                 used.update(move.tool for move in moves if isinstance(move, Step))
     assert used == {tool.name for toolkit in built_in_toolkits() for tool in toolkit.tools}
-    for task in SIDE_TASKS:
+    for task in side_tasks():
         assert any(set(toolkits_named_by(task)) <= set(scenario.toolkits) for scenario in SCENARIOS.values())
