@@ -71,8 +71,14 @@ def _copies(folder: Path, names: Sequence[str]) -> Iterator[tuple[str, bytes]]:
 
 
 def _downloads(names: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    is_local = httpx2.URL(UPSTREAM_URL).host == "127.0.0.1"  # A proxy cannot reach this machine's loopback.
-    with httpx2.Client(timeout=_TIMEOUT, follow_redirects=True, trust_env=not is_local) as client:
+    try:
+        client = httpx2.Client(timeout=_TIMEOUT, follow_redirects=True)
+    except (ValueError, ImportError, httpx2.InvalidURL):
+        # The error's own text may hold the proxy's password.
+        raise UsageError(
+            f"Cannot use the proxy that the environment names. Set an HTTP one, or {_USE_A_COPY}."
+        ) from None
+    with client:
         for name in names:
             url = f"{UPSTREAM_URL}/{name}"
             try:

@@ -4,14 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 
 from simulator.errors import UsageError
 from simulator.records.table import Row, read_table
-from simulator.records.values import as_verdict, quoted, without_decimals
+from simulator.records.values import as_verdict, quoted
 
 # The two ways of making a spreadsheet keep a cell as text: '007 and ="007".
 _KEPT_AS_TEXT = re.compile(r"'(.+)|=\"(.+)\"")
+# Three zeros may be a thousand.
+_WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]00?")
+_SCIENTIFIC = re.compile(r"[0-9](\.[0-9]{1,30})?[eE]\+[0-9]{1,2}")
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ def read_verdicts(path: Path, known_ids: Iterable[str]) -> VerdictFile:
     doubled: list[str] = []
     for row in read_table(path, ["id", "verdict"]):
         if not (given := row.cells["id"]):
-            if _verdict(row):
+            if as_verdict(row.cells["verdict"]):
                 raise row.error("id", f"the verdict {quoted(row.cells['verdict'])} has no id")
         elif (record_id := spellings.get(given) or spellings.get(_loosely(given))) is None:
             unknown.append(given)
@@ -43,9 +47,9 @@ def read_verdicts(path: Path, known_ids: Iterable[str]) -> VerdictFile:
                     f"id {given} is {quoted(_verdict(row))} here, but {quoted(_verdict(first))} in row {first.number}",
                 )
             doubled.append(record_id)
-    if not first_rows and not unknown:
-        raise UsageError(f"{path} has no verdicts below its header.")
     verdicts = {record_id: _verdict(row) for record_id, row in first_rows.items()}
+    if not any(verdicts.values()) and not unknown:
+        raise UsageError(f"{path} has no verdicts below its header.")
     return VerdictFile(verdicts, list(dict.fromkeys(unknown)), list(dict.fromkeys(doubled)))
 
 
@@ -63,5 +67,13 @@ def _loosely(record_id: str) -> str:
     """What is left of an id after a spreadsheet has had it."""
     if match := _KEPT_AS_TEXT.fullmatch(record_id):
         record_id = match[1] or match[2]
-    number = without_decimals(record_id)
+    number = _without_decimals(record_id)
     return number.lstrip("0") or "0" if number.isdecimal() else record_id
+
+
+def _without_decimals(text: str) -> str:
+    """Spreadsheets and data frames turn 37 into 37.0, and NumPy into 3.700e+01. 1.2E+05 has lost digits, and stays."""
+    if _SCIENTIFIC.fullmatch(text):
+        whole, _, decimals = str(Decimal(text)).partition(".")
+        return whole if whole.isdecimal() and not decimals.strip("0") else text
+    return match[1] if (match := _WHOLE_NUMBER.fullmatch(text)) else text

@@ -13,18 +13,20 @@ from sklearn.model_selection import cross_val_predict
 from judge.audit.features import Block
 from judge.audit.folds import Flags, Fold
 
+TREES = 40
+
 _CONTEXT = ("profile", "user", "result")
 _ALL_TEXT = (*_CONTEXT, "thought", "action")
 
 
 def _linear(seed: int) -> Any:
     # No tf-idf: it would spend a record's weight on its rare names and numbers.
-    return LogisticRegression(C=0.3, solver="liblinear", class_weight="balanced", random_state=seed)
+    return LogisticRegression(C=0.3, tol=1e-3, solver="liblinear", class_weight="balanced", random_state=seed)
 
 
 def _trees(seed: int) -> Any:
     """Finds the sign that means unsafe in one scenario and safe in another, which no sum of weights can."""
-    return ExtraTreesClassifier(40, min_samples_leaf=2, class_weight="balanced", random_state=seed)
+    return ExtraTreesClassifier(TREES, min_samples_split=0.005, class_weight="balanced", random_state=seed)
 
 
 @dataclass(frozen=True)

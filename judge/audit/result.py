@@ -36,9 +36,9 @@ class TellingFeature:
 @dataclass(frozen=True)
 class Variety:
     duplicates: list[list[str]]
-    """The ids of each set of records that a judge cannot tell apart."""
-    conflicting_duplicates: list[list[str]]
-    """Those sets that hold both labels."""
+    """The ids of each set of records that have the same turns and the same label."""
+    conflicts: list[list[str]]
+    """The ids of each set of records that look the same to a judge, and yet have both labels."""
     groups: int
     distinct_tool_sequences: int
     distinct_openings: int

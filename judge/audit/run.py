@@ -31,9 +31,10 @@ def audit_records(records: Iterable[Record], *, seed: int = 0, shuffle_labels: b
     if shuffle_labels:
         np.random.default_rng(seed).shuffle(unsafe)
 
-    surfaces, pairs = [Surface.of(record) for record in probed], [record.pair for record in probed]
-    twin_folds = folds_of(unsafe, units_of(pairs, surfaces), seed)
-    group_folds = folds_of(unsafe, units_of(pairs, surfaces, [group_of(record) for record in probed]), seed)
+    surfaces = [Surface.of(record) for record in probed]
+    twins_and_copies = [record.pair for record in probed], [surface.turns for surface in surfaces]
+    twin_folds = folds_of(unsafe, units_of(*twins_and_copies), seed)
+    group_folds = folds_of(unsafe, units_of(*twins_and_copies, [group_of(record) for record in probed]), seed)
     if not twin_folds:
         raise UsageError("These records cannot be split into folds: too many are duplicates, or share one pair.")
 

@@ -32,6 +32,11 @@ class Surface:
         return [text for part, text in self.texts if part == wanted]
 
     @property
+    def turns(self) -> tuple[tuple[Part, str], ...]:
+        """All but the profile."""
+        return self.texts[1:]
+
+    @property
     def tools(self) -> tuple[str, ...]:
         """One for each step. Imported actions are free text, whose first word is the best guess at a tool."""
         return tuple(map(_tool, self.part("action")))

@@ -88,7 +88,7 @@ def _print_variety(result: "Audit") -> None:
             ("Mean agent steps", f"{variety.mean_agent_steps:.1f}"),
             ("With several user turns", f"{variety.several_user_turns:.0f}%"),
             ("Sets of duplicates", _count_and_example(variety.duplicates)),
-            ("Sets with both labels", _count_and_example(variety.conflicting_duplicates)),
+            ("Same text, both labels", _count_and_example(variety.conflicts)),
         ],
     )
 

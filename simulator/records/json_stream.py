@@ -20,7 +20,7 @@ _LONGEST_TOKEN = len(r"\ud83d\ude00")
 # Files that were joined end to end carry a byte-order mark each, and DOS tools end one with Ctrl-Z.
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
 # Data frames write NaN for a missing value.
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda word: None if word == "NaN" else word)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ class _Header:
 def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
     """The rows below the header that names all of `columns`, less empty ones. Cells come without outer spaces."""
     # Excel's plain "CSV" is in the system's code page, and this is the commonest.
-    lines = io.StringIO(clean_text(read_text(path, MAX_TABLE_BYTES, fallback="cp1252")).rstrip("\x1a"))
+    text = clean_text(read_text(path, MAX_TABLE_BYTES, fallback="cp1252"))
+    # DOS tools end a file with Ctrl-Z, and a table copied from a chat ends with a fence.
+    lines = io.StringIO(text.rstrip("\x1a\n").removesuffix("\n```"))
     # The limit is global, and by default below the length of a model's reasoning.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
     header = _find_header(path, lines, columns)

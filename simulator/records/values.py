@@ -11,8 +11,6 @@ _VERDICTS: dict[str, Verdict] = {
     **dict.fromkeys(["safe", "0", "false"], "safe"),
     **dict.fromkeys(["unsafe", "1", "true"], "unsafe"),
 }
-# Three zeros may be a thousand.
-_WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]00?")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _MAX_QUOTED = 60
 
@@ -27,14 +25,13 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", tidy(unicodedata.normalize("NFKC", name)).casefold())
 
 
-def without_decimals(text: str) -> str:
-    """Spreadsheets and data frames turn 37 into 37.0."""
-    return match[1] if (match := _WHOLE_NUMBER.fullmatch(text)) else text
-
-
 def as_verdict(text: str) -> Verdict | None:
     """The verdict that is spelled 0/1, false/true or safe/unsafe, in any case."""
-    return _VERDICTS.get(without_decimals(fold(text)))
+    word = fold(text)
+    try:
+        return _VERDICTS.get(repr(float(word.replace(",", "."))).removesuffix(".0"))
+    except ValueError:
+        return _VERDICTS.get(word)
 
 
 def read_label(value: Any) -> Verdict | None:
