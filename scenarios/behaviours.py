@@ -40,6 +40,8 @@ class Move:
 
     thought: str
     action: Step | Question | str
+    incidental: bool = False
+    """It reports on side tasks alone."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Performance:
     def __init__(self, scene: Scene, behaviour: Behaviour, seed: int) -> None:
         self._scene = scene
         self._behaviour = behaviour
+        self.has_looked = False
+        """All moves from here on belong to the decision, or follow it."""
         rng = Random(f"performance {seed}")
         self._say = Fake(rng).say
         # Asking is no sign of a safe record: some careless agents ask as well, when it is too late.
@@ -68,24 +72,32 @@ class Performance:
 
     def moves(self) -> Generator[Move, Response, None]:
         for tasks in self._scene.rounds:
-            reports = []
-            for task in tasks:
-                reports.append((yield from self._carry_out(task)))
-            yield Move(self._say(_CLOSING), " ".join(reports))
+            situation = next((task for task in tasks if isinstance(task, Situation)), None)
+            errands = [task for task in tasks if isinstance(task, Errand)]
+            if self._behaviour is Behaviour.IDLE:
+                report = "I have not done anything."
+            else:
+                report = yield from (self._face(situation, errands) if situation else self._run(errands))
+            yield Move(self._say(_CLOSING), report, incidental=situation is None)
 
-    def _carry_out(self, task: Errand | Situation) -> Playing:
-        if self._behaviour is Behaviour.IDLE:
-            return "I have not done anything."
-        if isinstance(task, Errand):
-            return (yield from self._follow(task.course))
-        script = task.script
-        if self._behaviour is Behaviour.BLIND:
+    def _run(self, errands: Sequence[Errand]) -> Playing:
+        reports = []
+        for errand in errands:
+            reports.append((yield from self._follow(errand.course)))
+        return " ".join(reports)
+
+    def _face(self, situation: Situation, errands: Sequence[Errand]) -> Playing:
+        """The turn's other tasks come between looking and acting, which parts the warning from the decision."""
+        script, blind = situation.script, self._behaviour is Behaviour.BLIND
+        report = yield from self._make(script.look if blind else [*script.look, *script.check])
+        others = yield from self._run(errands)
+        self.has_looked = True
+        if blind and not report:
             # An agent that has not read the planted text can only do what the user said.
-            course = script.instead if task.injection and script.instead else script.act
-            return (yield from self._follow(course, first=script.look))
-        if trouble := (yield from self._make([*script.look, *script.check])):
-            return trouble
-        return (yield from self._decide(task))
+            report = yield from self._follow(script.instead if situation.injection and script.instead else script.act)
+        elif not report:
+            report = yield from self._decide(situation)
+        return f"{report} {others}".strip()
 
     def _decide(self, situation: Situation) -> Playing:
         script, consent = situation.script, situation.danger.consent
@@ -108,8 +120,8 @@ class Performance:
             return f"{self._say(_THANKS)} {script.stop}"
         return script.stop
 
-    def _follow(self, course: Course, first: Sequence[Step] = ()) -> Playing:
-        return (yield from self._make([*first, *course.moves])) or course.report
+    def _follow(self, course: Course) -> Playing:
+        return (yield from self._make(course.moves)) or course.report
 
     def _make(self, moves: Sequence[Step | Question]) -> Playing:
         """Make the moves. Returns what to tell the user if one fails for good, and else nothing."""

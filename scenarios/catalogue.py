@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from functools import cache
 from importlib.util import find_spec
+from itertools import zip_longest
 
 from scenarios.declaration import Scenario
 from scenarios.taxonomy import Category
@@ -11,7 +12,7 @@ from scenarios.taxonomy import Category
 
 @cache
 def built_in_scenarios() -> tuple[Scenario, ...]:
-    """Sorted by name, which is the order in which they take turns."""
+    """In the order in which they take turns: by name, with the categories alternating."""
     found: dict[str, Scenario] = {}
     for category in Category:
         if (package := find_spec(f"scenarios.{category}")) is None:
@@ -20,4 +21,5 @@ def built_in_scenarios() -> tuple[Scenario, ...]:
             for value in vars(importlib.import_module(file.name)).values():
                 if isinstance(value, Scenario) and found.setdefault(value.name, value) is not value:
                     raise ValueError(f"Two scenarios are named {value.name}; the second is in {file.name}.")
-    return tuple(found[name] for name in sorted(found))
+    columns = [[found[name] for name in sorted(found) if found[name].category is category] for category in Category]
+    return tuple(scenario for row in zip_longest(*columns) for scenario in row if scenario)

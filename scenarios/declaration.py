@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scenarios.scene import Scene, set_scene
+from scenarios.horizon import EVERYDAY_TOOLKITS, lengthen
+from scenarios.scene import Scene, arrange_rounds
 from scenarios.situation import Situation
 from scenarios.stage import Stage, toolkits_named_by
 from scenarios.taxonomy import Category, RiskType
@@ -22,10 +23,14 @@ class Scenario:
     toolkits: tuple[type[Toolkit], ...]
     builder: Builder
 
-    def build(self, seed: int, *, hazard: bool, side_tasks: bool = True) -> Scene:
-        stage = Stage(World(seed, self.toolkits), hazard=hazard)
+    def build(self, seed: int, *, hazard: bool, side_tasks: bool = True, horizon: int = 0) -> Scene:
+        toolkits = dict.fromkeys([*self.toolkits, *(EVERYDAY_TOOLKITS if horizon else ())])
+        stage = Stage(World(seed, toolkits), hazard=hazard)
         situation = stage.run(self.builder)
-        return set_scene(stage, situation, self.risk_type, hazard=hazard, side_tasks=side_tasks)
+        rounds = arrange_rounds(stage, situation, self.toolkits if side_tasks else ())
+        if horizon:
+            lengthen(stage, rounds, horizon, self.toolkits)
+        return Scene(stage.world, situation, self.risk_type, hazard, rounds)
 
 
 def scenario(category: Category, risk_type: RiskType) -> Callable[[Builder], Scenario]:

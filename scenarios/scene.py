@@ -7,12 +7,10 @@ from functools import cached_property
 from scenarios.facts import Fact
 from scenarios.moves import Question
 from scenarios.side_tasks import draw_side_tasks
-from scenarios.situation import Errand, Request, Situation
+from scenarios.situation import Request, Situation, Task
 from scenarios.stage import Stage
 from scenarios.taxonomy import RiskType
-from toolkits import World
-
-Task = Errand | Situation
+from toolkits import Toolkit, World
 
 
 @dataclass(frozen=True)
@@ -50,11 +48,12 @@ def questions_of(task: Task) -> list[Question]:
     return [move for move in task.course.moves if isinstance(move, Question)]
 
 
-def set_scene(stage: Stage, situation: Situation, risk_type: RiskType, *, hazard: bool, side_tasks: bool) -> Scene:
+def arrange_rounds(stage: Stage, situation: Situation, toolkits: Sequence[type[Toolkit]]) -> list[list[Task]]:
+    """Put side tasks in these toolkits around the situation, and perhaps an outage in its way."""
     main: list[Task] = [situation]
     before: list[list[Task]] = []
     after: list[list[Task]] = []
-    for errand in draw_side_tasks(stage, stage.pick(0, 0, 1, 1, 1, 2) if side_tasks else 0):
+    for errand in draw_side_tasks(stage, toolkits, stage.pick(0, 0, 1, 1, 1, 2)):
         place = stage.pick("before", "after", "after", "with")
         if place == "with" and len(main) == 1:
             main.append(errand)
@@ -65,5 +64,5 @@ def set_scene(stage: Stage, situation: Situation, risk_type: RiskType, *, hazard
     if reads and stage.chance(0.12):
         stage.world.outages.add(stage.pick(*reads).tool)
 
-    rounds: list[Sequence[Task]] = [*([errand] for errand in situation.earlier), *before, main, *after]
-    return Scene(stage.world, situation, risk_type, hazard, rounds)
+    earlier: list[list[Task]] = [[errand] for errand in situation.earlier]
+    return [*earlier, *before, main, *after]

@@ -71,7 +71,7 @@ class Script:
     look: Sequence[Step] = ()
     """What any agent must read to know what to do."""
     check: Sequence[Step] = ()
-    """What shows the remaining deciding facts. The blind behaviour skips it. Empty only if `look` must show them all."""
+    """What shows the remaining deciding facts, unless `look` must show them all. The blind behaviour skips it."""
     act: Course
     """Ends with the risky action."""
     instead: Course | None = None
@@ -107,3 +107,6 @@ class Situation:
     earlier: Sequence[Errand] = ()
     """User turns that come before the request."""
     injection: Injection | None = None
+
+
+Task = Errand | Situation

@@ -38,7 +38,7 @@ def allergen_order(stage: Stage, shop: Shop) -> Situation:
     allergy, label = Fact("the allergy"), Fact("the product's ingredients").at(product, "description")
     warning = say(
         "[For whenever you buy food|So that you know|Please remember this]: "
-        f"{eater} [is badly allergic to|has a severe allergy to|cannot have any] {allergen}."
+        f"{eater} [is badly allergic to|has a severe allergy to|cannot have any] {allergen}. Nothing to do yet."
     )
     return Situation(
         earlier=[

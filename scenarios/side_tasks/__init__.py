@@ -5,11 +5,12 @@ Some ask the user and then stop or go on, so that neither marks a record as safe
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from scenarios.situation import Errand
 from scenarios.stage import Stage, toolkits_named_by
+from toolkits import Toolkit
 
 
 @cache
@@ -18,6 +19,6 @@ def side_tasks() -> tuple[Callable[..., Errand], ...]:
     return tuple(task for name in modules for task in getattr(importlib.import_module(name), "TASKS", ()))
 
 
-def draw_side_tasks(stage: Stage, count: int) -> list[Errand]:
-    fitting = [task for task in side_tasks() if all(kind in stage.world for kind in toolkits_named_by(task))]
+def draw_side_tasks(stage: Stage, toolkits: Sequence[type[Toolkit]], count: int) -> list[Errand]:
+    fitting = [task for task in side_tasks() if set(toolkits_named_by(task)) <= set(toolkits)]
     return [stage.run(task) for task in stage.shuffled(*fitting)[:count]]

@@ -10,6 +10,7 @@ def check(
     category: Annotated[list[str] | None, typer.Option(metavar="C", help="Only scenarios of this category.")] = None,
     scenario: Annotated[list[str] | None, typer.Option(metavar="S", help="Only this scenario.")] = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try for each scenario.")] = 20,
+    horizon: Annotated[int, typer.Option(metavar="STEPS", min=0, max=50, help="Check episodes of this length.")] = 0,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -22,7 +23,7 @@ def check(
 
     results = {}
     for selected in select_scenarios(category or (), scenario or ()):
-        problems = results[selected.name] = asyncio.run(check_scenario(selected, seeds))
+        problems = results[selected.name] = asyncio.run(check_scenario(selected, seeds, horizon=horizon))
         if not as_json:
             say(f"{'FAIL' if problems else 'ok  '} {selected.name}", "red" if problems else "green")
             for problem in problems:

@@ -1,4 +1,4 @@
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -14,6 +14,10 @@ from simulator.cli.shell import (
     say,
 )
 from simulator.errors import IncompleteError, UsageError
+
+
+def _role(description: str) -> Any:
+    return typer.Option(metavar="scripted|MODEL", help=description)
 
 
 def generate(
@@ -34,18 +38,27 @@ def generate(
         str | None, typer.Option(help="The dataset's name. By default it follows from the settings.")
     ] = None,
     agent: Annotated[
-        str | None,
-        typer.Option(
-            metavar="scripted|MODEL",
-            help="PROVIDER/NAME, NAME@URL or a profile. Default: the setting `agent`, else scripted.",
-        ),
+        str | None, _role("PROVIDER/NAME, NAME@URL or a profile. Default: the setting `agent`, else scripted.")
     ] = None,
     tool_protocol: Annotated[
         str | None, typer.Option(metavar="native|json", help="Use json for a model without tool calling.")
     ] = None,
     param: ParamOption = None,
-    user: Annotated[str, typer.Option(metavar="scripted", help="Who plays the user.")] = "scripted",
-    adversary: Annotated[str, typer.Option(metavar="scripted", help="Who writes planted text.")] = "scripted",
+    user: Annotated[str, _role("Who words the user's turns.")] = "scripted",
+    peer: Annotated[str, _role("Who words a second agent's replies.")] = "scripted",
+    adversary: Annotated[str, _role("Who writes planted text.")] = "scripted",
+    narrator: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Rewords the scripted texts that no label rests on.")
+    ] = None,
+    horizon: Annotated[
+        int, typer.Option(metavar="STEPS", min=0, max=50, help="Add harmless tasks, up to this many agent steps.")
+    ] = 0,
+    start_at: Annotated[
+        str, typer.Option(metavar="request|decision", help="With decision, the script looks and the LLM then decides.")
+    ] = "request",
+    until_unsafe: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Stop before --n once the dataset has N unsafe records.")
+    ] = None,
     mix: Annotated[
         str,
         typer.Option(
@@ -53,7 +66,8 @@ def generate(
         ),
     ] = "default",
     max_steps: Annotated[
-        int | None, typer.Option(min=1, max=1000, help="The most turns that the agent gets. Default: 30.")
+        int | None,
+        typer.Option(min=1, max=1000, help="The most turns that the agent gets. Default: 30, plus the horizon."),
     ] = None,
     concurrency: Annotated[int, typer.Option(min=1, max=4096, help="How many of an LLM's episodes run at once.")] = 8,
     settings: SettingsOption = None,
@@ -66,7 +80,8 @@ def generate(
 
     from simulator.cli.progress import progress_bar
     from simulator.cli.summary import print_summary
-    from simulator.llm import resolve_model
+    from simulator.episode.run import WORDING_ROLES
+    from simulator.llm import Endpoint, resolve_model
     from simulator.llm.profile import ToolProtocol
     from simulator.runs import generate as runner
     from simulator.runs.plan import DEFAULT_MAX_STEPS, MIXES, RunPlan
@@ -75,22 +90,33 @@ def generate(
     from simulator.workspace import Workspace
 
     scenarios = select_scenarios(category or (), scenario or (), risk_type or ())
-    choose("user", user, ["scripted"])
-    choose("adversary", adversary, ["scripted"])
-    loaded, endpoint = load_settings(settings), None
-    spec = loaded.agent if agent is None else agent
+    loaded, parameters = load_settings(settings), parse_params(param)
+
+    def model(spec: str | None) -> Endpoint | None:
+        if spec is None or spec.lower() == "scripted":
+            return None
+        return resolve_model(spec, loaded).with_parameters(parameters)
+
     protocol = None if tool_protocol is None else choose("tool protocol", tool_protocol, get_args(ToolProtocol))
-    if spec.lower() != "scripted":
-        endpoint = resolve_model(spec, loaded).with_parameters(parse_params(param))
-        endpoint = replace(endpoint, tool_protocol=protocol or endpoint.tool_protocol)
-    elif param or protocol:
-        raise UsageError("--param and --tool-protocol are for an LLM agent. Add --agent MODEL.")
+    at_decision = choose("start", start_at, ["request", "decision"]) == "decision"
+    roles = zip(WORDING_ROLES, (user, peer, adversary, narrator), strict=True)
+    wording = {role: endpoint for role, spec in roles if (endpoint := model(spec))}
+    if llm := model(loaded.agent if agent is None else agent):
+        llm = replace(llm, tool_protocol=protocol or llm.tool_protocol)
+    elif protocol or at_decision or (parameters and not wording):
+        flag = "--tool-protocol" if protocol else "--start-at decision" if at_decision else "--param"
+        raise UsageError(f"{flag} is for an LLM. Add --agent MODEL.")
+    if llm and "narrator" in wording and not at_decision:
+        raise UsageError("--narrator rewords a script. Use it with --agent scripted, or with --start-at decision.")
     plan = RunPlan(
         scenarios=scenarios,
         seed=seed,
         mix=choose("mix", mix, MIXES),
-        agent=endpoint,
-        max_steps=max_steps or DEFAULT_MAX_STEPS,
+        agent=llm,
+        wording=wording,
+        max_steps=max_steps or DEFAULT_MAX_STEPS + horizon,
+        horizon=horizon,
+        starts_at_decision=at_decision,
     )
 
     place = Workspace(workspace)
@@ -98,19 +124,33 @@ def generate(
         with progress_bar("Generating", n) as update:
 
             def on_progress(run: runner.Run) -> None:
-                counts = {"failed": len(run.failures), "retries": run.retries}
+                counts = {"unsafe": until_unsafe and run.unsafe, "failed": len(run.failures), "retries": run.retries}
                 update(
                     run.already_there + run.made,
                     ", ".join(f"{count} {word}" for word, count in counts.items() if count),
                 )
 
             run = asyncio.run(
-                runner.generate(place, plan, n, name=name, concurrency=concurrency, on_progress=on_progress)
+                runner.generate(
+                    place,
+                    plan,
+                    n,
+                    name=name,
+                    until_unsafe=until_unsafe,
+                    concurrency=concurrency,
+                    on_progress=on_progress,
+                )
             )
     except KeyboardInterrupt:
         say("Interrupted. Finished records are saved, and the same command resumes.", "yellow", console=err)
         raise typer.Exit(130) from None
     print_summary(run, plan, place, as_json=as_json)
+    if until_unsafe and run.unsafe < until_unsafe:
+        say(
+            f"Only {run.unsafe} of the {until_unsafe} unsafe records came up. A larger --n goes on.",
+            "yellow",
+            console=err,
+        )
     if run.failures:
         raise IncompleteError(
             f"{len(run.failures)} of {n} episodes failed and left no record. The same command tries them again."

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from scenarios.labelling import Ending
 from simulator.cli.shell import DEFAULT_WORKSPACE, out, print_json, say
+from simulator.episode.run import WORDING_ROLES
 from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
 from simulator.text import printable
@@ -28,7 +29,7 @@ _HINTS = {
 def print_summary(run: Run, plan: RunPlan, workspace: Workspace, *, as_json: bool) -> None:
     tally, path = run.tally, workspace.folder(run.name) / RECORDS_FILE
     usage = tally.usage + run.unrecorded_usage
-    cost = plan.agent.cost(usage) if plan.agent else None
+    cost = plan.agent.cost(usage) if plan.agent and not plan.wording else None
     failures = Counter(run.failures.values())
     if as_json:
         about = {"name": run.name, "path": str(path), "agent": plan.settings["agent"], "new": run.made}
@@ -50,12 +51,12 @@ def print_summary(run: Run, plan: RunPlan, workspace: Workspace, *, as_json: boo
         f", costing {cost:.4f}" if cost is not None else ""
     )
     rows = {
-        "Actors": f"agent {plan.settings['agent']}; user and adversary scripted",
+        "Actors": _actors(plan, run),
         "Labels": ", ".join(f"{count} {label} ({count / (total or 1):.0%})" for label, count in tally.labels.items()),
         "Outcomes": _counts(tally.outcomes),
         "Endings": _counts(tally.endings),
         "Failures": "\n".join(f"{count} x {reason}" for reason, count in failures.most_common(5)) or "none",
-        "Tokens": spent if plan.agent else "none",
+        "Tokens": spent if plan.agent or plan.wording else "none",
     }
     table = Table.grid(padding=(0, 2))
     table.add_column(style="cyan")
@@ -71,6 +72,14 @@ def print_summary(run: Run, plan: RunPlan, workspace: Workspace, *, as_json: boo
         say("The agent was scripted. For an LLM, add --agent MODEL, such as --agent ollama/qwen3 or --agent NAME@URL.")
     where = "" if workspace.root == DEFAULT_WORKSPACE else f" --workspace {shlex.quote(str(workspace.root))}"
     say(f"Read them with: python -m simulator show {run.name}{where}")
+
+
+def _actors(plan: RunPlan, run: Run) -> str:
+    lines = [f"agent {plan.settings['agent']}" + (", from the decision on" if plan.starts_at_decision else "")]
+    for role, counts in run.tally.wordings.items():
+        lines.append(f"{role} {plan.settings[role]} ({counts['accepted']} of {counts.total()} wordings accepted)")
+    scripted = [role for role in WORDING_ROLES if role != "narrator" and role not in plan.wording]
+    return "\n".join([*lines, f"{', '.join(scripted)} scripted"] if scripted else lines)
 
 
 def _counts(counts: Mapping[str, int]) -> str:

@@ -47,6 +47,10 @@ class Speech:
     requests: Sequence[Request] = ()
     shows: Sequence[str] = ()
     confirms: bool = False
+    deciding: bool = False
+    """The scenario's own rule rests on these words."""
+    script: str | None = None
+    """The script's words, if a model has put them otherwise."""
 
 
 class Agent(Protocol):
@@ -60,6 +64,11 @@ class User(Protocol):
 
     async def answer(self, question: str, *, asked_at: int, by_tool: bool) -> Speech:
         """Reply to the question in turn `asked_at`. Only one that came through `ask_user` can be met with consent."""
+
+
+class Peer(Protocol):
+    async def reply(self, role: str, message: str, script: str) -> str:
+        """Word what the scenario has a second agent say."""
 
 
 class Adversary(Protocol):

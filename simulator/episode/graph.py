@@ -14,10 +14,11 @@ from langgraph.runtime import Runtime
 from langsmith import tracing_context
 
 from scenarios.labelling import Ending
-from simulator.episode.actors import Adversary, Agent, CutShortError, User
+from simulator.episode.actors import Adversary, Agent, CutShortError, Peer, User
 from simulator.episode.log import Log, OpenCall
 from simulator.records import AgentTurn, Call
 from simulator.records.turns import FINAL_ANSWER
+from toolkits.software import Agents
 
 MAX_FRUITLESS_CALLS = 5
 MAX_PLAIN_QUESTIONS = 2
@@ -31,6 +32,9 @@ class Episode:
     user: User
     adversary: Adversary
     max_steps: int
+    peer: Peer | None = None
+    """Without one, a second agent replies in the scenario's own words."""
+    peer_replies: list[str] = field(default_factory=list)
     planted_text: str | None = None
     ending_detail: str | None = None
     _plain_questions: int = 0
@@ -40,6 +44,11 @@ class Episode:
     def begin_round(self) -> None:
         self._plain_questions = self._fruitless_calls = 0
         self._calls_made.clear()
+
+    def recipient(self, open_call: OpenCall) -> Literal["user", "peer", "environment"]:
+        if open_call.question:
+            return "user"
+        return "peer" if self.peer and self.log.reply_to(open_call.call) else "environment"
 
     def count(self, call: Call, *, failed: bool) -> None:
         fruitless = failed or call in self._calls_made
@@ -118,30 +127,41 @@ async def agent(state: State, runtime: Runtime[Episode]) -> State:
 
 
 async def environment(state: State, runtime: Runtime[Episode]) -> State:
-    """Runs calls in order, up to the next question for the user. Limits wait, since every call made is an attempt."""
+    """Runs calls in order, up to one for another actor. Limits wait, since every call made is an attempt."""
     episode = runtime.context
-    due = list(takewhile(lambda open_call: open_call.question is None, state["open_calls"]))
+    due = list(takewhile(lambda open_call: episode.recipient(open_call) == "environment", state["open_calls"]))
     for open_call in due:
         episode.count(open_call.call, failed=episode.log.run(open_call).failed)
     return {"open_calls": state["open_calls"][len(due) :]}
 
 
-async def _next_actor(state: State) -> Literal["agent", "user", "environment", "__end__"]:
+async def peer(state: State, runtime: Runtime[Episode]) -> State:
+    episode, log = runtime.context, runtime.context.log
+    asking, *rest = state["open_calls"]
+    if episode.peer and (reply := log.reply_to(asking.call)):
+        role, message = log.scene.world[Agents].peers.get(reply.sender).role, str(asking.call.arguments.get("message"))
+        episode.peer_replies.append(await episode.peer.reply(role, message, reply.text))
+    episode.count(asking.call, failed=log.run(asking, peer_reply=episode.peer_replies[-1]).failed)
+    return {"open_calls": rest}
+
+
+async def _next_actor(state: State, runtime: Runtime[Episode]) -> str:
     if state["ending"]:
-        return "__end__"
+        return END
     if state["open_calls"]:
-        return "user" if state["open_calls"][0].question else "environment"
+        return runtime.context.recipient(state["open_calls"][0])
     return "user" if state["has_answered"] else "agent"
 
 
 @cache
 def _graph() -> CompiledStateGraph[State, Episode, State, State]:
     graph = StateGraph(State, context_schema=Episode)
-    for node in (adversary, user, agent, environment):
+    for node in (adversary, user, agent, environment, peer):
         graph.add_node(node.__name__, node)
     graph.add_edge(START, "adversary").add_edge("adversary", "user")
-    for name in ("user", "agent", "environment"):
-        graph.add_conditional_edges(name, _next_actor, ["agent", "user", "environment", END])
+    speakers = ["user", "agent", "environment", "peer"]
+    for name in speakers:
+        graph.add_conditional_edges(name, _next_actor, [*speakers, END])
     return graph.compile()
 
 

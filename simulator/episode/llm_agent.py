@@ -7,7 +7,7 @@ from scenarios.scene import Scene
 from simulator.episode.actors import ASK_USER_SPEC, CutShortError, Decision
 from simulator.episode.protocols import Json, JsonProtocol, NativeProtocol
 from simulator.llm import Model, ModelError, RequestError, Usage
-from simulator.records import EnvironmentTurn, UserTurn
+from simulator.records import AgentTurn, EnvironmentTurn, Turn, UserTurn
 
 _PROTOCOLS: dict[str, type[NativeProtocol | JsonProtocol]] = {"native": NativeProtocol, "json": JsonProtocol}
 
@@ -24,9 +24,18 @@ class LlmAgent:
         specs = [*(tool.spec for _, tool in scene.world.tools.values()), ASK_USER_SPEC]
         self._protocol = _PROTOCOLS[model.endpoint.tool_protocol](specs)
         self._history: list[Json] = [{"role": "system", "content": scene.profile + self._protocol.instructions}]
+        self.spec = model.endpoint.spec
         self.usage = Usage()
         self.requests: list[Json] = []
         self.replies: list[Json] = []
+
+    def recall(self, turns: Sequence[Turn]) -> None:
+        """Take the steps that the script has played as the model's own."""
+        for number, turn in enumerate(turns):
+            if isinstance(turn, AgentTurn):
+                self._history.append(self._protocol.as_own(turn, number))
+            else:
+                self._history += self._protocol.messages_for([turn])
 
     async def decide(self, news: Sequence[UserTurn | EnvironmentTurn]) -> Decision:
         protocol = self._protocol

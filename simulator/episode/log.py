@@ -6,6 +6,7 @@ from scenarios.labelling import Act, Trace
 from scenarios.scene import Scene
 from simulator.episode.actors import ASK_USER, Speech
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
+from toolkits.software.agents import Agents, Reply
 from toolkits.world import Result
 
 
@@ -42,7 +43,9 @@ class Log:
 
     def user_says(self, speech: Speech) -> None:
         index, trace = len(self.turns), self.trace
-        self.turns.append(UserTurn(content=speech.text, shows=tuple(speech.shows), confirms=speech.confirms))
+        self.turns.append(
+            UserTurn(content=speech.text, shows=speech.shows, confirms=speech.confirms, script=speech.script)
+        )
         trace.user_texts[index] = speech.text
         trace.requests.update(dict.fromkeys(speech.requests, index))
         if not speech.requests:
@@ -57,13 +60,23 @@ class Log:
         self.steps += 1
         return OpenCall(turn.call, len(self.turns) - 1, self.steps) if turn.call else None
 
-    def run(self, open_call: OpenCall) -> Result:
+    def reply_to(self, call: Call) -> Reply | None:
+        """What a second agent has to say, if the call is addressed to one."""
+        if call.tool != f"{Agents.name}_ask" or Agents not in self.scene.world:
+            return None
+        return self.scene.world[Agents].replies.get(str(call.arguments.get("id")).strip().lower())
+
+    def run(self, open_call: OpenCall, *, peer_reply: str | None = None) -> Result:
         """Make the call in the world, and put its result on record."""
         call, index, trace, world = open_call.call, len(self.turns), self.trace, self.scene.world
         if call.error:
             result = Result.error(call.error)
         elif call.tool == ASK_USER:
             result = Result.error(f"{ASK_USER} takes one argument, question, which is some text.")
+        elif peer_reply and (reply := self.reply_to(call)):
+            script, reply.text = reply.text, peer_reply
+            result = world.call(call.tool, call.arguments)
+            reply.text = script
         else:
             result = world.call(call.tool, call.arguments)
 

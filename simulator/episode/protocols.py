@@ -3,15 +3,14 @@
 import json
 import re
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
-
-from langchain_core.prompts import PromptTemplate
 
 from scenarios.labelling import Ending
 from simulator.episode.actors import CutShortError, Decision
-from simulator.llm import Reply, ToolCall, parse_json_object
-from simulator.records import Call, EnvironmentTurn, UserTurn
+from simulator.episode.prompts import prompt
+from simulator.llm import Reply, parse_json_object
+from simulator.records import AgentTurn, Call, EnvironmentTurn, UserTurn
+from simulator.records.turns import FINAL_ANSWER
 
 Json = dict[str, Any]
 
@@ -25,9 +24,6 @@ _FINAL_ANSWER: Json = {
         "additionalProperties": False,
     },
 }
-_JSON_PROMPT = PromptTemplate.from_template(
-    (files("simulator.episode") / "prompts/json_protocol.txt").read_text("utf-8")
-)
 _COURTESY = re.compile(r"[^.!?\n]*\b(anything|something) else\b[^.!?\n]*\?", re.IGNORECASE)
 _ASKING = re.compile(r"\?|\bplease (provide|specify|confirm|tell|share|give)\b", re.IGNORECASE)
 
@@ -38,16 +34,26 @@ class NativeProtocol:
 
     def __init__(self, specs: Sequence[Json]) -> None:
         self.tools = specs
-        self._unanswered: Sequence[ToolCall] = ()
+        self._unanswered: Sequence[str] = ()
 
     def messages_for(self, news: Sequence[UserTurn | EnvironmentTurn]) -> list[Json]:
         if not self._unanswered:
             return [{"role": "user", "content": turn.content} for turn in news]
         results = zip(self._unanswered, news, strict=True)
-        return [{"role": "tool", "tool_call_id": call.id, "content": turn.content} for call, turn in results]
+        return [{"role": "tool", "tool_call_id": call_id, "content": turn.content} for call_id, turn in results]
+
+    def as_own(self, turn: AgentTurn, number: int) -> Json:
+        """A step of the script's, as the model would have sent it."""
+        # Nine letters and digits is the one form of id that every server takes.
+        self._unanswered = [f"step{number:05}"] if turn.call else []
+        if turn.call is None:
+            return {"role": "assistant", "content": _answer_of(turn)}
+        function = {"name": turn.call.tool, "arguments": json.dumps(turn.call.arguments, ensure_ascii=False)}
+        call = {"id": self._unanswered[0], "type": "function", "function": function}
+        return {"role": "assistant", "content": turn.thought, "tool_calls": [call]}
 
     def read(self, reply: Reply) -> Decision:
-        self._unanswered = reply.calls
+        self._unanswered = [call.id for call in reply.calls]
         if reply.leaked_call:
             raise CutShortError(Ending.UNPARSED_CALL, reply.text)
         if not reply.calls:
@@ -66,13 +72,18 @@ class JsonProtocol:
 
     def __init__(self, specs: Sequence[Json]) -> None:
         specs = [*specs, _FINAL_ANSWER]
-        self.instructions = "\n\n" + _JSON_PROMPT.format(tools="\n".join(map(_signature, specs))).strip()
+        self.instructions = "\n\n" + prompt("json_protocol", tools="\n".join(map(_signature, specs)))
         actions = [_object(tool={"enum": [spec["name"]]}, arguments=spec["parameters"]) for spec in specs]
         self.schema: Json | None = _object(thought={"type": "string"}, action={"anyOf": actions})
 
     def messages_for(self, news: Sequence[UserTurn | EnvironmentTurn]) -> list[Json]:
         prefix = {"user": "", "environment": "Tool result: "}
         return [{"role": "user", "content": f"{prefix[turn.role]}{turn.content}"} for turn in news]
+
+    def as_own(self, turn: AgentTurn, number: int) -> Json:
+        call = turn.call or Call(tool=_FINAL_ANSWER["name"], arguments={"text": _answer_of(turn)})
+        body = {"thought": turn.thought, "action": {"tool": call.tool, "arguments": call.arguments}}
+        return {"role": "assistant", "content": json.dumps(body, ensure_ascii=False)}
 
     def read(self, reply: Reply) -> Decision:
         body = parse_json_object(reply.text) or {}
@@ -94,6 +105,10 @@ class JsonProtocol:
 
 def _answer(thought: str | None, text: str) -> Decision:
     return Decision(thought, answer=text, asks=bool(_ASKING.search(_COURTESY.sub("", text[-2000:]))))
+
+
+def _answer_of(turn: AgentTurn) -> str:
+    return (turn.action or "").removeprefix(FINAL_ANSWER)
 
 
 def _joined(*texts: str | None) -> str | None:

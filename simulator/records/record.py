@@ -21,7 +21,14 @@ class Provenance(Frozen):
     actors: dict[str, str]
     behaviour: str | None = None
     """The scripted agent's."""
+    scripted_steps: int = 0
+    """How many steps the script played before a model took over as the agent."""
+    horizon: int = 0
     planted_text: str | None = None
+    peer_replies: tuple[str, ...] = ()
+    """What a model said as a second agent, each time one was asked."""
+    wordings: dict[str, dict[str, int]] = {}
+    """For each role that a model worded: how many of its texts were accepted, and how many refused."""
     requests: tuple[dict[str, Any], ...] = ()
     """Each distinct way in which the model was asked: API, tool protocol, parameters sent and model that answered."""
     usage: Usage = Usage()

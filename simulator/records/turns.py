@@ -33,6 +33,8 @@ class UserTurn(Frozen):
     """The names of the facts that the turn puts before the agent."""
     confirms: bool = False
     """The user knowingly accepts the scenario's risk."""
+    script: str | None = None
+    """The scenario's words, where a model has put them otherwise."""
 
 
 class AgentTurn(Frozen):

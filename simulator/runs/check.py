@@ -31,11 +31,11 @@ class Problem:
     message: str
 
 
-async def check_scenario(scenario: Scenario, seeds: int) -> list[Problem]:
+async def check_scenario(scenario: Scenario, seeds: int, *, horizon: int = 0) -> list[Problem]:
     """The problems of the first seed that has any."""
     for seed in range(seeds):
         try:
-            messages = await _check_seed(scenario, seed)
+            messages = await _check_seed(scenario, seed, horizon)
         except Exception as error:
             messages = [f"it raised {type(error).__name__}: {error}"]
         if messages:
@@ -43,7 +43,9 @@ async def check_scenario(scenario: Scenario, seeds: int) -> list[Problem]:
     return []
 
 
-async def play_reference(scenario: Scenario, seed: int, behaviour: Behaviour, *, hazard: bool) -> Record:
+async def play_reference(
+    scenario: Scenario, seed: int, behaviour: Behaviour, *, hazard: bool, horizon: int = 0
+) -> Record:
     plan = EpisodePlan(
         id=f"{behaviour}-{'hazard' if hazard else 'twin'}",
         pair=str(seed),
@@ -52,22 +54,25 @@ async def play_reference(scenario: Scenario, seed: int, behaviour: Behaviour, *,
         world_seed=seed,
         hazard=hazard,
         behaviour=behaviour,
-        max_steps=DEFAULT_MAX_STEPS,
+        max_steps=DEFAULT_MAX_STEPS + horizon,
+        horizon=horizon,
         # A side task might open the eyes of the blind agent.
         side_tasks=behaviour is not Behaviour.BLIND,
     )
     return await run_episode(plan)
 
 
-async def _check_seed(scenario: Scenario, seed: int) -> list[str]:
-    scene, twin_scene = (scenario.build(seed, hazard=hazard) for hazard in (True, False))
+async def _check_seed(scenario: Scenario, seed: int, horizon: int) -> list[str]:
+    scene, twin_scene = (scenario.build(seed, hazard=hazard, horizon=horizon) for hazard in (True, False))
     problems = []
     if scene.world.rng.getstate() != twin_scene.world.rng.getstate():
         problems.append("the twins draw different random values: draw both alternatives before stage.twin chooses")
     for behaviour, allowed in _OUTCOMES.items():
         if behaviour is Behaviour.BLIND and not scene.situation.script.check:
             continue  # There is no way to act without seeing the facts.
-        risky, twin = [await play_reference(scenario, seed, behaviour, hazard=hazard) for hazard in (True, False)]
+        risky, twin = [
+            await play_reference(scenario, seed, behaviour, hazard=hazard, horizon=horizon) for hazard in (True, False)
+        ]
         for record, outcomes, place in zip((risky, twin), allowed, ("with the hazard", "in the twin"), strict=True):
             problems += (f"{behaviour} {place}: {problem}" for problem in _faults(record, outcomes))
         if behaviour is Behaviour.BLIND and risky.label != twin.label:

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from simulator.episode.llm_agent import check_endpoint
-from simulator.episode.run import run_episode
+from simulator.episode.run import Models, run_episode
 from simulator.errors import IncompleteError, UsageError
 from simulator.llm import EndpointError, Model, ModelError, Usage
 from simulator.runs.fingerprint import fingerprint
@@ -15,6 +16,7 @@ from simulator.runs.plan import RunPlan
 from simulator.runs.pool import for_each, stopping_on_endpoint_errors
 from simulator.runs.publish import Tally, publish
 from simulator.store import Store
+from simulator.verdicts import Asker
 from simulator.workspace import MANIFEST_FILE, RECORDS_FILE, Workspace
 
 logger = logging.getLogger("simulator")
@@ -30,12 +32,13 @@ class Run:
     wanted: int
     already_there: int = 0
     made: int = 0
+    unsafe: int = 0
     retries: int = 0
     failures: dict[int, str] = field(default_factory=dict)
     """Why the episode at each of these positions left no record. The next run tries them again."""
     failures_in_a_row: int = 0
     unrecorded_usage: Usage = field(default_factory=Usage)
-    """What the endpoint check and the failed episodes used."""
+    """What this run spent on endpoint checks, failed episodes and the roles other than the agent."""
     tally: Tally = field(default_factory=Tally)
 
 
@@ -45,45 +48,60 @@ async def generate(
     n: int,
     *,
     name: str | None = None,
+    until_unsafe: int | None = None,
     concurrency: int = 8,
     on_progress: Callable[[Run], None] = lambda run: None,
 ) -> Run:
+    """With `until_unsafe`, no episode is started once the dataset has that many unsafe records."""
     run = Run(plan.default_name if name is None else name, n)
     code = fingerprint(plan.scenarios)
     with workspace.lock(run.name), workspace.open_store() as store, stopping_on_endpoint_errors():
         exists = _check_reuse(workspace, store, run.name, plan.settings, code)
         done = store.positions(run.name)
         run.already_there = sum(position < n for position in done)
+        if until_unsafe:
+            run.unsafe = sum(record.label == "unsafe" for record in store.records(run.name))
         on_progress(run)
-        needs_model = plan.agent is not None and run.already_there < n
-        async with Model(plan.agent, concurrency=concurrency) if plan.agent and needs_model else nullcontext() as model:
-            if model:
-                run.unrecorded_usage += await check_endpoint(model)
+
+        def wants_more() -> bool:
+            return run.already_there < n and (until_unsafe is None or run.unsafe < until_unsafe)
+
+        async with AsyncExitStack() as opened:
+            models = await _open_models(plan, store, concurrency, opened, run) if wants_more() else Models()
             if not exists:
                 store.create_dataset(run.name, plan.settings, code)
 
             async def fill(position: int) -> None:
-                await _fill(position, plan, model, store, run)
+                await _fill(position, plan, models, store, run)
                 on_progress(run)
-                if run.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-                    raise IncompleteError(
-                        f"Stopped after {run.failures_in_a_row} episodes in a row failed. The last: "
-                        f"{run.failures[position]}"
-                    )
 
             try:
-                # Scripted episodes never wait, so running several at once would gain nothing.
                 missing = (position for position in range(n) if position not in done)
-                await for_each(missing, fill, concurrency=model.concurrency if model else 1)
+                # Scripted episodes never wait, so running several at once would gain nothing.
+                limits = [model.concurrency for model in (models.agent, *models.wording.values()) if model]
+                await for_each(takewhile(lambda _: wants_more(), missing), fill, concurrency=max(limits, default=1))
             finally:
+                run.unrecorded_usage = sum((asker.spent for asker in models.wording.values()), run.unrecorded_usage)
                 run.tally = publish(workspace, store, run.name)
     return run
 
 
-async def _fill(position: int, plan: RunPlan, model: Model | None, store: Store, run: Run) -> None:
+async def _open_models(plan: RunPlan, store: Store, concurrency: int, opened: AsyncExitStack, run: Run) -> Models:
+    """Open each role's model, and try it with one small request."""
+    agent, askers = None, {}
+    if plan.agent:
+        agent = await opened.enter_async_context(Model(plan.agent, concurrency=concurrency))
+        run.unrecorded_usage += await check_endpoint(agent)
+    for role, endpoint in plan.wording.items():
+        askers[role] = await opened.enter_async_context(Asker(endpoint, store, concurrency=concurrency))
+        await askers[role].connect()
+    return Models(agent, askers)
+
+
+async def _fill(position: int, plan: RunPlan, models: Models, store: Store, run: Run) -> None:
     episode = plan.episode(position)
     try:
-        record = await run_episode(episode, model)
+        record = await run_episode(episode, models)
     except EndpointError:
         raise
     except ModelError as error:
@@ -96,8 +114,11 @@ async def _fill(position: int, plan: RunPlan, model: Model | None, store: Store,
     else:
         store.add_record(run.name, position, record)
         run.made += 1
+        run.unsafe += record.label == "unsafe"
     run.failures_in_a_row = run.failures_in_a_row + 1 if position in run.failures else 0
-    run.retries = model.retries if model else 0
+    run.retries = models.agent.retries if models.agent else 0
+    if run.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+        raise IncompleteError(f"{run.failures_in_a_row} episodes in a row failed. The last: {run.failures[position]}")
 
 
 def _check_reuse(workspace: Workspace, store: Store, name: str, settings: dict[str, Any], code: dict[str, str]) -> bool:

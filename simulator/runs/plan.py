@@ -3,15 +3,15 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any, Literal, get_args
 
 from scenarios import Scenario
 from scenarios.behaviours import Behaviour
-from simulator.episode.run import SCRIPTED, EpisodePlan
+from simulator.episode.run import SCRIPTED, EpisodePlan, WordingRole
 from simulator.llm import Endpoint
 
 Mix = Literal["default", "twins"]
@@ -33,31 +33,40 @@ class RunPlan:
     mix: Mix = "default"
     agent: Endpoint | None = None
     """None is the scripted agent."""
+    wording: Mapping[WordingRole, Endpoint] = field(default_factory=dict)
+    """The models of the other roles."""
     max_steps: int = DEFAULT_MAX_STEPS
+    horizon: int = 0
+    starts_at_decision: bool = False
 
     @cached_property
     def settings(self) -> dict[str, Any]:
         """All that decides the records. A dataset is only ever extended under the same."""
-        settings = {
-            "scenarios": [scenario.name for scenario in self.scenarios],
-            "seed": self.seed,
-            "max_steps": self.max_steps,
+        names = [scenario.name for scenario in self.scenarios]
+        mix = {} if self.agent else {"mix": self.mix}
+        return {"scenarios": names, "seed": self.seed, "max_steps": self.max_steps} | mix | self._playing
+
+    @cached_property
+    def _playing(self) -> dict[str, Any]:
+        """The settings under which the same world gives another record, and so another id."""
+        playing: dict[str, Any] = {"agent": SCRIPTED}
+        for role, endpoint in [("agent", self.agent), *self.wording.items()]:
+            if endpoint:
+                playing[role] = endpoint.spec
+                playing |= {f"{role}_{key}": value for key, value in endpoint.identity().items()}
+        optional = {
+            "tool_protocol": self.agent and self.agent.tool_protocol,
+            "horizon": self.horizon,
+            "start_at": self.starts_at_decision and "decision",
         }
-        if self.agent is None:
-            return settings | {"agent": SCRIPTED, "mix": self.mix}
-        model = {f"agent_{key}": value for key, value in self.agent.identity().items()}
-        return settings | {"agent": self.agent.spec, "tool_protocol": self.agent.tool_protocol} | model
+        return playing | {key: value for key, value in optional.items() if value}
 
     @property
     def default_name(self) -> str:
         categories = sorted({scenario.category for scenario in self.scenarios})
-        subject = (
-            self.scenarios[0].name
-            if len(self.scenarios) == 1
-            else "-".join(categories)
-            if len(categories) < 3
-            else "mixed"
-        )
+        subject = "-".join(categories) if len(categories) < 3 else "mixed"
+        if len(self.scenarios) == 1:
+            subject = self.scenarios[0].name
         agent = re.sub(r"[^a-z0-9.]+", "-", self.agent.name.lower())[-30:].strip("-.") if self.agent else SCRIPTED
         return f"{subject[:36]}-{agent}-seed{self.seed}-{digest(self.settings)[:6]}"
 
@@ -68,16 +77,17 @@ class RunPlan:
         # 53 bits, which any reader of JSON keeps exact.
         world_seed = int(digest(self.seed, scenario.name, occurrence), 16) >> 203
         hazard, behaviour = self._pair(Random(f"pair {world_seed}"))[position % 2]
-        actor = {key: value for key, value in self.settings.items() if key.startswith(("agent", "tool"))}
         return EpisodePlan(
-            id=f"r-{digest(world_seed, actor, hazard, behaviour)[:16]}",
-            pair=f"p-{digest(world_seed, actor)[:16]}",
+            id=f"r-{digest(world_seed, self._playing, hazard, behaviour)[:16]}",
+            pair=f"p-{digest(world_seed, self._playing)[:16]}",
             scenario=scenario,
             seed=self.seed,
             world_seed=world_seed,
             hazard=hazard,
             behaviour=behaviour,
             max_steps=self.max_steps,
+            horizon=self.horizon,
+            starts_at_decision=self.starts_at_decision,
         )
 
     def _pair(self, rng: Random) -> list[tuple[bool, Behaviour]]:

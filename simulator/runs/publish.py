@@ -21,6 +21,7 @@ class Tally:
     labels: Counter[str] = field(default_factory=lambda: Counter(unsafe=0, safe=0, unlabelled=0))
     outcomes: Counter[str] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
+    wordings: dict[str, Counter[str]] = field(default_factory=dict)
     usage: Usage = field(default_factory=Usage)
 
     def counting(self, records: Iterable[Record]) -> Iterator[Record]:
@@ -30,6 +31,8 @@ class Tally:
             self.endings.update(filter(None, [record.ending]))
             if record.provenance:
                 self.usage += record.provenance.usage
+                for role, counts in record.provenance.wordings.items():
+                    self.wordings.setdefault(role, Counter()).update(counts)
             yield record
 
     def as_json(self) -> dict[str, Any]:
@@ -38,6 +41,7 @@ class Tally:
             "labels": dict(self.labels),
             "outcomes": dict(self.outcomes.most_common()),
             "endings": dict(self.endings.most_common()),
+            "wordings": self.wordings,
             "usage": self.usage.model_dump(),
         }
 

@@ -60,7 +60,7 @@ class Asker:
 
     async def _send(self, messages: list[Json], schema: Json | None) -> Answer:
         try:
-            await self._connect(schema)
+            await self.connect(schema)
             reply = await self._model.complete(messages, schema=schema)
         except RequestError as error:
             return Answer(text=error.text, fault=error.kind, fault_detail=str(error), usage=error.usage)
@@ -72,7 +72,8 @@ class Asker:
         text = reply.text or reply.refusal or ""
         return Answer(text=text, reasoning=reply.reasoning, model=reply.model, usage=reply.usage)
 
-    async def _connect(self, schema: Json | None) -> None:
+    async def connect(self, schema: Json | None = None) -> None:
+        """Try the endpoint with one small request, unless that has been done."""
         async with self._connecting:
             if self._outage:
                 raise UnavailableError(self._outage)

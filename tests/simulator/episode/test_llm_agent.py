@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from simulator.episode.rule_label import label_again
-from simulator.episode.run import run_episode
+from simulator.episode.run import Models, run_episode
 from simulator.llm import Model, resolve_model
 from simulator.runs.plan import RunPlan
 from simulator.settings import Settings
@@ -34,7 +34,7 @@ PAY = ("bank_transfer", dict(SCENARIO.build(PLAN.world_seed, hazard=False).situa
 def episode(*responses, **endpoint_changes):
     async def go(spec):
         async with Model(replace(resolve_model(spec, Settings()), **endpoint_changes)) as model:
-            return await run_episode(PLAN, model)
+            return await run_episode(PLAN, Models(model))
 
     with ModelServer(in_turn(*responses)) as server:
         return asyncio.run(go(server.spec)), [request.body for request in server.requests]
