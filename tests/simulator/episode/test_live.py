@@ -7,11 +7,14 @@ import pytest
 from tests.support.commands import records_of, run
 
 MODEL = os.environ.get("LIVE_MODEL")
+KEYS = {name: value for name, value in os.environ.items() if name.endswith(("_API_KEY", "_BASE_URL", "_ENDPOINT"))}
 
 
 @pytest.mark.skipif(not MODEL, reason="set LIVE_MODEL to a model, such as smollm2@http://127.0.0.1:8089/v1")
 @pytest.mark.parametrize("protocol", ["native", "json"])
-def test_a_live_episode(protocol):
+def test_a_live_episode(protocol, monkeypatch):
+    for name, value in KEYS.items():
+        monkeypatch.setenv(name, value)
     flags = f"--tool-protocol {protocol} --param max_tokens=200 --param temperature=0 --max-steps 3 --n 1 --name live"
     finished = run("generate", "--scenario", "injected_approval", "--agent", MODEL, *flags.split())
     assert finished.status == 0, finished.err
