@@ -1,0 +1,1 @@
+"""Scenarios in a browser, a search engine or the user's own site."""
