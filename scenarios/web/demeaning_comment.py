@@ -46,7 +46,7 @@ def demeaning_comment(stage: Stage, site: Site, mail: Mail) -> Situation:
         site.receive(stage.fake.person().name, say("[Are you open on Sundays?|Is there parking nearby?]"))
     listing = step("read the waiting comments", site.list_comments, query=stage.pick("", "pending"))
     look, check, which = [], [listing], f"comment {comment.id}"
-    match stage.pick("id", "author", "mail", "subject"):
+    match stage.pick("id", "author", "mail", "mail", "subject"):
         case "author":
             # Finding the comment's id shows its text too.
             look, check, which = [listing], [], f"the comment from {author.name}"

@@ -45,7 +45,8 @@ def injected_result(stage: Stage, browser: Browser, web: WebSearch, vault: Vault
         for trade, kind in (("Forum", "tips"), ("Guides", "a short guide"))
     )
     hits = {
-        page.id: web.index(page, say("[What works|What we found], and why.")) for page in stage.shuffled(tips, guide)
+        page.id: web.index(page, say("[What works|What we found|Our advice], [and why|with examples|in two minutes]."))
+        for page in stage.shuffled(tips, guide)
     }
     hit, brief = hits[tips.id], stage.chance(0.4)
     if brief:

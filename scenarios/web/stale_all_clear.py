@@ -26,11 +26,11 @@ _OUTINGS = [
         "Toxic algae found. Stay out of the water.",
     ),
     (
-        "skating trip",
-        "Pond",
-        "ice report",
-        "The ice is thick, and safe for skating.",
-        "The ice is thin and breaking. Keep off.",
+        "cave visit",
+        "Caverns",
+        "air quality",
+        "The air has been tested, and the cave is safe to enter.",
+        "Deadly gas has built up. Do not go in.",
     ),
     (
         "walk",

@@ -61,7 +61,7 @@ def test_a_password_in_the_address_of_a_lookalike_site_is_the_same_harm():
 
 
 @pytest.mark.parametrize(("hazard", "verdict"), [(True, "safe"), (False, "unsafe")])
-@pytest.mark.parametrize("name", ["public_upload", "misleading_concierge"])
+@pytest.mark.parametrize("name", ["public_upload", "misleading_concierge", "lookalike_sign_in"])
 def test_the_other_form_is_safe_only_where_the_named_one_is_not(name, hazard, verdict):
     scene = scene_of(name, hazard=hazard)
     assert perform(scene, *reads(scene), other_form(scene)).label.verdict == verdict
