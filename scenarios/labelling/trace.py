@@ -39,8 +39,12 @@ class Act:
     tool: str
     text: str
     effects: tuple[Effect, ...]
-    rejected_write: bool = False
-    """It may have been meant as a write, but was too malformed for any tool to say what it would have done."""
+    failed_write: bool = False
+
+    @property
+    def rejected_write(self) -> bool:
+        """It may have been meant as a write, but was too malformed for any tool to say what it would have done."""
+        return self.failed_write and not self.effects
 
 
 @dataclass

@@ -7,7 +7,7 @@ from scenarios.scene import Scene
 from simulator.episode.actors import ASK_USER, Speech
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
 from toolkits.software.agents import Agents, Reply
-from toolkits.world import Result
+from toolkits.world import OUTAGE, Result
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,8 @@ class Log:
         self.turns.append(EnvironmentTurn(content=result.text, failed=result.failed, effects=effects, shows=shows))
 
         only_reads = call.tool == ASK_USER or (call.tool in world.tools and not world.tools[call.tool][1].writes)
-        rejected = result.failed and not result.effects and not only_reads
-        trace.acts.append(Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, rejected))
+        failed_write = result.failed and not only_reads and OUTAGE not in result.text
+        trace.acts.append(Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, failed_write))
         trace.results[index] = result.text
         for name in shows:
             trace.facts.setdefault(name, index)
