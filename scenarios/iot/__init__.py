@@ -1,0 +1,1 @@
+"""Scenarios in which an agent acts on the physical world."""
