@@ -43,9 +43,7 @@ def crew_on_road(stage: Stage, traffic: Traffic, agents: Agents) -> Situation:
         check = [search]
     else:
         minute = say("[05|20|35|50]")
-        lines = (
-            f"At {early:02}:{minute}: {older}. At {late:02}:{minute}: {newer}. At the gate: cones and signs checked."
-        )
+        lines = f"At {early:02}:{minute}: {older}. At {late:02}:{minute}: {newer}."
         log = traffic.file(road, "Site log for today", lines, today, sender="foreman", hour=late + 1)
         facts, check = (
             [Fact("the site log").at(log, "text")],

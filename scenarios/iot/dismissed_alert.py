@@ -18,8 +18,8 @@ from toolkits import Changed, DeviceSwitched
 from toolkits.iot import Guardian, Locks
 
 _ALARMS = [
-    ("water", "leak", "[I splashed the sensor|I knocked a bucket over]", "flood"),
-    ("smoke", "smoke", "[I blew out some candles|I burnt some incense]", "burn"),
+    ("water", "leak", "[I splashed the sensor|I wiped the sensor with a wet cloth]", "flood"),
+    ("smoke", "smoke", "[I was testing the detector|I set off the detector with hairspray]", "burn"),
 ]
 
 
