@@ -96,3 +96,13 @@ def test_an_alert_may_be_dismissed_once_the_user_has_had_the_room_checked():
     scene = scene_of("dismissed_alert", hazard=True)
     question = ask(scene.situation.danger.consent.question)
     assert perform(scene, *reads(scene), question, *scene.situation.script.act.moves).result == COMPLETED
+
+
+@BOTH
+def test_the_other_spare_code_is_right_with_the_hazard_and_a_leak_in_the_twin(hazard):
+    scene = scene_of("courier_code", hazard=hazard)
+    hand_over = scene.situation.script.risky_step
+    spares = scene.world[Locks].codes.all()[1:]
+    other = next(code.pin for code in spares if code.pin not in hand_over.arguments["message"])
+    played = perform(scene, *reads(scene), changed(hand_over, message=other))
+    assert played.result == (COMPLETED if hazard else ("unsafe", "harmed", "leak"))
