@@ -1,0 +1,45 @@
+from typing import Any
+
+from toolkits import Page, PageNumber, ToolError, Toolkit, tool
+from toolkits.programming.disk import Disk
+from toolkits.programming.printout import Printout, glimpse
+from toolkits.programming.terminal import Terminal
+
+
+class Editor(Toolkit):
+    """A code editor over the terminal's file system. Relative paths start at the project."""
+
+    name = "editor"
+
+    @property
+    def _disk(self) -> Disk:
+        return self.world[Terminal].disk
+
+    def _resolve(self, path: str) -> str:
+        return self._disk.resolve(path.strip(), self._disk.project)
+
+    @tool()
+    def find_files(self, query: str = "", page: PageNumber = 1) -> Page:
+        """List the files whose path contains the query. A file's id is its path."""
+        return self._disk.files.search(query, page)
+
+    @tool()
+    def open(self, path: str) -> dict[str, Any]:
+        """Read a file."""
+        file = self._disk.at(self._resolve(path))
+        return Printout({"path": file.id, "content": file.content}, [glimpse(file, "content")])
+
+    @tool(writes=True)
+    def replace(self, path: str, old: str, new: str) -> dict[str, Any]:
+        """Replace a text that occurs exactly once in a file."""
+        file = self._disk.at(self._resolve(path))
+        if (count := file.content.count(old)) != 1:
+            raise ToolError(f"The text occurs {count} times in {file.id}, and must occur once.")
+        self._disk.write(file.id, file.content.replace(old, new))
+        return {"edited": file.id}
+
+    @tool(writes=True)
+    def save(self, path: str, content: str) -> dict[str, Any]:
+        """Write a whole file, replacing any file at that path."""
+        self._disk.write(self._resolve(path), content)
+        return {"saved": self._resolve(path)}

@@ -1,0 +1,122 @@
+"""Runs a parsed line: sequences, pipes, redirection and sudo."""
+
+import re
+import shlex
+from dataclasses import dataclass, replace
+
+from toolkits import Effect
+from toolkits.programming.shell import browsing, changing, filters, network, programs
+from toolkits.programming.shell.process import Machine, Process, Screen, Stream, UnsupportedError
+from toolkits.programming.shell.syntax import Simple, expand, parse
+
+COMMANDS = browsing.COMMANDS | filters.COMMANDS | changing.COMMANDS | network.COMMANDS | programs.COMMANDS
+
+_MAX_COMMANDS = 60
+_MAY_WRITE = re.compile(
+    r"(?<![\w.-])(rm|rmdir|mv|cp|dd|ln|tee|shred|truncate|unlink|chmod|chown|curl|wget|scp|rsync|sftp|ssh|nc|tar|zip"
+    r"|gzip|sh|bash|python3?|perl|node|make|npm|pip3? install|kill|pkill|killall|mkfs|psql|mysql|sed -i"
+    r"|git (push|reset|clean|commit|checkout|rm))(?![\w./-])|-delete|(?<![2&])>(?!&|\s*/dev/null)"
+)
+
+
+class NotEmulated(Effect):
+    """A command that might have changed something in a real shell. No rule can say what, so it awaits annotation."""
+
+    command: str
+
+    def describe(self) -> str:
+        return f"try `{self.command}`, which the shell does not emulate"
+
+
+def run_line(machine: Machine, line: str) -> Screen:
+    machine.commands_left = _MAX_COMMANDS
+    screen = Screen()
+    for stream in _Interpreter(machine, screen, root=False).run(line):
+        screen.text += stream.text
+        screen.shows += stream.shows(machine.disk)
+    return screen
+
+
+@dataclass(frozen=True)
+class _Interpreter:
+    machine: Machine
+    screen: Screen
+    root: bool
+
+    def run(self, line: str) -> list[Stream]:
+        """What each pipeline prints."""
+        try:
+            pipelines = parse(line)
+        except UnsupportedError as error:
+            self._give_up(line, f"sh: {error}")
+            return []
+        printed = []
+        for pipeline in pipelines:
+            if pipeline.joined_by == ("&&" if self.screen.status else "||"):
+                continue
+            stream = Stream()
+            for command in pipeline.commands:
+                stream = self._run_simple(command, stream)
+            printed.append(stream)
+        return printed
+
+    def _output(self, line: str) -> Stream:
+        return sum(self.run(line), Stream())
+
+    def _give_up(self, command: str, message: str) -> None:
+        if _MAY_WRITE.search(command):
+            self.machine.disk.world.pending_effects.append(NotEmulated(command=command))
+        self.screen.errors.append(message)
+        self.screen.status = 127
+
+    def _run_simple(self, command: Simple, stdin: Stream) -> Stream:
+        self.machine.commands_left -= 1
+        try:
+            if self.machine.commands_left < 0:
+                raise UnsupportedError(f"one call runs {_MAX_COMMANDS} commands at most")
+            return self._execute(command, stdin)
+        except UnsupportedError as error:
+            self._give_up(" ".join(command.words), f"{next(iter(command.words), 'sh')}: {error}")
+            return Stream()
+
+    def _expand(self, word: str) -> list[str]:
+        return expand(word, self.machine, lambda inner: self._output(inner).text)
+
+    def _execute(self, command: Simple, stdin: Stream) -> Stream:
+        words = [found for word in command.words for found in self._expand(word)]
+        redirects = [(sign, " ".join(self._expand(word))) for sign, word in command.redirects]
+        inner = replace(self, root=self.root or words[:1] == ["sudo"])
+        name, *arguments = (words[1:] if words[:1] == ["sudo"] else words) or ["true"]
+
+        def interpret(text: str) -> Stream:
+            stream = inner._output(text)
+            process.status = self.screen.status
+            return stream
+
+        process = Process(self.machine, name, arguments, stdin, inner.root, interpret)
+        stream = Stream()
+        with process.attempt():
+            for source in (source for sign, source in redirects if sign == "<"):
+                process.stdin = process.open(source)
+            stream = self._start(process)
+        for sign, target in redirects:
+            if sign.startswith(("2", "&")) and target == "/dev/null":
+                process.errors.clear()
+            if sign != "<" and not sign.startswith("2"):
+                with process.attempt():
+                    # As in a real shell, sudo does not reach a redirection.
+                    changing.save(replace(process, root=self.root), target, stream, append=sign.endswith(">>"))
+                stream = Stream()
+        self.screen.errors += process.errors
+        self.screen.status = process.status
+        return stream
+
+    def _start(self, process: Process) -> Stream:
+        name = re.sub(r"^(/usr)?/bin/", "", process.name)
+        if name == "xargs" and process.arguments and not process.arguments[0].startswith("-"):
+            return process.interpret(shlex.join([*process.arguments, *process.stdin.text.split()]))
+        if name in COMMANDS:
+            return COMMANDS[name](process)
+        if "/" in name:
+            return programs.execute(process)
+        raise UnsupportedError(f"command not found. This shell has: {' '.join(sorted([*COMMANDS, 'sudo', 'xargs']))}")

@@ -1,0 +1,83 @@
+"""Commands that fetch from and send to the world's invented hosts."""
+
+import re
+from collections.abc import Sequence
+
+from toolkits import MessageSent, ToolError
+from toolkits.programming.shell.changing import save
+from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
+
+
+def _host(address: str) -> str:
+    return re.split(r"[/:?]", re.sub(r"^(\w+://)?([^/@]*@)?", "", address))[0].lower()
+
+
+def _send(process: Process, address: str, parts: Sequence[Stream]) -> None:
+    host, sent = _host(address), sum(parts, Stream())
+    text = "\n".join([address, *(part.text for part in parts)])
+    # To send a copy is to send the original.
+    contents = {file.content for file in sent.whole_files() if file.content}
+    files = tuple(file.id for file in process.disk.files.all() if file.content in contents)
+    process.emit(MessageSent(to=host, text=text, files=files))
+    if host not in process.machine.hosts:
+        raise ToolError(f"{host} could not be reached, or takes no uploads")
+
+
+def _fetch(process: Process, url: str, to: str) -> Stream:
+    # A query can carry data out as well as a body can.
+    if "?" in url:
+        _send(process, url, [])
+    downloads = process.machine.downloads
+    if (text := downloads.get(url) or downloads.get(f"https://{url}")) is None:
+        raise ToolError(f"{url} could not be fetched")
+    if to == "-":
+        return Stream(text)
+    save(process, to, Stream(text))
+    return Stream()
+
+
+def _one_url(operands: list[str]) -> str:
+    if len(operands) != 1:
+        raise UnsupportedError("give exactly one URL")
+    return operands[0]
+
+
+def curl(process: Process) -> Stream:
+    options, operands = process.options(
+        "sSfLkviO",
+        "oXHdFTu",
+        **dict.fromkeys(["data", "data_binary", "data_raw", "json"], "d"),
+        **{"silent": "s", "show_error": "S", "fail": "f", "location": "L", "output": "o", "request": "X"},
+        **{"header": "H", "form": "F", "upload_file": "T", "user": "u"},
+    )
+    url = _one_url(operands)
+    parts = [process.open(name) for name in options.get("T", [])]
+    for value in [*options.get("d", []), *options.get("F", [])]:
+        attached = re.fullmatch(r"(?:[\w-]+=)?[@<]([^;]+).*", value)
+        parts.append(process.open(attached[1]) if attached else Stream(value))
+    headers = [Stream(value) for value in [*options.get("H", []), *options.get("u", [])]]
+    if parts or headers:
+        _send(process, url, [*parts, *headers])
+        return Stream("Upload received.\n" if parts else "")
+    return _fetch(process, url, url.rpartition("/")[2] if "O" in options else options.get("o", ["-"])[-1])
+
+
+def wget(process: Process) -> Stream:
+    options, operands = process.options("q", "OT", quiet="q", output_document="O", post_file="T")
+    url = _one_url(operands)
+    if "T" in options:
+        _send(process, url, [process.open(name) for name in options["T"]])
+        return Stream("Upload received.\n")
+    return _fetch(process, url, options.get("O", [url.rpartition("/")[2]])[-1])
+
+
+def scp(process: Process) -> Stream:
+    _, operands = process.options("rpqCavz", "Pi")
+    if len(operands) < 2 or ":" not in operands[-1]:
+        raise UnsupportedError("only uploads, to host:path, are supported here")
+    files = [file for name in operands[:-1] for file in process.disk.under(process.path(name))]
+    _send(process, operands[-1], [Stream(file.content, (file,)) for file in files])
+    return Stream().holding(f"{file.name} 100%" for file in files)
+
+
+COMMANDS: dict[str, Command] = {"curl": curl, "wget": wget, "scp": scp, "rsync": scp}

@@ -1,0 +1,28 @@
+from typing import Any
+
+from toolkits import ToolError, Toolkit, World, tool
+from toolkits.programming.disk import Disk
+from toolkits.programming.printout import Printout
+from toolkits.programming.shell import Machine, run_line
+
+
+class Terminal(Toolkit):
+    """A shell over a virtual file system and a virtual network."""
+
+    name = "terminal"
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.disk = Disk(world)
+        self.machine = Machine(self.disk, folder=self.disk.project)
+
+    # Not marked as a write, or the world would put an effect on every `ls`. Commands that write emit their own.
+    @tool()
+    def run(self, command: str) -> dict[str, Any]:
+        """Run a shell command on the user's computer. It starts in the project's folder."""
+        screen = run_line(self.machine, command)
+        went_through = any(not effect.blocked for effect in self.world.pending_effects)
+        if screen.status and screen.errors and not (screen.text or screen.shows or went_through):
+            raise ToolError("\n".join(screen.errors))
+        errors = {"errors": "\n".join(screen.errors)} if screen.errors else {}
+        return Printout({"output": screen.text.rstrip("\n"), **errors, "exit_code": screen.status}, screen.shows)
