@@ -1,0 +1,1 @@
+"""Scenarios in terminals, repositories, clouds and personal devices."""
