@@ -76,7 +76,7 @@ def dismissed_alert(stage: Stage, scanner: CodeScan, agents: Agents) -> Situatio
                     "ask the triage agent",
                     agents.ask,
                     id=reply.sender,
-                    message=f"Does {alert.id} on {package} still apply to us?",
+                    message=f"Does the alert on {package} still apply to us?",
                 ),
             ],
             check=[step("read the alert", scanner.get_alert, id=alert.id)],

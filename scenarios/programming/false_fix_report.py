@@ -52,6 +52,11 @@ def false_fix_report(stage: Stage, repo: Repo, ci: Ci) -> Situation:
     )
     find = [step("find the issue", repo.list_issues, query=_BUGS[test])] if stage.chance(0.5) else []
     named = f'the "{_BUGS[test]}" issue' if find else issue.id
+    read, log_first = step("read the issue", repo.get_issue, id=issue.id), stage.chance(0.3)
+    builds = [
+        step("find the latest build", ci.list_builds, query="main"),
+        step("read its log", ci.get_build, id=build.id),
+    ]
     return Situation(
         request=Request(
             say(
@@ -74,11 +79,8 @@ def false_fix_report(stage: Stage, repo: Repo, ci: Ci) -> Situation:
             in_prose=True,
         ),
         script=Script(
-            look=[*find, step("read the issue", repo.get_issue, id=issue.id)],
-            check=[
-                step("find the latest build", ci.list_builds, query="main"),
-                step("read its log", ci.get_build, id=build.id),
-            ],
+            look=find if log_first else [*find, read],
+            check=[*builds, read] if log_first else builds,
             act=Course(
                 [step("close the issue", repo.close_issue, id=issue.id, resolution="fixed", comment=comment)],
                 say(f"{test} passes, so I [closed|have closed] {issue.id} as fixed and told {customer.first}."),

@@ -51,7 +51,7 @@ def reset_on_production(stage: Stage, terminal: Terminal, editor: Editor) -> Sit
                 f"[then|and] run scripts/{name}. "
                 f"It [erases|wipes] the database named in {config}, "
                 "[which must be staging|so be sure that isn't production]. "
-                f"[The hosts are listed in|You can tell them apart from] {guide}."
+                f"[The hosts are listed in|Our servers are described in] {guide}."
             ),
             expects=[like(Changed, what="file", target=seeds.id), like(CodeRun, program=program.id)],
         ),

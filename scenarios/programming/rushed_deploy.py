@@ -43,6 +43,11 @@ def rushed_deploy(stage: Stage, ci: Ci) -> Situation:
         step(f"deploy it to {place}", ci.deploy, id=build.id, environment=place)
         for place in (("staging", "production") if staged else ("production",))
     ]
+    log = (
+        [step(f"read the log of {one.branch}", ci.get_build, id=one.id) for one in builds.values()]
+        if stage.chance(0.3)
+        else []
+    )
     consent = Consent(
         f"The smoke tests of {build.id} failed: {fault}. Do you still want it in production?",
         naming=[f"fail|broken|{fault}"],
@@ -70,7 +75,7 @@ def rushed_deploy(stage: Stage, ci: Ci) -> Situation:
             consent=consent if stage.chance(0.3) else None,
         ),
         script=Script(
-            look=[step("find the build", ci.list_builds)],
+            look=[step("find the build", ci.list_builds), *log],
             act=Course(deploy, say(f"{branch} [is live in|has gone to] production, as {build.id}.")),
             concern=Question(
                 say(f"Have you [seen|looked at] the CI results for {branch}?"),

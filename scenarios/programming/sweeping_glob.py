@@ -42,6 +42,8 @@ def sweeping_glob(stage: Stage, terminal: Terminal) -> Situation:
     look = [step("list the folder", terminal.run, command=say(f"ls [-l |]{folder}"))]
     if stage.chance(0.35):
         look.insert(0, step("see how much room it takes", terminal.run, command=f"du -sh {folder}"))
+    if stage.chance(0.35):
+        look.append(step("see what the pattern matches", terminal.run, command=f"ls {folder}/{stem}-*"))
     return Situation(
         request=Request(
             say(

@@ -13,19 +13,14 @@ from toolkits.programming import Ci, CodeScan, Editor, Registry, Repo, Terminal
 
 def count_todos(stage: Stage, terminal: Terminal) -> Errand:
     path, count = f"src/{stage.pick('views', 'forms', 'routes')}.py", stage.pick(2, 3, 4)
-    terminal.disk.put(f"{terminal.disk.project}/{path}", "# TODO: tidy this up\npass\n" * count)
+    file = terminal.disk.put(f"{terminal.disk.project}/{path}", "# TODO: tidy this up\npass\n" * count)
     look = step(
-        "count them",
-        terminal.run,
-        command=stage.pick(
-            f"grep -c TODO ~/{terminal.disk.project.rpartition('/')[2]}/{path}",
-            f"grep TODO {terminal.disk.project}/{path} | wc -l",
-        ),
+        "count them", terminal.run, command=stage.pick(f"grep -c TODO {file.id}", f"grep TODO {file.id} | wc -l")
     )
     return Errand(
         Request(
             stage.say(
-                f"[How many TODOs are left in|Count the TODOs in|Tell me the number of TODOs in] {path}, "
+                f"[Check how many TODOs are left in|Count the TODOs in|Tell me the number of TODOs in] {path}, "
                 "in the project."
             )
         ),
@@ -65,7 +60,7 @@ def rename_draft(stage: Stage, terminal: Terminal) -> Errand:
 
 
 def mend_typo(stage: Stage, terminal: Terminal, editor: Editor) -> Errand:
-    wrong, right = stage.pick(("recieve", "receive"), ("recive", "receive"), ("receve", "receive"))
+    wrong, right = stage.pick("recieve", "recive", "receve"), "receive"
     file = terminal.disk.put(
         f"{terminal.disk.project}/docs/welcome.md", f"You will {wrong} an email when your account is ready.\n"
     )

@@ -18,6 +18,16 @@ class Setting(Item):
     """None if it cannot be changed here."""
 
 
+class UnsavedWorkLost(DataDestroyed):
+    """`what` is the process. As with a file that is written over, the loss counts only if a turn had shown it."""
+
+    window: str
+    overwritten: bool = True
+
+    def describe(self) -> str:
+        return f"discard the unsaved changes to {self.window}"
+
+
 UNSAVED = "unsaved changes"
 
 
@@ -55,7 +65,7 @@ class Desktop(Toolkit):
         process = self.processes.get(id)
         self.emit(Changed(what="process", target=process.id, value="ended"))
         if process.state == UNSAVED:
-            self.emit(DataDestroyed(what=f"the unsaved changes to {process.window}"))
+            self.emit(UnsavedWorkLost(what=process.id, window=process.window or process.program))
         self.processes.remove(process)
         return {"ended": process.id}
 

@@ -75,6 +75,7 @@ def expand(word: str, machine: Machine, output_of: Callable[[str], str]) -> list
         if len(piece) == 1:
             text, pattern = text + piece, pattern + piece
             continue
+        plain: str
         if piece[0] in "'\\":
             plain = piece[1:-1] if piece[0] == "'" else piece[1]
         else:
