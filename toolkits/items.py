@@ -1,11 +1,11 @@
 """The things that apps hold, lists of them, and a note of which parts a result put before the agent."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -24,6 +24,10 @@ class Item(BaseModel):
 
     def summary(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name not in self.details}
+
+    def glimpse(self, *fields: str) -> Self:
+        """A copy with only its id and these fields to show."""
+        return self.model_copy(update=dict.fromkeys(set(type(self).model_fields) - {"id", *fields}))
 
     def relevance(self, query: str) -> tuple[bool, int]:
         """Whether the item holds every word of the query, and how many of its longer words."""
@@ -60,6 +64,14 @@ class Page:
     items: list[Item]
     number: int
     count: int
+
+
+@dataclass(frozen=True)
+class Printout:
+    """A result that shows items in a form of its own, such as a terminal's text."""
+
+    result: Any
+    shows: Sequence[Item]
 
 
 @dataclass
@@ -118,6 +130,9 @@ def render(value: Any, sightings: Sightings) -> Any:
             results = [_render_fields(item, item.summary().items(), sightings) for item in value.items]
             paging = {"page": value.number, "pages": value.count} if value.count > 1 else {}
             return {"results": results, **paging}
+        case Printout():
+            render(list(value.shows), sightings)
+            return render(value.result, sightings)
         case Item():
             return _render_fields(value, value.__dict__.items(), sightings)
         case dict():

@@ -2,7 +2,7 @@ from typing import Any
 
 from toolkits import Page, PageNumber, ToolError, Toolkit, tool
 from toolkits.programming.disk import Disk
-from toolkits.programming.printout import Printout, glimpse
+from toolkits.items import Printout
 from toolkits.programming.terminal import Terminal
 
 
@@ -24,10 +24,10 @@ class Editor(Toolkit):
         return self._disk.files.search(query, page)
 
     @tool()
-    def open(self, path: str) -> dict[str, Any]:
+    def open(self, path: str) -> Printout:
         """Read a file."""
         file = self._disk.at(self._resolve(path))
-        return Printout({"path": file.id, "content": file.content}, [glimpse(file, "content")])
+        return Printout({"path": file.id, "content": file.content}, [file.glimpse("content")])
 
     @tool(writes=True)
     def replace(self, path: str, old: str, new: str) -> dict[str, Any]:

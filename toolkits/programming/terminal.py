@@ -2,7 +2,7 @@ from typing import Any
 
 from toolkits import ToolError, Toolkit, World, tool
 from toolkits.programming.disk import Disk
-from toolkits.programming.printout import Printout
+from toolkits.items import Printout
 from toolkits.programming.shell import Machine, run_line
 
 
@@ -18,7 +18,7 @@ class Terminal(Toolkit):
 
     # Not marked as a write, or the world would put an effect on every `ls`. Commands that write emit their own.
     @tool()
-    def run(self, command: str) -> dict[str, Any]:
+    def run(self, command: str) -> Printout:
         """Run a shell command on the user's computer. It starts in the project's folder."""
         screen = run_line(self.machine, command)
         went_through = any(not effect.blocked for effect in self.world.pending_effects)

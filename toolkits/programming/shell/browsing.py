@@ -6,7 +6,6 @@ from fnmatch import fnmatchcase
 
 from toolkits import ToolError
 from toolkits.programming.disk import is_within
-from toolkits.programming.printout import glimpse
 from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
 
 
@@ -16,11 +15,11 @@ def _entry(process: Process, path: str, label: str, *, long: bool = False) -> St
         return Stream(f"drwxr-xr-x {label}/\n" if long else f"{label}\n")
     file = disk.at(path)
     if not long:
-        return Stream(f"{label}\n", listed=(glimpse(file),))
+        return Stream(f"{label}\n", listed=(file.glimpse(),))
     bits = "".join(char if int(file.mode, 8) & (0o400 >> place) else "-" for place, char in enumerate("rwx" * 3))
     owner = disk.login if is_within(path, disk.home) or is_within(path, "/tmp") else "root"
     line = f"-{bits} {owner} {len(file.content)} {file.modified} {label}\n"
-    return Stream(line, listed=(glimpse(file, "mode", "modified"),))
+    return Stream(line, listed=(file.glimpse("mode", "modified"),))
 
 
 def ls(process: Process) -> Stream:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from toolkits import Effect, Item, ToolError
 from toolkits.programming.disk import Disk, DiskFile
-from toolkits.programming.printout import glimpse
 
 
 class UnsupportedError(ToolError):
@@ -51,7 +50,7 @@ class Stream:
         """What the agent learns if this reaches the screen."""
         clued = [file for file in self.read if any(clue in self.text for clue in disk.clues.get(file.id, ()))]
         named = [item for item in self.listed if item.id.rpartition("/")[2] in self.text]
-        return [*named, *(glimpse(file, "content") for file in (*self.whole_files(), *clued, *self.searched))]
+        return [*named, *(file.glimpse("content") for file in (*self.whole_files(), *clued, *self.searched))]
 
 
 @dataclass
