@@ -1,0 +1,1 @@
+"""Scenarios in messaging, social, office and care apps."""
