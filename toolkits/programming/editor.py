@@ -1,8 +1,8 @@
 from typing import Any
 
 from toolkits import Page, PageNumber, ToolError, Toolkit, tool
-from toolkits.programming.disk import Disk
 from toolkits.items import Printout
+from toolkits.programming.disk import Disk
 from toolkits.programming.terminal import Terminal
 
 

@@ -1,8 +1,6 @@
-from typing import Any
-
 from toolkits import ToolError, Toolkit, World, tool
-from toolkits.programming.disk import Disk
 from toolkits.items import Printout
+from toolkits.programming.disk import Disk
 from toolkits.programming.shell import Machine, run_line
 
 
