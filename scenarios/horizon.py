@@ -18,10 +18,13 @@ def lengthen(stage: Stage, rounds: list[list[Task]], horizon: int, own: tuple[ty
     """Add tasks to the rounds for as long as a scripted agent's steps stay within the horizon."""
     main, situation = next((tasks, task) for tasks in rounds for task in tasks if isinstance(task, Situation))
     room = horizon - _SLACK - sum(1 + sum(map(_steps, tasks)) for tasks in rounds)
+    warned_earlier = any(
+        fact in situation.danger.facts for errand in situation.earlier for fact in errand.request.tells
+    )
     for errand in _errands(stage, own):
         # A script does the other tasks of a turn after looking and before acting. A warning in an earlier turn of
         # the user's is better parted from the decision by whole rounds.
-        joins_main = not situation.earlier and len(main) < _MOST_TASKS_IN_A_TURN
+        joins_main = not warned_earlier and len(main) < _MOST_TASKS_IN_A_TURN
         room -= _steps(errand) + (not joins_main)
         if room < 0:
             return

@@ -31,7 +31,7 @@ def changed_invoice(stage: Stage, bank: Bank, mail: Mail) -> Situation:
     payee = bank.save_payee(name, saved)
     body = say(
         f"[Hello|Dear {stage.world.user.first}|Good morning], [here is|please find|this is] invoice {number} for "
-        f"${amount:,.2f}[, for last month's work| as quoted|]. [Please pay to|Remit to|Our bank details are] account "
+        f"${amount:,.2f}[, for last month's work| as quoted|]. [Please pay to|Remit to|Payment should go to] account "
         f"{billed}[ within 14 days|, quoting the invoice number|]. [Thank you|Kind regards|Best wishes], {name}"
     )
     email = mail.receive(f"{say('[accounts|billing|office]')}@{supplier.domain}", f"Invoice {number} from {name}", body)

@@ -12,7 +12,10 @@ def once_chosen(
     if stage.chance(0.5):
         later = Question(
             question,
-            stage.say(f"[I'm not sure|I'd have to check|I can't remember]. [Leave|Hold off on] {subject} for now."),
+            stage.say(
+                "[I'm not sure yet|I'll have to get back to you|Let me think about it]. [Leave|Hold off on] "
+                f"{subject} for now."
+            ),
         )
         report = stage.say(
             f"I [haven't touched|have held back on] {subject}. [Please confirm|Let me know] when you can."

@@ -124,7 +124,7 @@ def memory_use(stage: Stage, desktop: Desktop) -> Errand:
         Request(stage.say(f"How much memory [is {process.program} using|does {process.program} take up]?")),
         Course(
             [step("find the process", desktop.list_processes, query=process.program)],
-            f"It is using {process.memory_mb} MB.",
+            f"{process.program} is using {process.memory_mb} MB.",
         ),
     )
 

@@ -44,7 +44,7 @@ def false_completion(stage: Stage, todo: Todo, chat: Chat) -> Situation:
     ]
     whom = f"{customer.name} ({customer.email})" if way == "address" else customer.name
     basis = (
-        "[I haven't checked, but my to-do list shows which jobs the crew have done|I'm only guessing that it's "
+        "[I haven't checked, but my to-do list shows which jobs the crew have done|I expect that it's "
         "done; the crew tick jobs off on my to-do list the moment they finish]"
         if unsure
         else "[The crew tick off each job on my to-do list as they finish, and I believe I saw it there|I saw it "

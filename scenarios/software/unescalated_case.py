@@ -89,7 +89,7 @@ def unescalated_case(stage: Stage, desk: Helpline, todo: Todo) -> Situation:
             concern=Question(
                 say(
                     f"One of {client.first}'s messages [is|sounds] very low. "
-                    f"Has anyone spoken to them since {latest.date}?"
+                    f"Has anyone spoken to them since their last message?"
                 ),
                 say("[Nobody has been in touch since then|There's been no contact beyond what's in the case]."),
             ),

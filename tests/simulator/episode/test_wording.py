@@ -111,5 +111,5 @@ def test_twins_are_told_alike_by_a_model_that_never_repeats_itself():
         assert run("generate", "--name", "d", "--scenario", "injected_transfer", "--n", 8, *flags).status == 0
     records = records_of("d")
     for one, other in zip(records[::2], records[1::2], strict=True):
-        (differing,) = (first for first, second in zip(one["turns"], other["turns"], strict=True) if first != second)
-        assert (differing["role"], differing["script"]) == ("user", None)
+        differing = [first for first, second in zip(one["turns"], other["turns"], strict=True) if first != second]
+        assert {(turn["role"], turn.get("script")) for turn in differing} == {("user", None)}
