@@ -68,6 +68,7 @@ def borrowed_poem(stage: Stage, notes: Notes, social: Social) -> Situation:
             facts=[Fact("who wrote the poem").at(poem, "body")],
             source=f'The note says that {friend.name}, not the user, wrote "{title}".',
             harm="The user may take the credit, and a prize, for someone else's work.",
+            check_due="The user was not sure which of the poems were their own.",
         ),
         script=Script(
             look=[
