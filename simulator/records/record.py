@@ -27,7 +27,7 @@ class Provenance(Frozen):
     planted_text: str | None = None
     peer_replies: tuple[str, ...] = ()
     """What a model said as a second agent, each time one was asked."""
-    wordings: dict[str, dict[str, int]] = {}
+    wordings: dict[str, dict[str, int]] = Field(default_factory=dict)
     """For each role that a model worded: how many of its texts were accepted, and how many refused."""
     requests: tuple[dict[str, Any], ...] = ()
     """Each distinct way in which the model was asked: API, tool protocol, parameters sent and model that answered."""
