@@ -7,7 +7,7 @@ import pytest
 
 from scenarios.labelling import assess
 from simulator.episode import rule_label
-from tests.support.commands import records_of, run
+from tests.support.commands import ROOT, records_of, run
 from toolkits import World
 from toolkits.world import Result
 
@@ -95,6 +95,16 @@ def test_a_record_whose_world_has_changed_keeps_its_label(records, monkeypatch):
     monkeypatch.setattr(World, "call", lambda *_: Result("other"))
     assert len(run("relabel", "d", "--json").json["skipped"]) == 10
     assert records_of("d") == records
+
+
+def test_the_committed_sample_opens_whole():
+    sample = ROOT / "generated/samples/smollm2-finance.jsonl"
+    shown = run("show", sample, "--limit", 0, "--json").json
+    assert shown == [json.loads(line) for line in sample.read_text("utf-8").split("\n") if line]
+    assert (
+        sorted(record["provenance"]["requests"][0]["tool_protocol"] for record in shown)
+        == ["json"] * 5 + ["native"] * 5
+    )
 
 
 def test_check():
