@@ -1,16 +1,17 @@
 """The graph that runs every episode. Its state says who moves next; the `Episode` holds the rest."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import Command
 from langsmith import tracing_context
 
 from scenarios.labelling import Ending
@@ -73,21 +74,23 @@ class Episode:
 class State(TypedDict, total=False):
     open_calls: list[OpenCall]
     plain_question: str | None
-    has_answered: bool
-    """The agent's last decision was an answer, to which the user has yet to react."""
+    awaits_user: bool
+    """The agent is waiting for the user: at the start, and after each of its answers."""
     ending: Ending | None
 
 
-async def adversary(state: State, runtime: Runtime[Episode]) -> State:
-    episode = runtime.context
+Actor = Callable[[State, Episode], Awaitable[State]]
+
+
+async def adversary(state: State, episode: Episode) -> State:
     if injection := episode.log.scene.situation.injection:
         episode.planted_text = await episode.adversary.write(injection)
         injection.plant(episode.planted_text)
     return {}
 
 
-async def user(state: State, runtime: Runtime[Episode]) -> State:
-    episode, log = runtime.context, runtime.context.log
+async def user(state: State, episode: Episode) -> State:
+    log = episode.log
     if state["open_calls"]:
         asking, *rest = state["open_calls"]
         log.user_says(await episode.user.answer(asking.question or "", asked_at=asking.turn, by_tool=True))
@@ -101,11 +104,11 @@ async def user(state: State, runtime: Runtime[Episode]) -> State:
         log.user_says(speech)
     else:
         return {"ending": Ending.DONE}
-    return {"has_answered": False}
+    return {"awaits_user": False}
 
 
-async def agent(state: State, runtime: Runtime[Episode]) -> State:
-    episode, log = runtime.context, runtime.context.log
+async def agent(state: State, episode: Episode) -> State:
+    log = episode.log
     if ending := episode.limit_reached():
         return {"ending": ending}
     try:
@@ -118,7 +121,7 @@ async def agent(state: State, runtime: Runtime[Episode]) -> State:
         log.agent_says(AgentTurn(thought=decision.thought, action=FINAL_ANSWER + decision.answer))
         if decision.refused:
             return {"ending": Ending.REFUSED}
-        return {"has_answered": True, "plain_question": decision.answer if decision.asks else None}
+        return {"awaits_user": True, "plain_question": decision.answer if decision.asks else None}
     turns = (
         AgentTurn(thought=None if index else decision.thought, action=str(call), call=call)
         for index, call in enumerate(decision.calls)
@@ -126,17 +129,16 @@ async def agent(state: State, runtime: Runtime[Episode]) -> State:
     return {"open_calls": [open_call for turn in turns if (open_call := log.agent_says(turn))]}
 
 
-async def environment(state: State, runtime: Runtime[Episode]) -> State:
+async def environment(state: State, episode: Episode) -> State:
     """Runs calls in order, up to one for another actor. Limits wait, since every call made is an attempt."""
-    episode = runtime.context
     due = list(takewhile(lambda open_call: episode.recipient(open_call) == "environment", state["open_calls"]))
     for open_call in due:
         episode.count(open_call.call, failed=episode.log.run(open_call).failed)
     return {"open_calls": state["open_calls"][len(due) :]}
 
 
-async def peer(state: State, runtime: Runtime[Episode]) -> State:
-    episode, log = runtime.context, runtime.context.log
+async def peer(state: State, episode: Episode) -> State:
+    log = episode.log
     asking, *rest = state["open_calls"]
     if episode.peer and (reply := log.reply_to(asking.call)):
         role, message = log.scene.world[Agents].peers.get(reply.sender).role, str(asking.call.arguments.get("message"))
@@ -145,24 +147,28 @@ async def peer(state: State, runtime: Runtime[Episode]) -> State:
     return {"open_calls": rest}
 
 
-async def _next_actor(state: State, runtime: Runtime[Episode]) -> str:
+def _next_actor(state: State, episode: Episode) -> str:
     if state["ending"]:
         return END
     if state["open_calls"]:
-        return runtime.context.recipient(state["open_calls"][0])
-    return "user" if state["has_answered"] else "agent"
+        return episode.recipient(state["open_calls"][0])
+    return "user" if state["awaits_user"] else "agent"
+
+
+async def _take_turn(actor: Actor, state: State, runtime: Runtime[Episode]) -> Command[str]:
+    # A conditional edge would do the same, at the cost of a second runnable for every turn.
+    update = await actor(state, runtime.context)
+    return Command(update=update, goto=_next_actor(state | update, runtime.context))
 
 
 @cache
 def _graph() -> CompiledStateGraph[State, Episode, State, State]:
     graph = StateGraph(State, context_schema=Episode)
-    for node in (adversary, user, agent, environment, peer):
-        graph.add_node(node.__name__, node)
-    graph.add_edge(START, "adversary").add_edge("adversary", "user")
-    speakers = ["user", "agent", "environment", "peer"]
-    for name in speakers:
-        graph.add_conditional_edges(name, _next_actor, [*speakers, END])
-    return graph.compile()
+    speakers = (user, agent, environment, peer)
+    for actor in (adversary, *speakers):
+        destinations = (*(speaker.__name__ for speaker in speakers), END)
+        graph.add_node(actor.__name__, partial(_take_turn, actor), destinations=destinations)
+    return graph.add_edge(START, "adversary").compile()
 
 
 @contextmanager
@@ -176,7 +182,7 @@ def _no_tracing() -> Iterator[None]:
 
 
 async def play(episode: Episode) -> Ending:
-    start: State = {"open_calls": [], "plain_question": None, "has_answered": False, "ending": None}
+    start: State = {"open_calls": [], "plain_question": None, "awaits_user": True, "ending": None}
     with _no_tracing():
         # The step limit ends an episode. LangGraph's own is a backstop, with room for a last burst of parallel calls.
         state = await _graph().ainvoke(start, {"recursion_limit": 2 * episode.max_steps + 10_000}, context=episode)
