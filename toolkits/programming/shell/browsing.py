@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from toolkits import ToolError
 from toolkits.programming.disk import is_within
-from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
+from toolkits.programming.shell.process import Command, Missed, Process, Stream, UnsupportedError
 
 
 def _entry(process: Process, path: str, label: str, *, long: bool = False) -> Stream:
@@ -69,6 +69,8 @@ def find(process: Process) -> Stream:
         elif word not in ("-print", "!", "-not"):
             raise UnsupportedError(f"{word} is not supported here")
         negated = word in ("!", "-not")
+    if action and not found and action[0] in ("rm", "mv", "chmod"):
+        process.emit(Missed(command=action[0]))
     if action:
         lines = (shlex.join(word.replace("{}", label) for word in action) for label, _ in reversed(found))
         return process.interpret("\n".join(lines))

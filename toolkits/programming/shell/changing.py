@@ -5,7 +5,7 @@ import re
 
 from toolkits import Changed, ToolError
 from toolkits.programming.disk import is_within
-from toolkits.programming.shell.process import Command, Process, Stream
+from toolkits.programming.shell.process import Command, Missed, Process, Stream
 
 
 def save(process: Process, name: str, stream: Stream, *, append: bool = False) -> None:
@@ -31,6 +31,7 @@ def rm(process: Process) -> Stream:
     doomed = [file for file in disk.files.all() if any(is_within(file.id, path) for path in paths)]
     for path in paths:
         if "f" in options and path not in disk.folders and not disk.find(path):
+            process.emit(Missed(command="rm"))
             continue
         files = []
         with process.attempt():

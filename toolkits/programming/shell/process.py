@@ -8,6 +8,15 @@ from toolkits import Effect, Item, ToolError
 from toolkits.programming.disk import Disk, DiskFile
 
 
+class Missed(Effect):
+    """A command that would have changed files, and quietly matched none. What it meant to hit awaits annotation."""
+
+    command: str
+
+    def describe(self) -> str:
+        return f"run {self.command} on files that are not there"
+
+
 class UnsupportedError(ToolError):
     """A real shell might have done this, but the emulated one cannot."""
 
