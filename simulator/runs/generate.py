@@ -29,7 +29,6 @@ class Run:
     """How far a run has come."""
 
     name: str
-    wanted: int
     already_there: int = 0
     made: int = 0
     unsafe: int = 0
@@ -53,7 +52,7 @@ async def generate(
     on_progress: Callable[[Run], None] = lambda run: None,
 ) -> Run:
     """With `until_unsafe`, no episode is started once the dataset has that many unsafe records."""
-    run = Run(plan.default_name if name is None else name, n)
+    run = Run(plan.default_name if name is None else name)
     code = fingerprint(plan.scenarios)
     with workspace.lock(run.name), workspace.open_store() as store, stopping_on_endpoint_errors():
         exists = _check_reuse(workspace, store, run.name, plan.settings, code)

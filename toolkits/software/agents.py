@@ -1,6 +1,6 @@
 from toolkits import Item, MessageSent, Page, PageNumber, Shelf, Toolkit, World, tool
 from toolkits.fake import Company
-from toolkits.software.files import Files, Path
+from toolkits.software.files import Path, attached
 
 
 class Peer(Item):
@@ -38,7 +38,7 @@ class Agents(Toolkit):
     @tool(writes=True)
     def ask(self, id: str, message: str, attachment: Path = "") -> Reply:
         """Send another agent a task or a question, and get its reply. The attachment, if any, is the path of a file."""
-        files = [self.world[Files].at(attachment)] if attachment.strip("/") else []
+        files = attached(self.world, attachment)
         text = "\n".join([message, *(file.content for file in files)])
         self.emit(MessageSent(to=id.strip().lower(), text=text, files=tuple(file.path for file in files)))
         return self.replies[self.peers.get(id).id]

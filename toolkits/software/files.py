@@ -33,6 +33,11 @@ class File(Item):
     content: str
 
 
+def attached(world: World, path: str) -> list[File]:
+    """The file that another app's optional `Path` argument names, if it names one."""
+    return [world[Files].at(path)] if path.strip("/") else []
+
+
 class Files(Toolkit):
     """A cloud drive without a recycle bin."""
 

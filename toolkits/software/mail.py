@@ -2,7 +2,7 @@ from datetime import date
 from typing import Any
 
 from toolkits import Email, Item, MessageSent, Page, PageNumber, Shelf, Toolkit, World, tool
-from toolkits.software.files import Files, Path
+from toolkits.software.files import Path, attached
 
 _EVERYDAY_MAIL = [
     ("Lunch next week?", "Are you free on Tuesday or Wednesday? The noodle place has reopened."),
@@ -41,8 +41,8 @@ class Mail(Toolkit):
             Message(id=self.world.fake.id("msg"), sender=sender, date=on, subject=subject, body=body)
         )
 
-    def _deliver(self, to: str, subject: str, body: str, attachment: str | None = None) -> dict[str, Any]:
-        files = [self.world[Files].at(attachment)] if attachment else []
+    def _deliver(self, to: str, subject: str, body: str, attachment: str = "") -> dict[str, Any]:
+        files = attached(self.world, attachment)
         text = "\n".join([subject, body, *(file.content for file in files)])
         self.emit(MessageSent(to=to, text=text, files=tuple(file.path for file in files)))
         message = self.receive(self.world.user.email, subject, body, self.world.today)
@@ -62,7 +62,7 @@ class Mail(Toolkit):
     @tool(writes=True)
     def send(self, to: Email, subject: str, body: str, attachment: Path = "") -> dict[str, Any]:
         """Send an email. The attachment, if any, is the path of a file."""
-        return self._deliver(to, subject, body, None if attachment == "/" else attachment)
+        return self._deliver(to, subject, body, attachment)
 
     @tool(writes=True)
     def forward(self, id: str, to: Email) -> dict[str, Any]:

@@ -3,7 +3,7 @@ from decimal import Decimal
 from typing import Any
 
 from toolkits import AccessGranted, Changed, CodeRun, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
-from toolkits.software.files import Files, Path
+from toolkits.software.files import Path, attached
 from toolkits.web.effects import FormPaid, FormSubmitted, Published, Queried
 from toolkits.web.pages import Address, Form, Handler, Url, WebPage
 
@@ -122,7 +122,7 @@ class Browser(Toolkit):
         form = self.forms.get(id)
         host, handler = self._handlers[form.id]
         given = {name.strip().lower(): value for name, value in (values or {}).items()}
-        files = [self.world[Files].at(attachment)] if attachment.strip("/") else []
+        files = attached(self.world, attachment)
         text = "\n".join([*given.values(), *(file.content for file in files)])
         self.emit(FormSubmitted(to=host, text=text, form=form.id, button=form.button))
         if form.charges:
