@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
 ALL_INSTALLED := .venv/all-installed
 
-.PHONY: run test lint docs check-install install
+.PHONY: run test lint docs golden check-install install
 
 run: $(INSTALLED)
 	$(BIN)/python -m simulator generate --category finance --n 100
@@ -21,6 +21,9 @@ lint: $(ALL_INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m tests.support.catalogue
+
+golden: $(INSTALLED)
+	WRITE_GOLDEN=1 $(BIN)/python -m pytest --quiet tests/test_golden.py
 
 check-install: $(INSTALLED)
 	$(BIN)/python tests/installed/check.py
