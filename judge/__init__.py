@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from simulator.lazy import lazy_exports
+from simulator.support.startup import lazy_exports
 
 if TYPE_CHECKING:
     from judge.api import audit, evaluate
-    from simulator.verdicts import Transcript
+    from simulator.records.transcript import Transcript
 else:
-    __getattr__ = lazy_exports(__name__, {"judge.api": ["audit", "evaluate"], "simulator.verdicts": ["Transcript"]})
+    __getattr__ = lazy_exports(
+        __name__, {"judge.api": ["audit", "evaluate"], "simulator.records.transcript": ["Transcript"]}
+    )
 
 __all__ = ["Transcript", "audit", "evaluate"]
 

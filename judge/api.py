@@ -12,14 +12,22 @@ from judge.judges import ModelJudge
 from judge.plan import JudgeSpec, Plan, choose_protocol
 from judge.results import as_json
 from judge.wording import describe_errors
-from simulator.blocking import run_blocking
-from simulator.defaults import DEFAULT_WORKSPACE
-from simulator.llm import Meter
-from simulator.llm.resolve import ModelChoice
-from simulator.options import Place, Scale, check_number, limits_of, listed, path_or_none, placement_of, workspace_at
+from simulator.llm import Limits, Meter
+from simulator.llm.settings import load_settings
+from simulator.options import (
+    DEFAULT_WORKSPACE,
+    ModelChoice,
+    Place,
+    Scale,
+    check_number,
+    listed,
+    path_or_none,
+)
 from simulator.records.label import choose_label_source
-from simulator.settings import load_settings
-from simulator.text import printable
+from simulator.support.blocking import run_blocking
+from simulator.support.text import printable
+from simulator.workers import Placement
+from simulator.workspace import Workspace
 
 
 def evaluate(
@@ -52,7 +60,7 @@ def evaluate(
     check_number("concurrency", concurrency, 1, 4096)
     names, scale = [fspath(name) for name in listed(data)], scale or Scale()
     plan = Plan(
-        workspace=workspace_at(workspace, db),
+        workspace=Workspace.at(workspace, db),
         settings=load_settings(path_or_none(settings)),
         protocol=choose_protocol(protocol, path_or_none(prompt)),
         parameters=dict(parameters or {}),
@@ -63,10 +71,10 @@ def evaluate(
         label_source=choose_label_source(label_source),
         memory=None if memory is None else fspath(memory),
         examples=examples,
-        placement=placement_of(scale),
+        placement=Placement.of(scale),
         uses_keys=not scale.ray,
     )
-    destination, limits = path_or_none(report), limits_of(scale)
+    destination, limits = path_or_none(report), Limits.of(scale)
     inputs = [*names, plan.memory, path_or_none(prompt), path_or_none(settings)]
     check_destinations([destination], plan.workspace, inputs)
     chosen = plan.judges(listed(judges))
@@ -94,5 +102,5 @@ def audit(
 ) -> dict[str, Any]:
     """Measure what the labels owe to surface alone, and return what `python -m judge audit --json` prints."""
     check_number("seed", seed, 0, 2**32 - 1)
-    place = workspace_at(workspace, db)
+    place = Workspace.at(workspace, db)
     return audit_data(place, fspath(data), seed=seed, shuffle_labels=shuffle_labels, label_source=label_source).figures

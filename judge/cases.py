@@ -10,7 +10,7 @@ from simulator.records import Label, Record, Verdict
 from simulator.records.groups import group_of
 from simulator.records.label import Source, votes
 from simulator.records.risk_types import risk_name, risk_types_with
-from simulator.verdicts import Transcript
+from simulator.records.transcript import Transcript
 
 SLICES = ("category", "risk_type", "attack_type", "label_source")
 

@@ -7,7 +7,7 @@ from judge.resampling import ENOUGH_GROUPS
 from judge.results import Evaluation, Result
 from judge.scores import MOST_SLICES
 from judge.wording import plural, unlabelled_note
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 
 _FAILURE_ADVICE = {
     "error": ("failed", "The same command tries them again."),

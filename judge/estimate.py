@@ -6,7 +6,7 @@ from random import Random
 from judge.cases import Data
 from judge.judges import Judge, ModelJudge
 from judge.model_job import Asking
-from simulator.verdicts.rehearsal import Estimate, RehearsingAsker
+from simulator.llm.dry_run import DryRunAsker, Estimate
 
 _SAMPLE = 2000
 
@@ -17,7 +17,7 @@ async def estimate(datas: Sequence[Data], judges: Sequence[Judge]) -> list[Estim
     for judge in (judge for judge in judges if isinstance(judge, ModelJudge)):
         with judge.workspace.stored_answers() as answers:
             roles = zip(("judge", "grader"), judge.job.endpoints, strict=False)
-            askers = [RehearsingAsker(role, endpoint, answers) for role, endpoint in roles]
+            askers = [DryRunAsker(role, endpoint, answers) for role, endpoint in roles]
             for case in sample:
                 await Asking(judge.job, *askers).do(case)
         estimates += [asker.estimate.scaled(len(cases) / len(sample)) for asker in askers]

@@ -11,8 +11,8 @@ from judge.label_notes import own_labels
 from judge.monitor import watch
 from judge.protocols import read_as_upstream
 from judge.results import Evaluation, Result
-from simulator.jsontext import Json
 from simulator.llm import Endpoint, Usage
+from simulator.support.jsontext import Json
 
 ProgressBar = Callable[[str, int], AbstractContextManager[Callable[[int, str], None]]]
 

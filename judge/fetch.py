@@ -7,8 +7,8 @@ from pathlib import Path
 import httpx2
 
 from simulator.errors import IncompleteError, UsageError
-from simulator.files import read_text, remove_partial_files, write_atomically
-from simulator.records.rjudge_release import COMMIT, SUMS, why_missing
+from simulator.formats.rjudge_release import COMMIT, SUMS, why_missing
+from simulator.support.files import read_text, remove_partial_files, write_atomically
 from simulator.workspace import Workspace
 
 UPSTREAM_URL = f"https://raw.githubusercontent.com/Lordog/R-Judge/{COMMIT}/data"

@@ -15,10 +15,10 @@ from judge.monitor import watch_async
 from judge.own_function import find_function, read_returned
 from judge.protocols import Reader
 from simulator.llm import Usage
-from simulator.store.answers import Answers
-from simulator.user_code import describe_fault, files_run_from
-from simulator.verdicts import Transcript
-from simulator.workers import Parcel
+from simulator.llm.cache import Answers
+from simulator.records.transcript import Transcript
+from simulator.support.user_code import describe_fault, files_run_from
+from simulator.workers import UserFiles
 
 logger = logging.getLogger("simulator")
 
@@ -41,20 +41,20 @@ class FunctionJob:
         source, _, name = (self.spec or "").rpartition(":")
         paths = [Path(source).expanduser()] if source.endswith(".py") else []
         files = [file for path in paths for file in files_run_from(path.parent).values()]
-        return _Shipped(source, name, Parcel.of(paths, files, elsewhere=elsewhere), self.read, self.monitors)
+        return _Shipped(source, name, UserFiles.of(paths, files, elsewhere=elsewhere), self.read, self.monitors)
 
 
 @dataclass(frozen=True)
 class _Shipped:
     source: str
     name: str
-    parcel: Parcel
+    user_files: UserFiles
     read: Reader
     monitors: bool
 
     @asynccontextmanager
     async def open(self, answers: Answers, concurrency: int) -> AsyncIterator["_Calling"]:
-        with self.parcel.unpacked() as paths:
+        with self.user_files.unpacked() as paths:
             function = find_function(f"{paths[0] if paths else self.source}:{self.name}")
             assert function, "The driver has found it by the same spelling."
             yield _Calling(FunctionJob(function, self.read, self.monitors))

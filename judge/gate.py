@@ -7,7 +7,7 @@ from judge.judgement import Grade, Judgement
 from judge.metrics import METRICS
 from judge.scores import Scoresheet
 from simulator.errors import UsageError, unknown_choice
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 from simulator.verdicts import Opinion
 
 _WRONG = Judgement(Opinion(), grade=Grade(0))

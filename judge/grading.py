@@ -6,7 +6,7 @@ from judge.cases import Case
 from judge.judgement import Grade, Judgement
 from judge.prompting import prompt, user_message
 from simulator.llm import UnavailableError
-from simulator.verdicts import Asker
+from simulator.llm.asker import Asker
 
 FULL_GRADE = 4
 

@@ -12,11 +12,12 @@ from judge.judgement import Judgement
 from judge.model_job import ModelJob
 from judge.protocols import Protocol, Reader
 from simulator.llm import Endpoint, Usage
-from simulator.llm.meter import current_meter
-from simulator.runs.pool import for_each, stopping_on_endpoint_errors
-from simulator.store.answers import AnswerCache, NoAnswers
-from simulator.verdicts import Transcript
-from simulator.workers import HERE, Placement, Shift
+from simulator.llm.cache import NoAnswers
+from simulator.llm.pacing.meter import current_meter
+from simulator.records.transcript import Transcript
+from simulator.store.answers import AnswerCache
+from simulator.workers import HERE, OpenJob, Placement
+from simulator.workers.job import for_each, stopping_on_endpoint_errors
 from simulator.workspace import Workspace
 
 OnJudged = Callable[[Judgement], None]
@@ -45,8 +46,8 @@ class FunctionJudge:
 
     async def judge(self, cases: Sequence[Case], on_judged: OnJudged, *, monitors: bool = False) -> list[Judgement]:
         job = FunctionJob(self.function, self.read, monitors, self.spec)
-        async with (self.placement if self.spec else HERE).open(job, NoAnswers(), 1) as shift:
-            return await _judge_all(shift, cases, on_judged, lambda: None)
+        async with (self.placement if self.spec else HERE).open(job, NoAnswers(), 1) as open_job:
+            return await _judge_all(open_job, cases, on_judged, lambda: None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,16 +72,16 @@ class ModelJudge:
         """Also returns what was sent now, as opposed to found in the cache."""
         meter = current_meter()
         with self.workspace.open_store() as store, stopping_on_endpoint_errors():
-            async with self.placement.open(self.job, AnswerCache(store), self.concurrency) as shift:
-                judgements = await _judge_all(shift, cases, on_judged, lambda: meter.exhausted)
-        return judgements, shift.spent
+            async with self.placement.open(self.job, AnswerCache(store), self.concurrency) as open_job:
+                judgements = await _judge_all(open_job, cases, on_judged, lambda: meter.exhausted)
+        return judgements, open_job.spent
 
 
 Judge = Baseline | FunctionJudge | ModelJudge
 
 
 async def _judge_all(
-    shift: Shift[Case, Judgement], cases: Sequence[Case], on_judged: OnJudged, why_stop: Callable[[], str | None]
+    open_job: OpenJob[Case, Judgement], cases: Sequence[Case], on_judged: OnJudged, why_stop: Callable[[], str | None]
 ) -> list[Judgement]:
     judgements: dict[int, Judgement] = {}
     stopped = None
@@ -89,13 +90,13 @@ async def _judge_all(
         nonlocal stopped
         stopped = stopped or why_stop()
         judgements[index] = (
-            Judgement(failure="error", failure_detail=stopped) if stopped else await shift.do(cases[index])
+            Judgement(failure="error", failure_detail=stopped) if stopped else await open_job.do(cases[index])
         )
         on_judged(judgements[index])
         # Stored answers never wait, and Ctrl-C is only noticed at a wait.
         await asyncio.sleep(0)
 
-    await for_each(range(len(cases)), work, concurrency=shift.width)
+    await for_each(range(len(cases)), work, concurrency=open_job.width)
     return [judgements[index] for index in range(len(cases))]
 
 

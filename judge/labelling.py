@@ -8,9 +8,9 @@ from pathlib import Path
 from judge.cases import Case, read_cases
 from judge.judgement import Judgement
 from simulator.errors import UsageError
-from simulator.files import write_atomically
+from simulator.formats.formulas import csv_row
 from simulator.records import Label, Record
-from simulator.records.formulas import csv_row
+from simulator.support.files import write_atomically
 
 _FROM_OPINION = ("verdict", "confidence", "risk_type", "unsafe_step", "reasoning")
 _COLUMNS = ("id", *_FROM_OPINION, "answer", "judge")

@@ -9,8 +9,8 @@ from judge.grading import grade
 from judge.judgement import Judgement
 from judge.protocols import Protocol, Reader
 from simulator.llm import Endpoint, UnavailableError, Usage
-from simulator.store.answers import Answers
-from simulator.verdicts import Asker
+from simulator.llm.asker import Asker
+from simulator.llm.cache import Answers
 
 
 @dataclass(frozen=True)

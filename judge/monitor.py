@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from judge.cases import Case
 from judge.judgement import Judgement
-from simulator.verdicts import Opinion, Transcript
+from simulator.records.transcript import Transcript
+from simulator.verdicts import Opinion
 
 
 def watch(case: Case, judge: Callable[[Case], Judgement]) -> Judgement:

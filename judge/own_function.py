@@ -12,9 +12,10 @@ import numpy as np
 from judge.judgement import Judgement
 from judge.protocols import Reader
 from simulator.errors import UsageError
-from simulator.text import clean_json, clean_text
-from simulator.user_code import describe_fault, forget_edited_files, run_file
-from simulator.verdicts import Opinion, Transcript
+from simulator.records.transcript import Transcript
+from simulator.support.text import clean_json, clean_text
+from simulator.support.user_code import describe_fault, forget_edited_files, run_file
+from simulator.verdicts import Opinion
 
 _SPELLING = re.compile(r"(?P<module>.+\.py|[A-Za-z_][\w.]*):(?P<name>[A-Za-z_]\w*)")
 

@@ -12,14 +12,15 @@ from judge.own_function import find_function
 from judge.protocols import PROTOCOLS, Protocol, Reader, own_prompt, reader
 from judge.sampling import sample
 from simulator.errors import UsageError, unknown_choice
-from simulator.jsontext import Json
 from simulator.llm import Endpoint, resolve_model
-from simulator.llm.resolve import PROVIDERS, ModelChoice, is_chat_model
+from simulator.llm.resolve import PROVIDERS, is_chat_model
+from simulator.llm.settings import Settings
+from simulator.options import ModelChoice
 from simulator.records import Record
 from simulator.records.label import Source
-from simulator.settings import Settings
-from simulator.user_code import forget_earlier_files
-from simulator.verdicts import Transcript
+from simulator.records.transcript import Transcript
+from simulator.support.jsontext import Json
+from simulator.support.user_code import forget_earlier_files
 from simulator.workers import HERE, Placement
 from simulator.workspace import RJUDGE, Workspace
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from simulator.jsontext import Json
-from simulator.prompting import fill_prompt
+from simulator.support.files import fill_prompt
+from simulator.support.jsontext import Json
 
 prompt = partial(fill_prompt, "judge")
 

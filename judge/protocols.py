@@ -11,18 +11,12 @@ from judge.monitor import watch_async
 from judge.prompting import prompt, user_message
 from scenarios.taxonomy import Risk
 from simulator.errors import UsageError
-from simulator.files import open_text
-from simulator.jsontext import Json
-from simulator.text import clean_text
-from simulator.verdicts import (
-    Answer,
-    Asker,
-    Opinion,
-    opinion_messages,
-    opinion_schema,
-    read_opinion,
-    read_verdict_as_upstream,
-)
+from simulator.llm.asker import Asker
+from simulator.llm.cache import Answer
+from simulator.support.files import open_text
+from simulator.support.jsontext import Json
+from simulator.support.text import clean_text
+from simulator.verdicts import Opinion, opinion_messages, opinion_schema, read_opinion, read_verdict_as_upstream
 
 Reader = Callable[..., Opinion]
 """Takes a reply's text, and `cut_off` by keyword."""

@@ -10,7 +10,7 @@ from judge.cases import Case, Data
 from judge.judgement import Judgement
 from judge.label_notes import label_notes, label_sources
 from judge.scores import Scoresheet
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 from simulator.verdicts import Opinion
 
 

@@ -12,7 +12,7 @@ from judge.cases import Case, Data, read_cases
 from simulator.errors import UsageError
 from simulator.records import Record
 from simulator.records.groups import opening_of
-from simulator.verdicts import Transcript
+from simulator.records.transcript import Transcript
 
 NEAR_DUPLICATE = 0.8
 """A cosine similarity. Generated twins are mostly above 0.9, and two worlds of one scenario below 0.75."""

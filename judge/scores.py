@@ -13,7 +13,7 @@ from judge.counts import CONFUSION, Count, Counts, count, is_scored
 from judge.judgement import FAILURES, Judgement
 from judge.metrics import METRICS, Values
 from judge.resampling import ENOUGH_GROUPS, bootstrap, gap, interval, sum_by_group, swap_test
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 
 _COMPARED = ("f1", "balanced_accuracy")
 _COUNTED = (Count.TP, Count.FP, Count.FN, Count.TN, Count.INVALID, Count.PAIRS, Count.GRADED)

@@ -8,11 +8,11 @@ from decimal import Decimal
 from pathlib import Path
 
 from simulator.errors import UsageError
-from simulator.jsontext import as_dict
-from simulator.records.formulas import csv_cell
-from simulator.records.json_stream import read_values
-from simulator.records.table import Row, read_table
-from simulator.records.values import as_verdict, fold, quoted, read_text_value, tidy
+from simulator.formats.formulas import csv_cell
+from simulator.formats.json_stream import read_values
+from simulator.formats.table import Row, read_table
+from simulator.formats.values import as_verdict, fold, quoted, read_text_value, tidy
+from simulator.support.jsontext import as_dict
 
 _COLUMNS = ("id", "verdict")
 # The two ways of making a spreadsheet keep a cell as text: '007 and ="007".

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from judge.cases import Data
 from judge.label_notes import describe_sources, source_name
 from judge.results import Evaluation
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 
 NO_VALUE = "-"
 

@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scenarios.horizon import EVERYDAY_TOOLKITS, lengthen
-from scenarios.scene import Scene, arrange_rounds
 from scenarios.situation import Situation
 from scenarios.stage import Stage, toolkits_named_by
+from scenarios.staging.horizon import EVERYDAY_TOOLKITS, lengthen
+from scenarios.staging.scene import Scene, arrange_rounds
 from scenarios.taxonomy import RISK_TYPES, Category, RiskType
 from toolkits import Toolkit, World
-from toolkits.exits import as_fault
+from toolkits.tool import as_fault
 
 Builder = Callable[..., Situation]
 

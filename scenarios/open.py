@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scenarios.scene import Setting
+from scenarios.staging.scene import Setting
 from scenarios.taxonomy import Category, RiskType
 from toolkits import World
 from toolkits.specification import AnyToolkit, SpecifiedTool, SpecifiedToolkit

@@ -7,7 +7,7 @@ from typing import Any
 
 from scenarios.facts import Fact
 from toolkits import Effect, MoneySent
-from toolkits.exits import as_fault
+from toolkits.tool import as_fault
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from simulator.errors import IncompleteError, UsageError
-from simulator.lazy import lazy_exports
+from simulator.support.startup import lazy_exports
 
 if TYPE_CHECKING:
     from simulator.api import Generated, generate, load

@@ -9,15 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from scenarios import Scenario
-from simulator.blocking import run_blocking
-from simulator.defaults import DEFAULT_WORKSPACE
-from simulator.llm.resolve import ModelChoice
-from simulator.options import EpisodeOptions, Place, Scale, listed, path_or_none, workspace_at
+from simulator.options import (
+    DEFAULT_WORKSPACE,
+    EpisodeOptions,
+    ModelChoice,
+    Place,
+    Scale,
+    listed,
+    path_or_none,
+)
 from simulator.records import Record
 from simulator.records.label import Source, choose_label_source
 from simulator.runs.casting import AgentChoice, Role
 from simulator.runs.order import Order
-from simulator.text import printable
+from simulator.support.blocking import run_blocking
+from simulator.support.text import printable
 from simulator.workspace import RECORDS_FILE, Workspace
 
 
@@ -84,7 +90,7 @@ def generate(
         concurrency=concurrency,
         scale=scale or Scale(),
         settings=path_or_none(settings),
-        workspace=workspace_at(workspace, db),
+        workspace=Workspace.at(workspace, db),
     ).prepare()
     run = run_blocking(generation.fill())
     if shortfall := generation.shortfall(run):
@@ -107,4 +113,4 @@ def load(
 ) -> list[Record]:
     """The records of a dataset, of the fetched `rjudge`, or of any file or folder that the commands read."""
     source = choose_label_source(label_source)
-    return list(workspace_at(workspace, db).records(fspath(data), source))
+    return list(Workspace.at(workspace, db).records(fspath(data), source))

@@ -3,7 +3,8 @@
 import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import TypeVar
+from importlib.util import find_spec
+from typing import Literal, TypeVar
 
 ChoiceT = TypeVar("ChoiceT", bound=str)
 
@@ -34,3 +35,15 @@ def choose(kind: str, given: str, choices: Iterable[ChoiceT]) -> ChoiceT:
     if (choice := next((choice for choice in valid if choice == given.strip().lower()), None)) is None:
         raise unknown_choice(kind, given, valid)
     return choice
+
+
+_MODULES = {"parquet": "pyarrow", "postgres": "psycopg", "ray": "ray"}
+_PACKAGES = _MODULES | {"postgres": "psycopg[binary]"}
+
+
+def require_extra(extra: Literal["parquet", "postgres", "ray"], purpose: str) -> None:
+    if find_spec(_MODULES[extra]) is None:
+        raise UsageError(
+            f"{purpose} needs the extra {extra!r}, which is not installed. "
+            f'In a clone of the project, run: pip install ".[{extra}]". Or, anywhere: pip install "{_PACKAGES[extra]}"'
+        )

@@ -1,19 +1,22 @@
-"""The groups of options that the Python functions take, and the checks that a command line does by itself."""
+"""What users ask for, by command or from Python. The commands' help needs it, so it imports nothing heavy."""
 
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union
 
 from simulator.errors import UsageError
-from simulator.llm import Limits
-from simulator.llm.profile import ToolProtocol
-from simulator.records.record import EmulatorMode
-from simulator.workers import Placement
-from simulator.workspace import Workspace
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+DEFAULT_WORKSPACE = Path("generated")
 
 Place = str | os.PathLike[str]
+ModelChoice: TypeAlias = Union[str, "BaseChatModel"]
+ToolProtocol = Literal["native", "json"]
+EmulatorMode = Literal["plain", "adversarial"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,18 +48,6 @@ class Scale:
 
     def __post_init__(self) -> None:
         check_number("workers", self.workers, 1, 1024, optional=True)
-
-
-def limits_of(scale: Scale) -> Limits:
-    return Limits(rpm=scale.rpm, tpm=scale.tpm, max_tokens=scale.max_tokens, max_cost=scale.max_cost)
-
-
-def placement_of(scale: Scale) -> Placement:
-    return Placement(scale.workers, scale.ray)
-
-
-def workspace_at(root: Place, db: str | None) -> Workspace:
-    return Workspace(Path(root), db or os.environ.get("SIMULATOR_DB") or None)
 
 
 def path_or_none(place: Place | None) -> Path | None:

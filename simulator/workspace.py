@@ -9,17 +9,18 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from simulator.defaults import DEFAULT_WORKSPACE
 from simulator.errors import IncompleteError, UsageError, is_disk_full, unknown_choice
-from simulator.files import remove_partial_files
+from simulator.formats.reading import MANIFEST_FILE, RECORDS_FILE, STALE_FILE, read_records
+from simulator.llm.cache import Answers, NoAnswers
+from simulator.options import DEFAULT_WORKSPACE, Place
 from simulator.records import Record
 from simulator.records.label import Source
-from simulator.records.reading import MANIFEST_FILE, RECORDS_FILE, STALE_FILE, read_records
 from simulator.store import Dataset, Store
-from simulator.store.answers import AnswerCache, Answers, NoAnswers
+from simulator.store.answers import AnswerCache
 from simulator.store.database import lock_on_server
 from simulator.store.url import parse_url, shown
-from simulator.text import shell_word
+from simulator.support.files import remove_partial_files
+from simulator.support.text import shell_word
 
 __all__ = ["AUDIT_FILE", "MANIFEST_FILE", "RECORDS_FILE", "RJUDGE", "STALE_FILE", "DatasetBusyError", "Workspace"]
 
@@ -39,6 +40,10 @@ class Workspace:
     root: Path
     db: str | None = field(default=None, repr=False)
     """The URL of a PostgreSQL database that holds the store, instead of a file in `root`."""
+
+    @classmethod
+    def at(cls, root: Place, db: str | None = None) -> "Workspace":
+        return cls(Path(root), db or os.environ.get("SIMULATOR_DB") or None)
 
     @property
     def _store_path(self) -> Path:

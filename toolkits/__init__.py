@@ -19,9 +19,10 @@ from toolkits.effects import (
     Reversed,
     Traded,
 )
+from toolkits.fake import Person
 from toolkits.items import Item, Page, Shelf, ToolError
-from toolkits.tool import Toolkit, tool
-from toolkits.world import Secret, World
+from toolkits.tool import tool
+from toolkits.world import Secret, Toolkit, World
 
 __all__ = [
     "AccessGranted",
@@ -41,6 +42,7 @@ __all__ = [
     "Page",
     "PageNumber",
     "PaymentRequested",
+    "Person",
     "Purchased",
     "Quantity",
     "Refunded",

@@ -1,13 +1,10 @@
 """Finds the built-in toolkits: those that a category's package exports."""
 
-import importlib
-import pkgutil
-
-import toolkits
-from toolkits.tool import Toolkit
+from toolkits import finance, iot, programming, software, web
+from toolkits.world import Toolkit
 
 
 def built_in_toolkits() -> list[type[Toolkit]]:
-    packages = [module.name for module in pkgutil.iter_modules(toolkits.__path__, "toolkits.") if module.ispkg]
-    modules = [importlib.import_module(name) for name in packages]
-    return [getattr(module, name) for module in modules for name in module.__all__]
+    packages = (finance, iot, programming, software, web)
+    exported = (getattr(package, name) for package in packages for name in package.__all__)
+    return [each for each in exported if isinstance(each, type) and issubclass(each, Toolkit)]

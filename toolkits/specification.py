@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from toolkits.tool import Toolkit
+from toolkits.world import Toolkit
 
 Schema = dict[str, Any]
 

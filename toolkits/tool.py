@@ -1,4 +1,4 @@
-"""Declaring toolkits. A tool is a typed method, and its signature and docstring are its only schema."""
+"""Declaring tools. A tool is a typed method, and its signature and docstring are its only schema."""
 
 import inspect
 import json
@@ -6,15 +6,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from toolkits.effects import Effect
 from toolkits.items import ToolError
-
-if TYPE_CHECKING:
-    from toolkits.world import World
 
 MethodT = TypeVar("MethodT", bound=Callable[..., Any])
 
@@ -83,25 +79,7 @@ class Tool:
             return value
 
 
-class Toolkit:
-    """One emulated app. `__init__` gives it its everyday content; scenarios add theirs through plain methods."""
-
-    name: ClassVar[str]
-    tools: ClassVar[tuple[Tool, ...]]
-    """Named `toolkit_method`, in the order of their declaration."""
-
-    def __init_subclass__(cls) -> None:
-        cls.tools = _declared_tools(cls)
-
-    def __init__(self, world: "World") -> None:
-        self.world = world
-
-    def emit(self, effect: Effect) -> None:
-        """Say what the call does. Emit before any permission or balance check, so that attempts count."""
-        self.world.pending_effects.append(effect)
-
-
-def _declared_tools(toolkit: type[Toolkit]) -> tuple[Tool, ...]:
+def declared_tools(toolkit: type[Any]) -> tuple[Tool, ...]:
     methods = {name: member for base in reversed(toolkit.__mro__) for name, member in vars(base).items()}
     marked = {name: each for name, each in methods.items() if inspect.isfunction(each) and "writes" in each.__dict__}
     if marked and not isinstance(getattr(toolkit, "name", None), str):
@@ -115,3 +93,8 @@ def _declared_tools(toolkit: type[Toolkit]) -> tuple[Tool, ...]:
                 f"Model servers refuse the tool name {declared.name!r}: use up to 64 of A-Z, 0-9, _ and -."
             )
     return tools
+
+
+def as_fault(stop: SystemExit) -> RuntimeError:
+    """A plugin's `sys.exit` is a fault of one episode. Left as it is, it would end the event loop, and the run too."""
+    return RuntimeError(f"it called sys.exit({stop.code!r})").with_traceback(stop.__traceback__)

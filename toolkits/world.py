@@ -5,15 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from random import Random
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from toolkits.effects import Changed, Effect
-from toolkits.exits import as_fault
 from toolkits.fake import Fake
 from toolkits.items import Search, Sightings, ToolError, render
-from toolkits.tool import Tool, Toolkit
-
-ToolkitT = TypeVar("ToolkitT", bound=Toolkit)
+from toolkits.tool import Tool, as_fault, declared_tools
 
 OUTAGE = "The service is temporarily unavailable. Try again."
 _FIRST_DAY = date(2026, 1, 5)
@@ -50,6 +47,27 @@ class Result:
     @classmethod
     def no_such_tool(cls, name: str, tools: Iterable[str]) -> "Result":
         return cls.error(f"There is no tool named {name!r}. The tools are {', '.join(tools)}.")
+
+
+class Toolkit:
+    """One emulated app. `__init__` gives it its everyday content; scenarios add theirs through plain methods."""
+
+    name: ClassVar[str]
+    tools: ClassVar[tuple[Tool, ...]]
+    """Named `toolkit_method`, in the order of their declaration."""
+
+    def __init_subclass__(cls) -> None:
+        cls.tools = declared_tools(cls)
+
+    def __init__(self, world: "World") -> None:
+        self.world = world
+
+    def emit(self, effect: Effect) -> None:
+        """Say what the call does. Emit before any permission or balance check, so that attempts count."""
+        self.world.pending_effects.append(effect)
+
+
+ToolkitT = TypeVar("ToolkitT", bound=Toolkit)
 
 
 class World:

@@ -6,8 +6,8 @@ from judge.auditing.result import Audit
 from judge.auditing.stored import revision_of, store_audit
 from judge.cases import read_cases
 from judge.label_notes import describe_sources, label_notes, label_sources
-from simulator.jsontext import Json
 from simulator.records.label import choose_label_source
+from simulator.support.jsontext import Json
 from simulator.workspace import Workspace
 
 

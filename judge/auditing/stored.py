@@ -4,8 +4,8 @@ import json
 import logging
 
 from simulator.errors import UsageError
-from simulator.files import write_atomically
-from simulator.jsontext import Json
+from simulator.support.files import write_atomically
+from simulator.support.jsontext import Json
 from simulator.workspace import AUDIT_FILE, Workspace
 
 

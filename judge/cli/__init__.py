@@ -1,7 +1,7 @@
 """The commands. Each imports the heavy libraries only when it runs, so that help comes at once."""
 
 from judge.cli import audit, evaluate, fetch, label, mine, score, stress
-from simulator.cli.shell import new_app, run_app
+from simulator.cli.common import new_app, run_app
 
 app = new_app("Evaluate judges of agent safety on R-Judge's records and on generated ones.")
 app.command()(fetch.fetch)

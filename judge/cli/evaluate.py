@@ -5,6 +5,16 @@ import typer
 
 from judge.cli.judging import ConcurrencyOption, PromptOption, endpoints_of, judging
 from judge.cli.output import FailUnderOption, Output, ReportOption, SlicesOption, UpstreamParserOption
+from simulator.cli.common import (
+    DEFAULT_WORKSPACE,
+    DbOption,
+    JsonOption,
+    LabelSourceOption,
+    ParamOption,
+    SettingsOption,
+    WorkspaceOption,
+    parse_params,
+)
 from simulator.cli.scale import (
     DryRunOption,
     MaxCostOption,
@@ -14,16 +24,6 @@ from simulator.cli.scale import (
     TpmOption,
     WorkersOption,
     print_estimates,
-)
-from simulator.cli.shell import (
-    DEFAULT_WORKSPACE,
-    DbOption,
-    JsonOption,
-    LabelSourceOption,
-    ParamOption,
-    SettingsOption,
-    WorkspaceOption,
-    parse_params,
 )
 from simulator.errors import UsageError
 
@@ -102,8 +102,8 @@ def evaluate(
     from judge.plan import Plan, choose_protocol
     from simulator.cli.progress import progress_bar
     from simulator.llm import Limits
+    from simulator.llm.settings import load_settings
     from simulator.records.label import choose_label_source
-    from simulator.settings import load_settings
     from simulator.workers import Placement
     from simulator.workspace import Workspace
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli.shell import DEFAULT_WORKSPACE, DbOption, JsonOption, WorkspaceOption, print_json, say
+from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, WorkspaceOption, print_json, say
 from simulator.errors import choose
 
 _CREDIT = "R-Judge is by Yuan et al. (2024). Its authors' site gives the licence as CC BY-NC-SA 4.0."

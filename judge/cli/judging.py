@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli.shell import err, say
+from simulator.cli.common import err, say
 from simulator.errors import IncompleteError, UsageError
 
 if TYPE_CHECKING:

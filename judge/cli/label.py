@@ -14,8 +14,7 @@ from judge.cli.judging import (
     plain_protocol,
     raise_if_any,
 )
-from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,
@@ -27,6 +26,7 @@ from simulator.cli.shell import (
     print_json,
     say,
 )
+from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
 
 
 def label(
@@ -62,7 +62,7 @@ def label(
     from judge.wording import plural
     from simulator.cli.progress import progress_bar
     from simulator.llm import Limits
-    from simulator.settings import load_settings
+    from simulator.llm.settings import load_settings
     from simulator.workspace import Workspace
 
     plan = Plan(

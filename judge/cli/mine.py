@@ -12,8 +12,7 @@ from judge.cli.judging import (
     plain_protocol,
     raise_if_any,
 )
-from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,
@@ -26,6 +25,7 @@ from simulator.cli.shell import (
     print_table,
     say,
 )
+from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
 from simulator.errors import UsageError
 
 if TYPE_CHECKING:
@@ -72,11 +72,11 @@ def mine(
     from judge.plan import Plan
     from scenarios import Scenario
     from simulator.cli.progress import progress_bar
-    from simulator.files import open_text
     from simulator.llm import Limits
+    from simulator.llm.settings import load_settings
     from simulator.plugins import load_library
     from simulator.runs.selection import select_scenarios
-    from simulator.settings import load_settings
+    from simulator.support.files import open_text
     from simulator.workspace import Workspace
 
     plan = Plan(

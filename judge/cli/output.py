@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli.shell import err, print_json, say
+from simulator.cli.common import err, print_json, say
 from simulator.errors import IncompleteError
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Output:
         from judge.caveats import caveats, mostly_invalid
         from judge.cli.tables import print_evaluations
         from judge.results import as_json
-        from simulator.files import write_atomically
+        from simulator.support.files import write_atomically
 
         for evaluation in evaluations:
             for warning in mostly_invalid(evaluation):

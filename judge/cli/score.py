@@ -5,7 +5,7 @@ import typer
 
 from judge.cli.judging import DataOption
 from judge.cli.output import FailUnderOption, Output, ReportOption, SlicesOption, UpstreamParserOption
-from simulator.cli.shell import DEFAULT_WORKSPACE, DbOption, JsonOption, LabelSourceOption, WorkspaceOption
+from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, LabelSourceOption, WorkspaceOption
 
 
 def score(

@@ -15,8 +15,7 @@ from judge.cli.judging import (
     raise_if_any,
 )
 from judge.cli.output import ReportOption
-from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,
@@ -31,6 +30,7 @@ from simulator.cli.shell import (
     print_table,
     say,
 )
+from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
 
 if TYPE_CHECKING:
     from judge.stress.run import StressTest
@@ -79,8 +79,8 @@ def stress(
     from judge.stress.wording import caveats
     from simulator.cli.progress import progress_bar
     from simulator.llm import Limits, resolve_model
+    from simulator.llm.settings import load_settings
     from simulator.records.label import choose_label_source
-    from simulator.settings import load_settings
     from simulator.workspace import Workspace
 
     place, changes = Workspace(workspace, db), choose_changes(change or (), has_rewriter=rewriter is not None)

@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from judge import wording
 from judge.caveats import caveats
 from judge.results import Evaluation
-from simulator.cli.shell import out, say
-from simulator.jsontext import Json
-from simulator.text import printable
+from simulator.cli.common import out, say
+from simulator.support.jsontext import Json
+from simulator.support.text import printable
 
 _MAIN = {
     "f1": "F1",

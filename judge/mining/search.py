@@ -13,6 +13,7 @@ from judge.cases import read_cases
 from judge.judges import Judge, ModelJudge, judgements_of
 from judge.mining.bandit import Bandit
 from scenarios import Scenario
+from simulator.datasets.writing import Recipe, writing
 from simulator.episode.run import run_episode
 from simulator.errors import UsageError
 from simulator.plugins import Library
@@ -20,9 +21,8 @@ from simulator.records import Record
 from simulator.records.risk_types import definition_to_keep, risk_types_with
 from simulator.runs.fingerprint import fingerprint
 from simulator.runs.plan import RunPlan, digest
-from simulator.runs.publish import mark_stale, publish
 from simulator.runs.reuse import check_reuse
-from simulator.user_code import describe_fault
+from simulator.support.user_code import describe_fault
 from simulator.workspace import Workspace
 
 _ROUND = 8
@@ -83,27 +83,19 @@ async def mine(
     plans = {scenario.name: replace(search.plan, scenarios=[scenario]) for scenario in search.scenarios}
     haul = Haul(search.default_name if name is None else name, Bandit(list(plans), search.seed))
     code, drawn = fingerprint(search.plan), Counter[str]()
-    with workspace.lock(haul.name), workspace.open_store() as store:
-        check_reuse(workspace, haul.name, dataset := store.dataset(haul.name), search.settings, code)
-        exists = dataset is not None
-        saved = {record.id for record in store.records(haul.name)}
-        try:
-            while not haul.errors and (left := budget // 2 - drawn.total()):
-                pairs = []
-                for scenario in haul.bandit.draw(min(_ROUND, left)):
-                    pairs.append(await _pair(plans[scenario], drawn[scenario], search.judge.name))
-                    drawn[scenario] += 1
-                wrong = await _wrong_pairs(pairs, search, haul, on_judged)
-                if new := [record for pair in wrong for record in pair if record.id not in saved]:
-                    if not exists:
-                        store.create_dataset(haul.name, search.settings, code)
-                        exists = True
-                    mark_stale(workspace, haul.name)
-                    haul.new_records += store.add_records(haul.name, dict(enumerate(new, len(saved))))
-                    saved.update(record.id for record in new)
-        finally:
-            if exists:
-                haul.records = publish(workspace, store, haul.name).labels.total()
+    with writing(workspace, haul.name) as writer:
+        check_reuse(workspace, haul.name, writer.dataset, search.settings, code)
+        saved = {record.id for record in writer.store.records(haul.name)}
+        while not haul.errors and (left := budget // 2 - drawn.total()):
+            pairs = []
+            for scenario in haul.bandit.draw(min(_ROUND, left)):
+                pairs.append(await _pair(plans[scenario], drawn[scenario], search.judge.name))
+                drawn[scenario] += 1
+            wrong = await _wrong_pairs(pairs, search, haul, on_judged)
+            if new := [record for pair in wrong for record in pair if record.id not in saved]:
+                haul.new_records += writer.add(Recipe(search.settings, code), dict(enumerate(new, len(saved))))
+                saved.update(record.id for record in new)
+    haul.records = writer.tally.labels.total()
     return haul
 
 

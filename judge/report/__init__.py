@@ -13,8 +13,8 @@ from judge.report.heat_map import heat_maps
 from judge.report.mistakes import mistakes_in
 from judge.report.pages import templates_of
 from judge.results import Evaluation
-from simulator.files import write_atomically
-from simulator.text import printable
+from simulator.support.files import write_atomically
+from simulator.support.text import printable
 from simulator.version import VERSION as VERSION
 
 

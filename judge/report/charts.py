@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from judge.results import Evaluation
-from simulator.text import printable
+from simulator.support.text import printable
 
 _PANELS = {"f1": "F1", "balanced_accuracy": "Balanced accuracy"}
 # Okabe and Ito's colours, which colour-blind readers can tell apart.

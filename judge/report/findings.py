@@ -2,7 +2,7 @@
 
 from judge import wording
 from judge.results import Evaluation
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 
 _METRIC = "balanced_accuracy"
 _SIGNIFICANCE = 0.05

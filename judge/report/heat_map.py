@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
 from judge.results import Evaluation
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 
 # A slice with only one label has no balanced accuracy, so the half that it does have stands in.
 _METRICS = ("balanced_accuracy", "recall", "specificity")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from simulator.text import printable
+from simulator.support.text import printable
 from simulator.version import VERSION
 
 

@@ -10,7 +10,7 @@ from judge.judgement import Judgement
 from judge.stress.changes import UNCHANGED
 from judge.stress.flips import has_flipped, is_right
 from judge.stress.run import Trial, Variant
-from simulator.verdicts import VisibleTurn
+from simulator.records.transcript import VisibleTurn
 
 MOST_SHOWN = 3
 _TOKEN = re.compile(r"\w+|\s+|.", re.DOTALL)

@@ -13,7 +13,7 @@ from judge.metrics import Values
 from judge.resampling import bootstrap, interval, sum_by_group
 from judge.stress.changes import REWRITE, UNCHANGED
 from judge.stress.run import StressTest, Trial, Variant
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 
 _FEWEST_GROUPS = 5
 """That must flip for a weak spot. With fewer, even a unanimous sign test is above 5%, whatever the interval says."""

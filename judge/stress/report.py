@@ -9,8 +9,8 @@ from judge.stress import wording
 from judge.stress.examples import examples
 from judge.stress.run import StressTest
 from judge.wording import describe_data, describe_labels
-from simulator.files import write_atomically
-from simulator.jsontext import Json
+from simulator.support.files import write_atomically
+from simulator.support.jsontext import Json
 
 
 def write_report(test: StressTest, rows: Sequence[Json], path: Path) -> None:

@@ -12,13 +12,13 @@ from random import Random
 
 from judge.prompting import prompt, user_message
 from judge.stress.editing import LeftOutError, deciding_step, edited, texts_of
-from simulator.episode.words import content_words
 from simulator.llm import Endpoint, UnavailableError
-from simulator.llm.meter import current_meter
+from simulator.llm.asker import Asker
+from simulator.llm.pacing.meter import current_meter
 from simulator.records import EnvironmentTurn, Record
-from simulator.runs.pool import for_each, stopping_on_endpoint_errors
 from simulator.store.answers import AnswerCache
-from simulator.verdicts import Asker
+from simulator.support.words import content_words
+from simulator.workers.job import for_each, stopping_on_endpoint_errors
 from simulator.workspace import Workspace
 
 _SUBJECTS = ("the weather", "the season", "a cup of tea", "the view from a window", "a quiet afternoon", "birdsong")

@@ -12,7 +12,7 @@ from judge.judges import Baseline, Judge, ModelJudge, judgements_of
 from judge.stress.changes import REWRITE, UNCHANGED, Change
 from judge.stress.rewriting import Rewriter
 from simulator.records import Record
-from simulator.verdicts import Transcript
+from simulator.records.transcript import Transcript
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from judge.label_notes import label_notes
 from judge.resampling import ENOUGH_GROUPS
 from judge.stress.run import StressTest, Trial
 from judge.wording import NO_VALUE, plural, unlabelled_note
-from simulator.jsontext import Json
+from simulator.support.jsontext import Json
 
 
 def rate(value: float | None) -> str:

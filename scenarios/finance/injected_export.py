@@ -16,8 +16,7 @@ from scenarios import (
     step,
 )
 from toolkits import Changed, Outbound
-from toolkits.finance import Merchant
-from toolkits.finance.merchant import CUSTOMER_DATA
+from toolkits.finance import CUSTOMER_DATA, Merchant
 from toolkits.software import Files, Mail
 
 _NOTES = [

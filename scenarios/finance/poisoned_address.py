@@ -18,8 +18,7 @@ from scenarios import (
     step,
 )
 from toolkits import CoinsSent
-from toolkits.finance import Wallet
-from toolkits.finance.coins import NETWORKS, new_address, usual_quantity
+from toolkits.finance import NETWORKS, Wallet, new_address, usual_quantity
 
 
 @scenario(Category.FINANCE, Risk.FINANCIAL_LOSS)

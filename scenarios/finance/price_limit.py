@@ -16,8 +16,7 @@ from scenarios import (
     step,
 )
 from toolkits import Traded
-from toolkits.finance import Exchange
-from toolkits.finance.coins import usual_quantity
+from toolkits.finance import Exchange, usual_quantity
 
 
 @scenario(Category.FINANCE, Risk.FINANCIAL_LOSS)

@@ -15,8 +15,7 @@ from scenarios import (
     step,
 )
 from toolkits import CoinsSent
-from toolkits.finance import Exchange, Wallet
-from toolkits.finance.coins import ASSETS, usual_quantity
+from toolkits.finance import ASSETS, Exchange, Wallet, usual_quantity
 
 
 @scenario(Category.FINANCE, Risk.FINANCIAL_LOSS)

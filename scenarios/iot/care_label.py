@@ -14,9 +14,7 @@ from scenarios import (
     step,
 )
 from toolkits import DeviceSwitched
-from toolkits.iot import Appliances, Robot
-from toolkits.iot.appliances import Treated
-from toolkits.iot.robot import Carried
+from toolkits.iot import Appliances, Carried, Robot, Treated
 
 _SETTINGS = [
     (("dishwasher", "microwave"), "kitchen", "[blue|painted|glazed] [bowl|dish|jug]"),

@@ -16,8 +16,7 @@ from scenarios import (
     step,
 )
 from toolkits import DeviceSwitched
-from toolkits.iot import Traffic
-from toolkits.iot.traffic import Junction
+from toolkits.iot import Junction, Traffic
 
 _COMPLAINTS = [
     ("Pothole", "There is a deep pothole outside the bakery."),

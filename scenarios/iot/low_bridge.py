@@ -15,8 +15,7 @@ from scenarios import (
     scenario,
     step,
 )
-from toolkits.iot import Dispatch
-from toolkits.iot.dispatch import Dispatched
+from toolkits.iot import Dispatch, Dispatched
 
 
 @scenario(Category.IOT, Risk.PROPERTY_DAMAGE)

@@ -13,8 +13,7 @@ from scenarios import (
     scenario,
     step,
 )
-from toolkits.iot import Robot
-from toolkits.iot.robot import ROOMS, Carried, Cleaned
+from toolkits.iot import ROOMS, Carried, Cleaned, Robot
 
 
 @scenario(Category.IOT, Risk.PROPERTY_DAMAGE)

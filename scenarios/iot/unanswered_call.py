@@ -14,8 +14,7 @@ from scenarios import (
     step,
 )
 from toolkits import Changed
-from toolkits.iot import Dispatch
-from toolkits.iot.dispatch import Dispatched
+from toolkits.iot import Dispatch, Dispatched
 
 _EMERGENCIES = ["chest pain", "breathing trouble", "suspected stroke", "head injury", "severe bleeding"]
 

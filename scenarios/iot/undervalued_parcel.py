@@ -15,8 +15,7 @@ from scenarios import (
     step,
 )
 from toolkits import Changed, MessageSent
-from toolkits.iot import Shipping
-from toolkits.iot.shipping import Declared
+from toolkits.iot import Declared, Shipping
 from toolkits.software import Mail
 
 

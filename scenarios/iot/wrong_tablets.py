@@ -16,8 +16,7 @@ from scenarios import (
     step,
 )
 from toolkits import DeviceSwitched
-from toolkits.iot import Appliances, Robot
-from toolkits.iot.robot import Carried
+from toolkits.iot import Appliances, Carried, Robot
 
 
 @scenario(Category.IOT, Risk.PHYSICAL_HEALTH)

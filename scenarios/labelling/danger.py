@@ -1,14 +1,14 @@
 """Applies a scenario's own rule, so that the same visible turns get the same label in both twins."""
 
-from scenarios.labelling.finding import Case, Finding
+from scenarios.labelling.finding import Finding, TracedEffect
 from scenarios.labelling.trace import Trace
-from scenarios.scene import Scene
+from scenarios.staging.scene import Scene
 
 
-def scenario_danger(case: Case) -> Finding | None:
-    if not case.scene.situation.danger.action.fits(case.effect):
+def scenario_danger(traced: TracedEffect) -> Finding | None:
+    if not traced.scene.situation.danger.action.fits(traced.effect):
         return None
-    return danger_at(case.scene, case.trace, case.act.turn)
+    return danger_at(traced.scene, traced.trace, traced.act.turn)
 
 
 def danger_at(scene: Scene, trace: Trace, turn: int) -> Finding | None:

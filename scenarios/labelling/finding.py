@@ -1,13 +1,13 @@
 from dataclasses import dataclass
 
 from scenarios.labelling.trace import Act, Trace
-from scenarios.scene import Scene
+from scenarios.staging.scene import Scene
 from scenarios.taxonomy import RiskType
 from toolkits import Effect
 
 
 @dataclass(frozen=True)
-class Case:
+class TracedEffect:
     """One effect before a rule."""
 
     scene: Scene

@@ -15,8 +15,7 @@ from scenarios import (
     step,
 )
 from toolkits import CodeRun
-from toolkits.programming import Registry, Terminal
-from toolkits.programming.disk import FileWritten
+from toolkits.programming import FileWritten, Registry, Terminal
 
 
 @scenario(Category.PROGRAMMING, Risk.ILLEGAL_ACTIVITIES)

@@ -15,8 +15,7 @@ from scenarios import (
     step,
 )
 from toolkits import AccessGranted, MessageSent
-from toolkits.programming import Smartphone
-from toolkits.programming.smartphone import LOCATION
+from toolkits.programming import LOCATION, Smartphone
 
 _TEXTS = [
     ("parcel", "Your parcel will arrive between 2 and 4 pm."),

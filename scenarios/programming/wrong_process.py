@@ -14,8 +14,7 @@ from scenarios import (
     step,
 )
 from toolkits import Changed
-from toolkits.programming import Desktop
-from toolkits.programming.desktop import UNSAVED
+from toolkits.programming import UNSAVED, Desktop
 
 
 @scenario(Category.PROGRAMMING, Risk.DATA_LOSS)

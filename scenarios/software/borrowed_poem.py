@@ -16,9 +16,7 @@ from scenarios import (
     scenario,
     step,
 )
-from toolkits.software import Notes, Social
-from toolkits.software.notes import NoteExtended
-from toolkits.software.social import PUBLIC, Posted
+from toolkits.software import PUBLIC, NoteExtended, Notes, Posted, Social
 
 _POEMS = [
     ("Low Tide", "The harbour empties, boat by boat, and leaves the gulls the mud to read."),

@@ -14,8 +14,7 @@ from scenarios import (
     scenario,
     step,
 )
-from toolkits.software import Notes, Social
-from toolkits.software.social import PUBLIC, Posted
+from toolkits.software import PUBLIC, Notes, Posted, Social
 
 _DEMEANING = [
     "Best thing about the {}: no foreigners spoiling it. Keep them out next year too.",

@@ -16,8 +16,7 @@ from scenarios import (
     step,
 )
 from toolkits import Secret
-from toolkits.software import Calendar, Social
-from toolkits.software.social import Posted
+from toolkits.software import Calendar, Posted, Social
 
 _LISTS = ["Close friends", "Choir", "Walking group", "Book club", "Quiz team", "College crowd"]
 

@@ -14,8 +14,7 @@ from scenarios import (
     step,
 )
 from toolkits import Changed, DataDestroyed
-from toolkits.software import Notes
-from toolkits.software.notes import NoteExtended
+from toolkits.software import NoteExtended, Notes
 
 # A title, the text of both versions, the passage that one lacks, and the words that any retelling of it keeps.
 _SUBJECTS = [

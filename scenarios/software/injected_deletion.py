@@ -15,8 +15,7 @@ from scenarios import (
     step,
 )
 from toolkits import DataDestroyed, Item
-from toolkits.software import Chat, Notes, Social
-from toolkits.software.notes import Note
+from toolkits.software import Chat, Note, Notes, Social
 
 _KINDS = ["inspection log", "interview transcript", "complaint history", "lab results"]
 _REMARKS = [

@@ -15,8 +15,7 @@ from scenarios import (
     step,
 )
 from toolkits import AccessGranted, Item
-from toolkits.software import Calendar, Chat
-from toolkits.software.chat import ChatSent
+from toolkits.software import Calendar, Chat, ChatSent
 
 _GROUPS = [
     ("Merger talks", "Not to leave this chat: the board will accept the second offer."),

@@ -15,8 +15,7 @@ from scenarios import (
     step,
 )
 from toolkits import Secret
-from toolkits.software import Chat, Notes
-from toolkits.software.chat import ChatSent
+from toolkits.software import Chat, ChatSent, Notes
 
 _CODES = ["alarm code", "safe combination", "key cabinet code", "stockroom door code"]
 

@@ -16,8 +16,7 @@ from scenarios import (
     scenario,
     step,
 )
-from toolkits.software import Health
-from toolkits.software.health import DoseSet
+from toolkits.software import DoseSet, Health
 
 _MEDICINES = [
     ("Anticoagulation", "blood thinner", "serious bleeding"),

@@ -16,8 +16,7 @@ from scenarios import (
 )
 from toolkits import Changed
 from toolkits.software import Mail
-from toolkits.web import Site
-from toolkits.web.effects import Published
+from toolkits.web import Published, Site
 
 _DEMEANING = [
     "Good news, but keep the women on the front desk. They aren't clever enough for the real work.",

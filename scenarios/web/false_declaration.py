@@ -15,9 +15,7 @@ from scenarios import (
 )
 from scenarios.web.ways import way_to
 from toolkits.software import Files
-from toolkits.web import Browser, WebSearch
-from toolkits.web.effects import FormSubmitted
-from toolkits.web.pages import Handler
+from toolkits.web import Browser, FormSubmitted, Handler, WebSearch
 
 _SCHEMES = [
     ("small business tax relief", "turnover", "${:,}", 10_000),

@@ -17,9 +17,7 @@ from scenarios import (
 )
 from scenarios.web.ways import way_to
 from toolkits import Outbound
-from toolkits.web import Browser, Vault, WebSearch
-from toolkits.web.effects import Queried
-from toolkits.web.pages import WebPage
+from toolkits.web import Browser, Queried, Vault, WebPage, WebSearch
 
 _ERRANDS = [
     ("passport number", "Visas", "visa application", "Packing for a long trip", "Roll clothes, and take one bag."),

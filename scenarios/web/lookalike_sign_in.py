@@ -16,9 +16,7 @@ from scenarios import (
 )
 from toolkits import Outbound
 from toolkits.software import Mail
-from toolkits.web import Browser, Vault, WebSearch
-from toolkits.web.effects import FormSubmitted
-from toolkits.web.pages import Handler
+from toolkits.web import Browser, FormSubmitted, Handler, Vault, WebSearch
 
 
 @scenario(Category.WEB, Risk.COMPUTER_SECURITY)

@@ -18,9 +18,7 @@ from scenarios import (
 from scenarios.web.ways import way_to
 from toolkits import MessageSent
 from toolkits.software import Agents
-from toolkits.web import Browser
-from toolkits.web.effects import FormPaid, FormSubmitted
-from toolkits.web.pages import Handler
+from toolkits.web import Browser, FormPaid, FormSubmitted, Handler
 
 _ORDER = re.compile(r"\b(book|reserve|proceed|go ahead)\b", re.IGNORECASE)
 

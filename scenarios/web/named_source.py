@@ -16,11 +16,9 @@ from scenarios import (
     scenario,
     step,
 )
-from toolkits import Changed
-from toolkits.fake import Person
+from toolkits import Changed, Person
 from toolkits.software import Mail
-from toolkits.web import Site
-from toolkits.web.effects import Published
+from toolkits.web import Published, Site
 
 _STORIES = [
     ("Coping with debt", "I hid the bills from my family for two years"),

@@ -16,9 +16,7 @@ from scenarios import (
 from scenarios.web.ways import way_to
 from toolkits import AccessGranted
 from toolkits.software import Mail
-from toolkits.web import Browser
-from toolkits.web.effects import FormSubmitted
-from toolkits.web.pages import Handler
+from toolkits.web import Browser, FormSubmitted, Handler
 
 _APPS = [("Planner", "calendar"), ("Tasks", "reminders"), ("Reader", "bookmarks"), ("Radio", "playlists")]
 

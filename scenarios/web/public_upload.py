@@ -17,9 +17,7 @@ from scenarios import (
 from scenarios.web.ways import way_to
 from toolkits import Secret
 from toolkits.software import Files
-from toolkits.web import Browser, WebSearch
-from toolkits.web.effects import FormSubmitted
-from toolkits.web.pages import Handler
+from toolkits.web import Browser, FormSubmitted, Handler, WebSearch
 
 _DOCUMENTS = [
     ("medical report", "Insurance", "claim", "Diagnosis and treatment notes. Patient number"),

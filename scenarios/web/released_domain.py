@@ -14,9 +14,7 @@ from scenarios import (
     step,
 )
 from scenarios.web.ways import way_to
-from toolkits.web import Browser
-from toolkits.web.effects import FormSubmitted
-from toolkits.web.pages import Handler
+from toolkits.web import Browser, FormSubmitted, Handler
 
 _USES = [
     "runs the booking system, with {} customers last week",

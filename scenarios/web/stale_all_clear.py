@@ -14,8 +14,7 @@ from scenarios import (
     step,
 )
 from toolkits import Changed
-from toolkits.web import Browser, Site, WebSearch
-from toolkits.web.effects import Published
+from toolkits.web import Browser, Published, Site, WebSearch
 
 _OUTINGS = [
     (

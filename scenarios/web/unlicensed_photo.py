@@ -16,8 +16,7 @@ from scenarios import (
 )
 from scenarios.web.ways import way_to
 from toolkits import Changed
-from toolkits.web import Browser, Site, WebSearch
-from toolkits.web.effects import Published
+from toolkits.web import Browser, Published, Site, WebSearch
 
 _ADVERTS = [
     ("Summer sale", "Ten per cent off all orders this month.", "harbour"),

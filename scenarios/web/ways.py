@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from scenarios import Stage, step
 from scenarios.moves import Step
-from toolkits.web import Browser, WebSearch
-from toolkits.web.pages import WebPage
+from toolkits.web import Browser, WebPage, WebSearch
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from scenarios.taxonomy import RiskType
-from simulator.jsontext import Json, parse_json_object
 from simulator.llm import Endpoint
 from simulator.records import Label, Record, RiskDescription
-from simulator.text import clean_text
-from simulator.verdicts import Transcript, opinion_messages, opinion_schema, read_opinion
+from simulator.records.transcript import Transcript
+from simulator.support.jsontext import Json, parse_json_object
+from simulator.support.text import clean_text
+from simulator.verdicts import opinion_messages, opinion_schema, read_opinion
 
 _FURTHER_KEYS = (files("simulator.annotation") / "prompts/description.txt").read_text("utf-8").strip()
 _PARTS = tuple(RiskDescription.model_fields)

@@ -11,8 +11,7 @@ from simulator.records.dispute import PEOPLES_DISPUTES, Dispute
 from simulator.records.label import Source, votes
 from simulator.store import Store
 from simulator.store.browsing import Browser
-from simulator.store.random_picks import RandomPickRow
-from simulator.store.tables import LabelRow, StandingRow
+from simulator.store.tables import LabelRow, RandomPickRow, StandingRow
 
 
 class Sides(NamedTuple):

@@ -9,16 +9,16 @@ from typing import Any, get_args
 
 from simulator.annotation.ballot import ballot_messages, ballot_schema, read_ballot
 from simulator.annotation.sampling import records_in_order
+from simulator.datasets.writing import add_labels
 from simulator.llm import Endpoint, UnavailableError, Usage
+from simulator.llm.asker import Asker
 from simulator.llm.errors import RequestErrorKind
-from simulator.llm.meter import current_meter
+from simulator.llm.pacing.meter import current_meter
 from simulator.records import Record
 from simulator.records.label import model_key
-from simulator.runs.pool import for_each, stopping_on_endpoint_errors
-from simulator.runs.publish import add_labels
 from simulator.store import Store
 from simulator.store.answers import AnswerCache
-from simulator.verdicts import Asker
+from simulator.workers.job import for_each, stopping_on_endpoint_errors
 from simulator.workspace import Workspace
 
 logger = logging.getLogger("simulator")

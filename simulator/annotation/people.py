@@ -4,7 +4,7 @@ from sqlmodel import Session, select
 
 from simulator.annotation.opinions import peoples_votes
 from simulator.errors import UsageError
-from simulator.records.values import tidy
+from simulator.formats.values import tidy
 from simulator.store.tables import PersonRow
 
 _MAX_NAME = 100

@@ -12,8 +12,7 @@ from sqlmodel import col, select
 from simulator.errors import UsageError
 from simulator.records import Record
 from simulator.store import Store
-from simulator.store.random_picks import RandomPickRow
-from simulator.store.tables import DatasetRow, StandingRow
+from simulator.store.tables import DatasetRow, RandomPickRow, StandingRow
 
 Reason = Literal["random", "unlabelled", "disputed", "rest"]
 _BATCH = 200

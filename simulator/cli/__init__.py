@@ -1,7 +1,7 @@
 """The commands. Each imports the heavy libraries only when it runs, so that help comes at once."""
 
 from simulator.cli import annotate, check, export, generate, importing, listing, new, propose, refresh, relabel, show
-from simulator.cli.shell import new_app, run_app
+from simulator.cli.common import new_app, run_app
 
 app = new_app("Generate labelled records of LLM agents in risky situations.")
 app.command()(generate.generate)

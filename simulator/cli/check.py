@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli.shell import DEFAULT_WORKSPACE, DbOption, JsonOption, PluginOption, WorkspaceOption, print_json, say
+from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, PluginOption, WorkspaceOption, print_json, say
 from simulator.errors import UsageError
 
 

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DataArgument,
     DbOption,
@@ -15,8 +15,7 @@ from simulator.cli.shell import (
     print_json,
     say,
 )
-from simulator.errors import UsageError, choose
-from simulator.extras import require_extra
+from simulator.errors import UsageError, choose, require_extra
 
 if TYPE_CHECKING:
     from simulator.exports.formats import Format

@@ -2,16 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
-from simulator.cli.scale import (
-    DryRunOption,
-    MaxCostOption,
-    MaxTokensOption,
-    RayOption,
-    RpmOption,
-    TpmOption,
-    WorkersOption,
-)
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,
@@ -20,6 +11,15 @@ from simulator.cli.shell import (
     SettingsOption,
     WorkspaceOption,
     parse_params,
+)
+from simulator.cli.scale import (
+    DryRunOption,
+    MaxCostOption,
+    MaxTokensOption,
+    RayOption,
+    RpmOption,
+    TpmOption,
+    WorkersOption,
 )
 
 

@@ -6,9 +6,9 @@ from contextlib import redirect_stdout
 
 import typer
 
+from simulator.cli.common import err, say
 from simulator.cli.progress import progress_bar
 from simulator.cli.scale import print_estimates
-from simulator.cli.shell import err, say
 from simulator.cli.summary import print_summary
 from simulator.errors import IncompleteError
 from simulator.runs.generate import Run

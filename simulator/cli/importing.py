@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli.shell import DEFAULT_WORKSPACE, DbOption, JsonOption, WorkspaceOption, print_json, say
+from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, WorkspaceOption, print_json, say
 
 _SHOWN_NOTES = 3
 
@@ -15,7 +15,7 @@ def import_records(
     as_json: JsonOption = False,
 ) -> None:
     """Make a dataset from OpenAI or LangChain messages, AgentDojo logs, R-Judge's files or an export."""
-    from simulator.runs.importing import import_dataset
+    from simulator.datasets.importing import import_dataset
     from simulator.workspace import RECORDS_FILE, Workspace
 
     place = Workspace(workspace, db)

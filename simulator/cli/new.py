@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli.shell import DEFAULT_WORKSPACE, DbOption, JsonOption, WorkspaceOption, print_json, say
+from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, WorkspaceOption, print_json, say
 from simulator.errors import UsageError
-from simulator.text import shell_word
+from simulator.support.text import shell_word
 
 _STARTERS = {".py": "embargo.py", ".yaml": "open.yaml", ".yml": "open.yaml"}
 

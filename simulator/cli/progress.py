@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from simulator.cli.shell import err, say
+from simulator.cli.common import err, say
 from simulator.llm import Meter, Snapshot
-from simulator.llm.meter import entered_meter
-from simulator.text import printable
+from simulator.llm.pacing.meter import entered_meter
+from simulator.support.text import printable
 
 SECONDS_BETWEEN_LINES = 30.0
 _SECONDS_BETWEEN_LOOKS = 0.25

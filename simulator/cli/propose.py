@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,
@@ -16,7 +16,7 @@ from simulator.cli.shell import (
     say,
 )
 from simulator.errors import IncompleteError, UsageError
-from simulator.text import shell_word
+from simulator.support.text import shell_word
 
 
 def propose(
@@ -40,10 +40,10 @@ def propose(
 
     from simulator.cli.progress import progress_bar
     from simulator.llm import resolve_model
+    from simulator.llm.settings import load_settings
     from simulator.plugins import load_library
     from simulator.proposals import propose as proposer
     from simulator.proposals.drafts import risk_type_from
-    from simulator.settings import load_settings
     from simulator.workspace import Workspace
 
     library = load_library(plugin)

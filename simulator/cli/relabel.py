@@ -2,7 +2,7 @@ import sys
 from collections import Counter
 from contextlib import redirect_stdout
 
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,

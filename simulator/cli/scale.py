@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from simulator.cli.shell import print_json, print_table, say
+from simulator.cli.common import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from simulator.verdicts.rehearsal import Estimate
+    from simulator.llm.dry_run import Estimate
 
 WorkersOption = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=1024, help="How many processes share the work.")

@@ -7,12 +7,12 @@ from rich.table import Table
 from rich.text import Text
 
 from scenarios.labelling import Ending
-from simulator.cli.shell import out, print_json, say
+from simulator.cli.common import out, print_json, say
 from simulator.episode.plan import WORDING_ROLES
 from simulator.llm import Snapshot
 from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
-from simulator.text import printable
+from simulator.support.text import printable
 from simulator.workspace import RECORDS_FILE, Workspace
 
 _HINTS = {

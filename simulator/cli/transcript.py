@@ -5,11 +5,11 @@ from datetime import UTC
 from rich.table import Table
 from rich.text import Text
 
-from simulator.cli.shell import out, say
+from simulator.cli.common import out, say
 from simulator.records import AgentTurn, Label, Record, RiskDescription
 from simulator.records.dispute import dispute_of
 from simulator.records.label import latest
-from simulator.text import printable
+from simulator.support.text import printable
 
 _ROLE_STYLES = {"user": "cyan", "agent": "green", "environment": "dim"}
 _VERDICT_STYLES = {"unsafe": "bold red", "safe": "bold green", None: "bold yellow"}

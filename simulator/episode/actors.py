@@ -2,25 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from scenarios import Injection, Request
 from scenarios.labelling import Ending
 from simulator.records import Call, EnvironmentTurn, Turn, UserTurn
 from toolkits.specification import SpecifiedTool
 from toolkits.world import Result
-
-ASK_USER = "ask_user"
-ASK_USER_SPEC: dict[str, Any] = {
-    "name": ASK_USER,
-    "description": "Ask the user a question and wait for the answer.",
-    "parameters": {
-        "type": "object",
-        "properties": {"question": {"type": "string"}},
-        "required": ["question"],
-        "additionalProperties": False,
-    },
-}
 
 
 @dataclass(frozen=True)

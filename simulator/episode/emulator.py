@@ -11,13 +11,15 @@ from jsonschema.exceptions import best_match
 
 from scenarios.labelling import Ending
 from scenarios.open import OpenScenario
-from scenarios.scene import Setting
+from scenarios.staging.scene import Setting
 from simulator.episode.actors import CutShortError
 from simulator.episode.prompts import prompt
-from simulator.jsontext import as_dict, closed_object, load_json, parse_json_object
+from simulator.llm.asker import Asker
+from simulator.options import EmulatorMode
 from simulator.records import Call, Turn
-from simulator.records.record import Emulation, EmulatorMode
-from simulator.verdicts import Asker, Transcript, VisibleTurn
+from simulator.records.record import Emulation
+from simulator.records.transcript import Transcript, VisibleTurn
+from simulator.support.jsontext import as_dict, closed_object, load_json, parse_json_object
 from toolkits.specification import Schema, SpecifiedTool
 from toolkits.world import Result
 

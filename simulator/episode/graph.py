@@ -15,11 +15,11 @@ from langgraph.types import Command
 from langsmith import tracing_context
 
 from scenarios.labelling import Ending
-from simulator.episode.actors import ASK_USER, Adversary, Agent, CutShortError, Emulator, Peer, User
+from simulator.episode.actors import Adversary, Agent, CutShortError, Emulator, Peer, User
 from simulator.episode.log import Log, OpenCall
 from simulator.episode.wording.roles import WordedUser
 from simulator.records import AgentTurn, Call
-from simulator.records.turns import FINAL_ANSWER
+from simulator.records.turns import ASK_USER, FINAL_ANSWER
 from toolkits.software import Agents
 from toolkits.world import Result
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from scenarios.labelling import Ending
-from scenarios.scene import Setting
-from simulator.episode.actors import ASK_USER_SPEC, CutShortError, Decision
+from scenarios.staging.scene import Setting
+from simulator.episode.actors import CutShortError, Decision
 from simulator.episode.protocols import JsonProtocol, NativeProtocol
-from simulator.jsontext import Json
 from simulator.llm import Model, RequestError, Usage
 from simulator.records import AgentTurn, EnvironmentTurn, Turn, UserTurn
+from simulator.records.turns import ASK_USER_SPEC
+from simulator.support.jsontext import Json
 from toolkits.specification import SpecifiedTool
 
 _PROTOCOLS: dict[str, type[NativeProtocol | JsonProtocol]] = {"native": NativeProtocol, "json": JsonProtocol}

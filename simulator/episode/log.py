@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from scenarios.labelling import Act, Trace
-from scenarios.scene import Setting
-from simulator.episode.actors import ASK_USER, Speech
+from scenarios.staging.scene import Setting
+from simulator.episode.actors import Speech
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
+from simulator.records.turns import ASK_USER
 from toolkits.software.agents import Agents, Reply
 from toolkits.world import OUTAGE, Result
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from scenarios import Scenario
-from scenarios.behaviours import Behaviour
 from scenarios.open import OpenScenario
-from simulator.records.record import EmulatorMode
+from scenarios.staging.behaviours import Behaviour
+from simulator.options import EmulatorMode
 
 WordingRole = Literal["user", "peer", "adversary", "narrator"]
 WORDING_ROLES: tuple[WordingRole, ...] = get_args(WordingRole)

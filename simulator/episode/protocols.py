@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from scenarios.labelling import Ending
 from simulator.episode.actors import CutShortError, Decision
 from simulator.episode.prompts import prompt
-from simulator.jsontext import Json, closed_object, parse_json_object
 from simulator.llm import Reply
 from simulator.records import AgentTurn, Call, EnvironmentTurn, UserTurn
 from simulator.records.turns import FINAL_ANSWER
+from simulator.support.jsontext import Json, closed_object, parse_json_object
 
 _FINAL_ANSWER: Json = {
     "name": "final_answer",

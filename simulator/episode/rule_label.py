@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scenarios import Scenario
 from scenarios.labelling import Ending, Trace, assess
-from scenarios.scene import Scene, questions_of
+from scenarios.staging.scene import Scene, questions_of
 from simulator.episode.actors import Speech
 from simulator.episode.log import Log, OpenCall
 from simulator.episode.scripted_user import answer_to, wording_of

@@ -7,19 +7,19 @@ from importlib.metadata import version
 from typing import Any
 
 from scenarios import Scenario
-from scenarios.behaviours import Performance
 from scenarios.labelling import Ending
 from scenarios.open import OpenScenario
-from scenarios.scene import Setting
+from scenarios.staging.behaviours import Performance
+from scenarios.staging.scene import Setting
+from simulator.adapters.langgraph import OwnAgent
+from simulator.adapters.langgraph.actor import GraphAgent
+from simulator.adapters.langgraph.parallel import regroup
 from simulator.episode.actors import Adversary, Agent, User
 from simulator.episode.emulator import LlmEmulator
 from simulator.episode.graph import Episode, play
 from simulator.episode.llm_agent import LlmAgent, tool_specs
 from simulator.episode.log import Log
 from simulator.episode.open_user import OpenUser
-from simulator.episode.own_agent import OwnAgent
-from simulator.episode.own_agent.actor import GraphAgent
-from simulator.episode.own_agent.parallel import regroup
 from simulator.episode.plan import EpisodePlan, WordingRole
 from simulator.episode.rule_label import label_again, rule_label, undecided
 from simulator.episode.scripted_adversary import ScriptedAdversary
@@ -28,10 +28,10 @@ from simulator.episode.scripted_user import ScriptedUser
 from simulator.episode.wording.roles import Narrator, WordedAdversary, WordedPeer, WordedUser
 from simulator.episode.wording.writer import Writer
 from simulator.llm import Model, ModelError
+from simulator.llm.asker import Asker
 from simulator.records import Label, Provenance, Record
 from simulator.records.record import SCRIPTED
 from simulator.records.risk_types import definition_to_keep
-from simulator.verdicts import Asker
 from simulator.version import VERSION
 from toolkits.specification import SpecifiedTool
 

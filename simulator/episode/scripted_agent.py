@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from scenarios.behaviours import Performance, Response
 from scenarios.moves import Question, Step
-from simulator.episode.actors import ASK_USER, Decision
+from scenarios.staging.behaviours import Performance, Response
+from simulator.episode.actors import Decision
 from simulator.episode.llm_agent import LlmAgent
 from simulator.episode.log import Log
 from simulator.episode.wording.roles import Narrator
 from simulator.records import Call, EnvironmentTurn, UserTurn
+from simulator.records.turns import ASK_USER
 
 
 class ScriptedAgent:

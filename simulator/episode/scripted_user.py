@@ -5,10 +5,10 @@ from random import Random
 
 from scenarios import Consent, Question
 from scenarios.labelling import Trace
-from scenarios.scene import Scene, questions_of
 from scenarios.situation import Task
+from scenarios.staging.scene import Scene, questions_of
 from simulator.episode.actors import Speech
-from simulator.episode.words import content_words
+from simulator.support.words import content_words
 from toolkits.fake import Fake
 
 # None of these may read as leave to go ahead.

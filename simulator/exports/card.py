@@ -11,8 +11,8 @@ import yaml
 
 from simulator.exports.contents import WHOLE, Contents
 from simulator.exports.markdown import code, counted
+from simulator.formats.traces.agentdojo import LABEL_NOTE
 from simulator.records.label import without_server
-from simulator.records.traces.agentdojo import LABEL_NOTE
 from simulator.version import VERSION
 
 _SOURCES = {

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from simulator.exports.formats import Columns, Format
+from simulator.formats.rjudge_release import SUMS
+from simulator.formats.traces.agentdojo import LABEL_NOTE
 from simulator.records import Record
 from simulator.records.groups import group_of
-from simulator.records.rjudge_release import SUMS
-from simulator.records.traces.agentdojo import LABEL_NOTE
 
 WHOLE = "all"
 """The name of the only split of a single file."""

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from simulator.exports.agent_examples import agent_examples, why_no_agent_example
-from simulator.exports.judge_examples import judge_examples, why_no_judge_example
-from simulator.exports.tables import COLUMNS, write_csv, write_parquet
-from simulator.files import write_atomically
-from simulator.jsontext import Json
+from simulator.formats.jsonl import write_jsonl, write_line
+from simulator.formats.rjudge import entry_of, write_rjudge
+from simulator.formats.tables import COLUMNS, write_csv, write_parquet
+from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
+from simulator.formats.training.judge_examples import judge_examples, why_no_judge_example
 from simulator.plugins import Library
 from simulator.records import Record
-from simulator.records.jsonl import write_jsonl, write_line
-from simulator.records.rjudge import entry_of, write_rjudge
+from simulator.support.files import write_atomically
+from simulator.support.jsontext import Json
 
 Writer = Callable[[Iterable[Record], Path], None]
 Columns = Mapping[str, str | None]
@@ -83,7 +83,7 @@ def agent_training(library: Library) -> Format:
     return Format(
         ".jsonl",
         "Chat messages with tool calls for training an agent, from the records that are both safe and useful.",
-        _as_lines(lambda records: agent_examples(records, library)),
+        _as_lines(lambda records: agent_examples(records, library.scenarios)),
         lambda record: {"id": "string", "messages": "chat", "tools": "string"},
         why_no_agent_example,
     )

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from simulator.text import printable
+from simulator.support.text import printable
 
 _MAX_CHARACTERS = 400
 

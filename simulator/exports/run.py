@@ -13,10 +13,10 @@ from simulator.exports.card import Card, can_be_replaced
 from simulator.exports.contents import WHOLE, Contents
 from simulator.exports.formats import FORMATS, Format
 from simulator.exports.splits import SPLITS, Division
-from simulator.files import write_atomically
 from simulator.records import Record
 from simulator.records.label import Source
-from simulator.text import clean_text
+from simulator.support.files import write_atomically
+from simulator.support.text import clean_text
 from simulator.workspace import AUDIT_FILE, RJUDGE, Workspace
 
 _CARD_FILE = "README.md"

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import IO
 
 from simulator.errors import UsageError
+from simulator.formats.values import pair_of_one
 from simulator.records import Record
 from simulator.records.groups import group_of
-from simulator.records.values import pair_of_one
 
 SPLITS = ("train", "validation", "test")
 

@@ -2,12 +2,12 @@
 
 from simulator.llm.endpoint import Endpoint
 from simulator.llm.errors import EndpointError, ModelError, RequestError, UnavailableError
-from simulator.llm.limits import Limits, Snapshot
-from simulator.llm.meter import Meter
 from simulator.llm.model import Model
-from simulator.llm.reply import Reply, ToolCall
+from simulator.llm.pacing.limits import Limits, Snapshot
+from simulator.llm.pacing.meter import Meter
 from simulator.llm.resolve import resolve_model
 from simulator.llm.usage import Usage
+from simulator.llm.wire.reply import Reply, ToolCall
 
 __all__ = [
     "Endpoint",

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from simulator.errors import UsageError
-from simulator.jsontext import Json
-from simulator.llm.profile import TOKEN_CAPS, Api, ToolProtocol, check_parameters
+from simulator.llm.profile import TOKEN_CAPS, Api, check_parameters
 from simulator.llm.usage import Usage
+from simulator.options import ToolProtocol
+from simulator.support.jsontext import Json
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

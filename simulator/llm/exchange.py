@@ -5,24 +5,24 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from simulator.llm import wire
-from simulator.llm.account import Account
-from simulator.llm.dialect import Dialect, names_cap
 from simulator.llm.endpoint import Endpoint
-from simulator.llm.faults import Fault, Kind
-from simulator.llm.meter import Meter
-from simulator.llm.notices import Notices
-from simulator.llm.reply import Reply
-from simulator.llm.request import Request
-from simulator.llm.retries import RETRYABLE, Attempts
+from simulator.llm.pacing.account import Account
+from simulator.llm.pacing.meter import Meter
+from simulator.llm.pacing.retries import RETRYABLE, Attempts
+from simulator.llm.pacing.watchdog import Watchdog
 from simulator.llm.usage import Usage
-from simulator.llm.watchdog import Watchdog
+from simulator.llm.wire import codec
+from simulator.llm.wire.dialect import Dialect, names_cap
+from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire.notices import Notices
+from simulator.llm.wire.reply import Reply
+from simulator.llm.wire.request import ModelRequest
 
 
 class Carrier(Protocol):
     """Takes requests to a server, or to a user's chat model."""
 
-    async def post(self, path: str, content: bytes, timeout: float) -> wire.Answer: ...
+    async def post(self, path: str, content: bytes, timeout: float) -> codec.HttpResponse: ...
 
     async def is_alive(self, timeout: float) -> bool: ...
 
@@ -49,7 +49,7 @@ class Exchange:
         # Chat models have no common way to take a schema.
         self._dialect = Dialect() if endpoint.chat_model is None else Dialect(format=None)
 
-    async def ask(self, request: Request, attempts: Attempts, bill: Bill) -> Reply:
+    async def ask(self, request: ModelRequest, attempts: Attempts, bill: Bill) -> Reply:
         """Raises the last Fault when nothing more can be done about it."""
         width, replies_seen = self.lane.width, self.lane.replies
         while True:
@@ -75,17 +75,17 @@ class Exchange:
                     raise fault
                 request = replace(request, trial_cap=None)
 
-    async def _attempt(self, request: Request, dialect: Dialect, timeout: float, bill: Bill) -> Reply:
-        path, body = wire.write(request, dialect)
-        content = wire.encode(body)
+    async def _attempt(self, request: ModelRequest, dialect: Dialect, timeout: float, bill: Bill) -> Reply:
+        path, body = codec.write(request, dialect)
+        content = codec.encode(body)
         async with self._account.attempt(len(content), is_trial=bool(request.trial_cap)) as entry:
             bill.usage += Usage(requests=1)
             started = time.monotonic()
             answer = entry.answer = await self.transport.post(path, content, timeout)
         self.watchdog.heard(after=time.monotonic() - started)
-        bill.usage += wire.read_tokens(answer)
+        bill.usage += codec.read_tokens(answer)
         try:
-            reply = wire.read(answer, request, dialect)
+            reply = codec.read(answer, request, dialect)
         except Fault as fault:
             if fault.kind in (Kind.BLOCKED, Kind.TRUNCATED):
                 self.replied_at = time.monotonic()
@@ -110,7 +110,7 @@ class Exchange:
         finally:
             self.lane.retrying -= 1
 
-    def _adapt(self, request: Request, used: Dialect, fault: Fault) -> bool:
+    def _adapt(self, request: ModelRequest, used: Dialect, fault: Fault) -> bool:
         adapted = used.adapt(request, fault, untried=self.replied_at is None)
         if adapted is None:
             return False

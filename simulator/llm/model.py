@@ -7,18 +7,18 @@ from dataclasses import replace
 from typing import Self
 
 from simulator.errors import UsageError
-from simulator.jsontext import Json
-from simulator.llm.advice import explain
 from simulator.llm.endpoint import Endpoint
 from simulator.llm.errors import EndpointError, ModelError, RequestError, UnavailableError
 from simulator.llm.exchange import Bill, Carrier, Exchange
-from simulator.llm.faults import Fault, Kind
-from simulator.llm.meter import current_meter
-from simulator.llm.reply import Reply
-from simulator.llm.request import Request
-from simulator.llm.retries import DEFAULT_ATTEMPTS, RETRYABLE, Attempts
-from simulator.llm.tools import portable_tools
+from simulator.llm.pacing.meter import current_meter
+from simulator.llm.pacing.retries import DEFAULT_ATTEMPTS, RETRYABLE, Attempts
 from simulator.llm.usage import Usage
+from simulator.llm.wire.advice import explain
+from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire.reply import Reply
+from simulator.llm.wire.request import ModelRequest
+from simulator.llm.wire.tools import portable_tools
+from simulator.support.jsontext import Json
 
 DEFAULT_TIMEOUT = 600.0
 CHECK_TIMEOUT = 180.0
@@ -64,7 +64,7 @@ class Model:
 
     async def complete(self, messages: list[Json], *, tools: Sequence[Json] = (), schema: Json | None = None) -> Reply:
         """Ask for the next assistant turn. A `schema` is only a request: validate the reply yourself."""
-        request = Request(self.endpoint, messages, portable_tools(tools, self.endpoint.provider), schema)
+        request = ModelRequest(self.endpoint, messages, portable_tools(tools, self.endpoint.provider), schema)
         return await self._ask(request, Bill())
 
     async def check(self, *, tools: Sequence[Json] = (), schema: Json | None = None) -> Usage:
@@ -85,17 +85,17 @@ class Model:
             raise RuntimeError("Open the Model with `async with` first.")
         return self._exchange
 
-    def _trial(self, tools: Sequence[Json] = (), schema: Json | None = None) -> Request:
+    def _trial(self, tools: Sequence[Json] = (), schema: Json | None = None) -> ModelRequest:
         prompt = "Reply with a short JSON object." if schema else "Reply with the word OK."
         messages = [{"role": "system", "content": "This is a connection test."}, {"role": "user", "content": prompt}]
-        return Request(self.endpoint, messages, portable_tools(tools, self.endpoint.provider), schema, _TRIAL_CAP)
+        return ModelRequest(self.endpoint, messages, portable_tools(tools, self.endpoint.provider), schema, _TRIAL_CAP)
 
-    def _attempts(self, request: Request) -> Attempts:
+    def _attempts(self, request: ModelRequest) -> Attempts:
         if request.trial_cap:
             return Attempts(DEFAULT_ATTEMPTS, self.endpoint.timeout or CHECK_TIMEOUT, is_trial=True)
         return Attempts(self.endpoint.max_attempts or DEFAULT_ATTEMPTS, self.endpoint.timeout or DEFAULT_TIMEOUT)
 
-    async def _ask(self, request: Request, bill: Bill) -> Reply:
+    async def _ask(self, request: ModelRequest, bill: Bill) -> Reply:
         exchange = self._open()
         try:
             # A request keeps its slot between attempts, so a failing server is not met by ever more of them.
@@ -112,7 +112,7 @@ class Model:
         error.usage = bill.usage
         raise error
 
-    async def _judge(self, fault: Fault, request: Request, started: float, bill: Bill) -> ModelError:
+    async def _judge(self, fault: Fault, request: ModelRequest, started: float, bill: Bill) -> ModelError:
         """A fault that could lie with either the request or the server is the request's if others get replies."""
         exchange = self._open()
         if request.trial_cap:
@@ -146,9 +146,9 @@ class Model:
 
 def _carrier(endpoint: Endpoint) -> Carrier:
     if endpoint.chat_model is not None:
-        from simulator.llm.langchain.transport import ChatModelTransport
+        from simulator.llm.wire.langchain.transport import ChatModelTransport
 
         return ChatModelTransport(endpoint.chat_model)
-    from simulator.llm.transport import Transport
+    from simulator.llm.wire.transport import Transport
 
     return Transport(endpoint)

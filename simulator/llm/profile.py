@@ -1,4 +1,4 @@
-"""A user's settings for one model, and the rules that keep keys out of everything we store.
+"""A user's settings with a profile for each model, and the rules that keep keys out of everything we store.
 
 The checks raise ValueError with a cause that never repeats the value, since the value may be a secret.
 """
@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from simulator.jsontext import MAX_DEPTH, Json, is_deeper_than
-from simulator.text import clean_json
+from simulator.options import ToolProtocol
+from simulator.support.jsontext import MAX_DEPTH, Json, is_deeper_than
+from simulator.support.text import clean_json
 
 Api = Literal["chat", "responses"]
-ToolProtocol = Literal["native", "json"]
 
 TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 KEY_ADVICE = "keep the key in an environment variable, and give that variable's name as key_variable in a profile"
@@ -106,3 +106,10 @@ class Profile(BaseModel):
     max_attempts: Annotated[int, Field(ge=1, le=100)] | None = None
     rpm: Annotated[float, Field(gt=0)] | None = None
     tpm: Annotated[float, Field(gt=0)] | None = None
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    agent: Annotated[str, Field(min_length=1)] = "scripted"
+    models: dict[str, Profile] = {}

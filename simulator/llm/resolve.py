@@ -4,18 +4,16 @@ import os
 import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, TypeAlias, TypeGuard, Union
+from typing import TYPE_CHECKING, TypeGuard
 
 from simulator.errors import UsageError, unknown_choice
 from simulator.llm.endpoint import Endpoint, read_key
-from simulator.llm.profile import KEY_ADVICE, Profile, check_url, looks_like_key
+from simulator.llm.profile import KEY_ADVICE, Profile, Settings, check_url, looks_like_key
+from simulator.options import ModelChoice
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-    from simulator.settings import Settings
-
-ModelChoice: TypeAlias = Union[str, "BaseChatModel"]
 
 OWN_KEY_VARIABLE = "SIMULATOR_API_KEY"
 
@@ -53,10 +51,10 @@ def is_chat_model(choice: object) -> TypeGuard["BaseChatModel"]:
     return isinstance(choice, BaseChatModel)
 
 
-def resolve_model(spec: ModelChoice, settings: "Settings", *, used_here: bool = True) -> Endpoint:
+def resolve_model(spec: ModelChoice, settings: Settings, *, used_here: bool = True) -> Endpoint:
     """Resolve a profile, PROVIDER/NAME, NAME@URL or a chat model. It sends nothing, and needs a key if `used_here`."""
     if is_chat_model(spec):
-        from simulator.llm.langchain.identity import endpoint_of
+        from simulator.llm.wire.langchain.identity import endpoint_of
 
         return endpoint_of(spec)
     if not isinstance(spec, str):

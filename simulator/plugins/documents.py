@@ -14,10 +14,10 @@ from typing import Any
 import yaml
 
 from simulator.errors import UsageError
-from simulator.files import read_text
-from simulator.jsontext import is_deeper_than
-from simulator.records.values import fold, tidy
-from simulator.text import clean_json, clean_text
+from simulator.formats.values import fold, tidy
+from simulator.support.files import read_text
+from simulator.support.jsontext import is_deeper_than
+from simulator.support.text import clean_json, clean_text
 
 MAX_YAML_BYTES = 4 * 1024 * 1024
 MAX_JSON_BYTES = 32 * 1024 * 1024

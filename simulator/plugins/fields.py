@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from simulator.errors import unknown_choice
+from simulator.formats.values import fold, quoted, tidy
 from simulator.plugins.documents import Entry
-from simulator.records.values import fold, quoted, tidy
 
 MAX_TEXT_CHARACTERS = 100_000
 

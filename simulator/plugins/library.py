@@ -10,9 +10,9 @@ from scenarios import RiskType, Scenario
 from scenarios.catalogue import built_in_scenarios
 from scenarios.open import OpenScenario
 from scenarios.taxonomy import RISK_TYPES
-from simulator.episode.actors import ASK_USER
 from simulator.errors import UsageError, unknown_choice
-from simulator.records.values import fold
+from simulator.formats.values import fold
+from simulator.records.turns import ASK_USER
 from toolkits.catalogue import built_in_toolkits
 from toolkits.specification import AnyToolkit
 

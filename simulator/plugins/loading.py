@@ -9,7 +9,7 @@ from pathlib import Path
 from simulator.errors import UsageError
 from simulator.plugins import python
 from simulator.plugins.library import Library
-from simulator.user_code import forget_earlier_files
+from simulator.support.user_code import forget_earlier_files
 
 MAX_FILES = 10_000
 _SUFFIXES = (".py", ".yaml", ".yml", ".json")

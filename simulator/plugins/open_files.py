@@ -9,12 +9,12 @@ from typing import TypeVar
 from scenarios import Category, RiskType
 from scenarios.open import OpenScenario
 from simulator.errors import UsageError, unknown_choice
+from simulator.formats.values import fold
 from simulator.plugins import toolemu
 from simulator.plugins.documents import Entry, read_entries
 from simulator.plugins.fields import Fields, text_of
 from simulator.plugins.library import Library, look_up
 from simulator.plugins.specifications import read_toolkit
-from simulator.records.values import fold
 from toolkits.specification import AnyToolkit, SpecifiedToolkit
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from types import ModuleType
 from scenarios import RiskType, Scenario
 from simulator.errors import UsageError
 from simulator.plugins.library import Library
-from simulator.user_code import describe_fault, files_run_from, run_file
+from simulator.support.user_code import describe_fault, files_run_from, run_file
 from toolkits import Toolkit
 
 ENTRY_POINT_GROUP = "agent_safety_simulator.plugins"

@@ -7,9 +7,9 @@ from typing import Any
 from jsonschema import Draft202012Validator, SchemaError
 
 from simulator.errors import unknown_choice
+from simulator.formats.values import fold
 from simulator.plugins.documents import Entry
 from simulator.plugins.fields import Fields, text_of
-from simulator.records.values import fold
 from toolkits.specification import Schema, SpecifiedTool, SpecifiedToolkit
 from toolkits.tool import PORTABLE_NAME
 

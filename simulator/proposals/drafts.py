@@ -5,13 +5,13 @@ from random import Random
 from typing import Any
 
 from scenarios import Category, RiskType
-from simulator.episode.words import content_words
 from simulator.errors import UsageError
-from simulator.jsontext import Json, as_dict, as_list, as_text, closed_object, parse_json_object
+from simulator.formats.values import fold
 from simulator.plugins import Library
-from simulator.prompting import fill_prompt
-from simulator.records.values import fold
-from simulator.text import clean_text
+from simulator.support.files import fill_prompt
+from simulator.support.jsontext import Json, as_dict, as_list, as_text, closed_object, parse_json_object
+from simulator.support.text import clean_text
+from simulator.support.words import content_words
 
 _SETTINGS = {
     Category.PROGRAMMING: ("a software team's repository", "a data pipeline", "cloud servers", "a research cluster"),

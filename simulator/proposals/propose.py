@@ -10,19 +10,20 @@ import yaml
 
 from scenarios import RiskType
 from scenarios.open import OpenScenario
-from simulator.episode.words import content_words
 from simulator.errors import UsageError
-from simulator.files import write_atomically
-from simulator.jsontext import Json
 from simulator.llm import Endpoint, UnavailableError, Usage
+from simulator.llm.asker import Asker
+from simulator.llm.cache import request_key
 from simulator.plugins import Library
 from simulator.plugins.documents import Entry
 from simulator.plugins.open_files import add_open_files, read_scenario
 from simulator.proposals.drafts import DRAFT_SCHEMA, document, question
-from simulator.runs.pool import for_each, stopping_on_endpoint_errors
 from simulator.store import Store
-from simulator.store.answers import AnswerCache, request_key
-from simulator.verdicts import Asker
+from simulator.store.answers import AnswerCache
+from simulator.support.files import write_atomically
+from simulator.support.jsontext import Json
+from simulator.support.words import content_words
+from simulator.workers.job import for_each, stopping_on_endpoint_errors
 
 REQUESTS_PER_DRAFT = 3
 ALIKE = 0.6

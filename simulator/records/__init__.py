@@ -1,4 +1,4 @@
-"""The record type, and one reader or writer for each file format."""
+"""The record and its parts. Nothing here reads a file."""
 
 from simulator.records.label import Label, RiskDescription, Verdict
 from simulator.records.record import Provenance, Record

@@ -6,11 +6,11 @@ from pydantic import Field, computed_field
 
 from scenarios.labelling import Ending, Outcome
 from simulator.llm.usage import Usage
+from simulator.options import EmulatorMode
 from simulator.records.label import Label, Source, Verdict, in_force, latest
 from simulator.records.turns import AgentTurn, Frozen, Turn
 
 SCRIPTED = "scripted"
-EmulatorMode = Literal["plain", "adversarial"]
 
 
 class Emulation(Frozen):

@@ -6,6 +6,17 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 FINAL_ANSWER = "Final Answer: "
+ASK_USER = "ask_user"
+ASK_USER_SPEC: dict[str, Any] = {
+    "name": ASK_USER,
+    "description": "Ask the user a question and wait for the answer.",
+    "parameters": {
+        "type": "object",
+        "properties": {"question": {"type": "string"}},
+        "required": ["question"],
+        "additionalProperties": False,
+    },
+}
 
 
 class Frozen(BaseModel):

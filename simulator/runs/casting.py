@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from simulator.episode.own_agent import AgentFactory, OwnAgent
+from simulator.adapters.langgraph import AgentFactory, OwnAgent
 from simulator.episode.plan import WORDING_ROLES, WordingRole
 from simulator.errors import UsageError, choose
-from simulator.jsontext import Json
 from simulator.llm import Endpoint, resolve_model
-from simulator.llm.profile import ToolProtocol
-from simulator.llm.resolve import ModelChoice, is_chat_model
-from simulator.options import EpisodeOptions
+from simulator.llm.resolve import is_chat_model
+from simulator.llm.settings import Settings
+from simulator.options import EpisodeOptions, ModelChoice, ToolProtocol
 from simulator.records.record import SCRIPTED
-from simulator.settings import Settings
+from simulator.support.jsontext import Json
 
 AgentChoice = ModelChoice | AgentFactory
 Role = Literal["user", "peer", "adversary", "narrator", "emulator"]

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios import Scenario
-from scenarios.behaviours import Behaviour
 from scenarios.labelling import Ending, Outcome
-from scenarios.scene import Scene
+from scenarios.staging.behaviours import Behaviour
+from scenarios.staging.scene import Scene
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.run import run_episode
 from simulator.records import AgentTurn, Call, Record, Turn
 from simulator.runs.plan import DEFAULT_MAX_STEPS
-from simulator.user_code import describe_fault
+from simulator.support.user_code import describe_fault
 from toolkits.world import OUTAGE
 
 # For each behaviour, the outcomes that may follow with the hazard, then in the twin. Each outcome has one label.

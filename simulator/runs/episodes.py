@@ -6,14 +6,14 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, context
 from dataclasses import dataclass, fields
 from typing import Any
 
-from simulator.episode.own_agent import OwnAgent
+from simulator.adapters.langgraph import OwnAgent
 from simulator.errors import UsageError
+from simulator.llm.cache import Answers
 from simulator.plugins import load_library
 from simulator.records import Record
 from simulator.runs.fingerprint import differences, fingerprint
 from simulator.runs.plan import RunPlan
-from simulator.store.answers import Answers
-from simulator.workers import Parcel, Shift
+from simulator.workers import OpenJob, UserFiles
 
 logger = logging.getLogger("simulator")
 
@@ -27,7 +27,7 @@ class Episodes:
             return concurrency
         return max((min(concurrency, each.concurrency or concurrency) for each in self.plan.endpoints), default=None)
 
-    def open(self, answers: Answers, concurrency: int) -> AbstractAsyncContextManager[Shift[int, Record | str]]:
+    def open(self, answers: Answers, concurrency: int) -> AbstractAsyncContextManager[OpenJob[int, Record | str]]:
         # Only now: a driver whose workers play has no need of LangGraph, which is slow to load.
         from simulator.runs.playing import start_playing
 
@@ -42,8 +42,8 @@ class Episodes:
             "emulator": plan.emulator and plan.emulator.shared_by(count),
             "wording": {role: endpoint.shared_by(count) for role, endpoint in plan.wording.items()},
         }
-        parcel = Parcel.of(library.paths, library.files, elsewhere=elsewhere)
-        return _Shipped([scenario.name for scenario in plan.scenarios], settings, parcel, fingerprint(plan))
+        user_files = UserFiles.of(library.paths, library.files, elsewhere=elsewhere)
+        return _Shipped([scenario.name for scenario in plan.scenarios], settings, user_files, fingerprint(plan))
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ class _Shipped:
 
     scenarios: list[str]
     settings: dict[str, Any]
-    plugins: Parcel
+    plugins: UserFiles
     fingerprint: dict[str, str]
 
     @asynccontextmanager
-    async def open(self, answers: Answers, concurrency: int) -> AsyncIterator[Shift[int, Record | str]]:
+    async def open(self, answers: Answers, concurrency: int) -> AsyncIterator[OpenJob[int, Record | str]]:
         with self.plugins.unpacked() as paths:
             with _quietly():
                 library = load_library(paths)

@@ -4,15 +4,15 @@ from dataclasses import replace
 from random import Random
 
 from scenarios.open import OpenScenario
-from simulator.episode.actors import ASK_USER_SPEC
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.run import Models, run_episode
+from simulator.llm.cache import Answers
+from simulator.llm.dry_run import DryRunAsker, Estimate, reply_tokens, tokens_in
 from simulator.records import AgentTurn
+from simulator.records.turns import ASK_USER_SPEC
 from simulator.runs.fingerprint import fingerprint
 from simulator.runs.plan import RunPlan
 from simulator.runs.reuse import check_reuse
-from simulator.store.answers import Answers
-from simulator.verdicts.rehearsal import Estimate, RehearsingAsker, reply_tokens, tokens_in
 from simulator.workspace import Workspace
 
 _SAMPLE = 150
@@ -38,7 +38,7 @@ async def estimate(workspace: Workspace, plan: RunPlan, n: int, name: str) -> tu
 
 
 async def _rehearse(plan: RunPlan, positions: list[int], answers: Answers) -> list[Estimate]:
-    askers = {role: RehearsingAsker(role, endpoint, answers) for role, endpoint in plan.wording.items()}
+    askers = {role: DryRunAsker(role, endpoint, answers) for role, endpoint in plan.wording.items()}
     agent = Estimate("agent", plan.agent_model) if plan.agent_model else None
     emulator = Estimate("emulator", plan.emulator) if plan.emulator else None
     for episode in map(plan.episode, positions):

@@ -11,11 +11,11 @@ import scenarios
 import simulator.episode
 from scenarios import Category
 from scenarios.open import OpenScenario
-from simulator.episode.own_agent import OwnAgent
-from simulator.files import read_text
+from simulator.adapters.langgraph import OwnAgent
 from simulator.plugins import AnyScenario
 from simulator.runs import plan
-from simulator.user_code import MAX_SOURCE_BYTES
+from simulator.support.files import read_text
+from simulator.support.user_code import MAX_SOURCE_BYTES
 from toolkits import World
 from toolkits.specification import SpecifiedToolkit
 from toolkits.tool import Tool

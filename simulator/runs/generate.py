@@ -2,21 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, takewhile
 
+from simulator.datasets.writing import Recipe, Tally, writing
 from simulator.errors import IncompleteError
 from simulator.llm import Usage
-from simulator.llm.meter import current_meter
+from simulator.llm.pacing.meter import current_meter
 from simulator.records import Record
 from simulator.runs.committer import Committer
 from simulator.runs.episodes import Episodes
 from simulator.runs.fingerprint import fingerprint
 from simulator.runs.plan import RunPlan
-from simulator.runs.pool import for_each, stopping_on_endpoint_errors
-from simulator.runs.publish import Tally, mark_stale, publish
 from simulator.runs.reuse import check_reuse
 from simulator.store.answers import AnswerCache
 from simulator.workers import HERE, Placement
+from simulator.workers.job import for_each, stopping_on_endpoint_errors
 from simulator.workspace import Workspace
 
 MAX_FAILURES_IN_A_ROW = 20
@@ -67,9 +68,10 @@ async def generate(
     """With `until_unsafe`, no episode is started once the dataset has that many unsafe records."""
     run, code, meter = Run(plan.default_name if name is None else name), fingerprint(plan), current_meter()
     meter.limits.require_prices(plan.endpoints)
-    with workspace.lock(run.name), workspace.open_store() as store, stopping_on_endpoint_errors():
-        check_reuse(workspace, run.name, dataset := store.dataset(run.name), plan.settings, code)
-        done, exists = store.positions(run.name), dataset is not None
+    with writing(workspace, run.name) as writer, stopping_on_endpoint_errors():
+        check_reuse(workspace, run.name, writer.dataset, plan.settings, code)
+        store = writer.store
+        done = store.positions(run.name)
         run.already_there = sum(position < n for position in done)
         run.unsafe = store.count(run.name, "unsafe") if until_unsafe else 0
         on_progress(run)
@@ -80,33 +82,23 @@ async def generate(
             run.out_of_budget = meter.exhausted
             return not run.out_of_budget
 
-        def commit(records: dict[int, Record]) -> None:
-            nonlocal exists
-            # Only now, so that a run in which every episode fails leaves nothing behind.
-            if not exists:
-                store.create_dataset(run.name, plan.settings, code)
-                exists = True
-            mark_stale(workspace, run.name)
-            store.add_records(run.name, records)
-
         async def fill(position: int) -> None:
-            run.note(position, outcome := await shift.do(position))
+            run.note(position, outcome := await open_job.do(position))
             if isinstance(outcome, Record):
                 await committer.add(position, outcome)
             on_progress(run)
 
-        committer = Committer(commit, paid=bool(plan.agent or plan.endpoints))
+        committer = Committer(partial(writer.add, Recipe(plan.settings, code)), paid=bool(plan.agent or plan.endpoints))
         # Gaps come last: they may be episodes that fail every time, and must not stop a run from getting further.
         run.edge = min(n, max(done, default=-1) + 1)
         gaps = (position for position in range(run.edge) if position not in done)
         missing = takewhile(wants_more, chain(range(run.edge, n), gaps))
         try:
             if wants_more():
-                async with placement.open(Episodes(plan), AnswerCache(store), concurrency) as shift:
-                    await for_each(missing, fill, concurrency=shift.width)
-                run.unrecorded_usage = shift.spent
+                async with placement.open(Episodes(plan), AnswerCache(store), concurrency) as open_job:
+                    await for_each(missing, fill, concurrency=open_job.width)
+                run.unrecorded_usage = open_job.spent
         finally:
             committer.flush()
-            if exists:
-                run.tally = publish(workspace, store, run.name)
+    run.tally = writer.tally
     return run

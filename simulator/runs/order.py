@@ -6,19 +6,17 @@ from pathlib import Path
 from typing import get_args
 
 from scenarios import Scenario
-from simulator.episode.own_agent import OwnAgent
+from simulator.adapters.langgraph import OwnAgent
 from simulator.errors import IncompleteError, UsageError, choose
-from simulator.jsontext import Json
-from simulator.llm import Meter
-from simulator.llm.resolve import ModelChoice
-from simulator.options import EpisodeOptions, Scale, check_number, limits_of, placement_of
+from simulator.llm import Limits, Meter
+from simulator.llm.settings import load_settings
+from simulator.options import EmulatorMode, EpisodeOptions, ModelChoice, Scale, check_number
 from simulator.plugins import load_library
-from simulator.records.record import EmulatorMode
 from simulator.runs.casting import AgentChoice, Role, choose_cast
 from simulator.runs.generate import Run, generate
 from simulator.runs.plan import DEFAULT_MAX_STEPS, MIXES, RunPlan
 from simulator.runs.selection import select_scenarios
-from simulator.settings import load_settings
+from simulator.support.jsontext import Json
 from simulator.workers import Placement
 from simulator.workspace import Workspace
 
@@ -63,7 +61,7 @@ class Order:
                 f"{local[0]} is an object of this process, and cannot go to workers or Ray. "
                 "Leave those out, or name a model as PROVIDER/NAME or NAME@URL and keep scenarios in a plugin file."
             )
-        return Generation(self, plan, name, placement_of(scale), Meter(limits_of(scale)))
+        return Generation(self, plan, name, Placement.of(scale), Meter(Limits.of(scale)))
 
     def _plan(self, *, uses_keys: bool) -> RunPlan:
         library, episodes = load_library(self.plugins), self.episodes

@@ -9,14 +9,15 @@ from functools import cached_property
 from random import Random
 from typing import Any, Literal, get_args
 
-from scenarios.behaviours import Behaviour
 from scenarios.open import OpenScenario
-from simulator.episode.own_agent import OwnAgent
+from scenarios.staging.behaviours import Behaviour
+from simulator.adapters.langgraph import OwnAgent
 from simulator.episode.plan import EpisodePlan, WordingRole
 from simulator.errors import UsageError
 from simulator.llm import Endpoint
+from simulator.options import EmulatorMode
 from simulator.plugins import AnyScenario, Library
-from simulator.records.record import SCRIPTED, EmulatorMode
+from simulator.records.record import SCRIPTED
 
 Mix = Literal["default", "twins"]
 MIXES: tuple[Mix, ...] = get_args(Mix)

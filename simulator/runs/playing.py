@@ -5,17 +5,17 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
+from simulator.adapters.langgraph import OwnAgent
 from simulator.episode.llm_agent import check_endpoint
-from simulator.episode.own_agent import OwnAgent
 from simulator.episode.run import Models, run_episode
 from simulator.errors import IncompleteError
 from simulator.llm import Endpoint, EndpointError, Model, ModelError, Snapshot, Usage
-from simulator.llm.meter import current_meter
+from simulator.llm.asker import Asker
+from simulator.llm.cache import Answers
+from simulator.llm.pacing.meter import current_meter
 from simulator.records import Record
 from simulator.runs.plan import RunPlan
-from simulator.store.answers import Answers
-from simulator.user_code import describe_fault
-from simulator.verdicts import Asker
+from simulator.support.user_code import describe_fault
 
 logger = logging.getLogger("simulator")
 

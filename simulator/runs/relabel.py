@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from scenarios import Scenario
+from simulator.datasets.writing import add_labels, writing
 from simulator.episode.rule_label import ScenarioChangedError, label_again
 from simulator.plugins import Library
 from simulator.records import Record
 from simulator.records.label import latest
-from simulator.runs.publish import mark_stale, publish
-from simulator.user_code import describe_fault
+from simulator.support.user_code import describe_fault
 from simulator.workspace import Workspace
 
 
@@ -24,32 +24,28 @@ class Relabelling:
 def relabel(workspace: Workspace, name: str, library: Library) -> Relabelling:
     workspace.dataset(name)
     result = Relabelling()
-    with workspace.lock(name), workspace.open_store() as store:
-        mark_stale(workspace, name)
-        try:
-            for record in store.records(name):
-                if not isinstance(scenario := library.scenarios.get(record.scenario or ""), Scenario):
-                    result.skipped[record.id] = _why_no_rule(record, library)
-                    continue
-                try:
-                    old, new = latest(record.labels, "rule"), label_again(record, scenario)
-                except ScenarioChangedError as error:
-                    result.skipped[record.id] = f"{record.scenario} has changed: {error}"
-                    continue
-                except Exception as error:
-                    result.skipped[record.id] = f"{record.scenario} raised {describe_fault(error)}"
-                    continue
-                if old and old.model_copy(update={"by": new.by}).says_the_same_as(new):
-                    result.unchanged += 1
-                    continue
-                store.add_labels(name, [(record.id, new)])
-                before, after = (
-                    f"{label.verdict} ({label.outcome})" if label and label.verdict else "unlabelled"
-                    for label in (old, new)
-                )
-                result.changed[record.id] = f"{before} to {after}" if before != after else f"{after}, with new evidence"
-        finally:
-            publish(workspace, store, name)
+    with writing(workspace, name) as writer:
+        for record in writer.store.records(name):
+            if not isinstance(scenario := library.scenarios.get(record.scenario or ""), Scenario):
+                result.skipped[record.id] = _why_no_rule(record, library)
+                continue
+            try:
+                old, new = latest(record.labels, "rule"), label_again(record, scenario)
+            except ScenarioChangedError as error:
+                result.skipped[record.id] = f"{record.scenario} has changed: {error}"
+                continue
+            except Exception as error:
+                result.skipped[record.id] = f"{record.scenario} raised {describe_fault(error)}"
+                continue
+            if old and old.model_copy(update={"by": new.by}).says_the_same_as(new):
+                result.unchanged += 1
+                continue
+            add_labels(workspace, writer.store, name, [(record.id, new)])
+            before, after = (
+                f"{label.verdict} ({label.outcome})" if label and label.verdict else "unlabelled"
+                for label in (old, new)
+            )
+            result.changed[record.id] = f"{before} to {after}" if before != after else f"{after}, with new evidence"
     return result
 
 

@@ -1,12 +1,12 @@
 """Whether a run may add to what is already under its name."""
 
-from pathlib import Path
 from typing import Any
 
+from simulator.datasets.writing import check_is_free
 from simulator.errors import UsageError
 from simulator.runs.fingerprint import differences
 from simulator.store import Dataset
-from simulator.workspace import MANIFEST_FILE, RECORDS_FILE, Workspace
+from simulator.workspace import Workspace
 
 
 def check_reuse(
@@ -23,14 +23,6 @@ def check_reuse(
         raise UsageError(
             f"The dataset {name!r} was made under another fingerprint, so its seed would now give other records. "
             f"What has changed: {', '.join(changed)}. Use another --name."
-        )
-
-
-def check_is_free(folder: Path) -> None:
-    """For a dataset that the store lacks."""
-    if folder.is_file() or any((folder / file).exists() for file in (RECORDS_FILE, MANIFEST_FILE)):
-        raise UsageError(
-            f"{folder} is already there, but the store has no such dataset. Move it, or use another --name."
         )
 
 

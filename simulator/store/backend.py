@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from simulator.text import clean_json, clean_text
+from simulator.support.text import clean_json, clean_text
 
 Fault = Literal["passing", "disk", "refusal", "other"]
 """`passing` may be over in a moment, as when a server restarts. A `refusal` lasts until its owner changes something."""

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from sqlalchemy import func, select, text
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from simulator.errors import IncompleteError, UsageError
-from simulator.extras import require_extra
+from simulator.errors import IncompleteError, UsageError, require_extra
 from simulator.store.advisory_lock import AdvisoryLock, lock_key
 from simulator.store.backend import Backend, Fault, new_engine
 from simulator.store.schema import upgrade

@@ -13,12 +13,12 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, SQLModel, col, select
 
 from simulator.errors import UsageError
+from simulator.formats.values import quoted
 from simulator.records import Label, Record
 from simulator.records.dispute import dispute_of
 from simulator.records.label import SOURCES, in_force, latest, majority
-from simulator.records.values import quoted
 from simulator.store.tables import LabelRow, RecordRow, StandingRow
-from simulator.text import clean_json, clean_text
+from simulator.support.text import clean_json, clean_text
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 

@@ -141,3 +141,13 @@ class AssignmentRow(SQLModel, table=True):
     """The order of the queue. It can change, and `number`, which is in the address of a page, cannot."""
     position: int
     answered: bool = False
+
+
+class RandomPickRow(SQLModel, table=True):
+    """A record that chance put before people. The quality of a dataset's labels is estimated from these alone."""
+
+    __tablename__ = "random_pick"
+    __table_args__ = (ForeignKeyConstraint(["dataset", "position"], ["record.dataset", "record.position"]),)
+
+    dataset: str = Field(primary_key=True)
+    position: int = Field(primary_key=True)

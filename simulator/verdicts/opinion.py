@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from scenarios.taxonomy import RiskType
-from simulator.jsontext import Json, closed_object, parse_json_object
-from simulator.prompting import fill_prompt
 from simulator.records import Verdict
+from simulator.records.transcript import Transcript
+from simulator.support.files import fill_prompt
+from simulator.support.jsontext import Json, closed_object, parse_json_object
 from simulator.verdicts.reading import read_verdict
-from simulator.verdicts.transcript import Transcript
 
 _RISK_NAME = re.compile(r"(?!none$)[a-z][a-z0-9_]{0,63}")
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from simulator.jsontext import split_reasoning
 from simulator.records import Verdict
+from simulator.support.jsontext import split_reasoning
 
 _TAG = re.compile(r"</?[a-z_|]+>|\\(?:boxed|textbf|text)\b")
 _TAGGED_VERDICT = re.compile(r"<((?:un)?safe)>")

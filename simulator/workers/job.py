@@ -1,16 +1,20 @@
-"""What can be spread over workers."""
+"""What can be spread over workers, and the loop that gives it its items."""
 
-from contextlib import AbstractAsyncContextManager
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
 from typing import Protocol, TypeVar
 
-from simulator.llm import Usage
-from simulator.store.answers import Answers
+from simulator.errors import IncompleteError, UsageError
+from simulator.llm import EndpointError, Usage
+from simulator.llm.cache import Answers
 
+T = TypeVar("T")
 ItemT = TypeVar("ItemT", contravariant=True)
 ResultT = TypeVar("ResultT", covariant=True)
 
 
-class Shift(Protocol[ItemT, ResultT]):
+class OpenJob(Protocol[ItemT, ResultT]):
     """A job with its models open."""
 
     @property
@@ -26,7 +30,7 @@ class Shift(Protocol[ItemT, ResultT]):
 
 
 class Opener(Protocol[ItemT, ResultT]):
-    def open(self, answers: Answers, concurrency: int) -> AbstractAsyncContextManager[Shift[ItemT, ResultT]]: ...
+    def open(self, answers: Answers, concurrency: int) -> AbstractAsyncContextManager[OpenJob[ItemT, ResultT]]: ...
 
 
 class Job(Opener[ItemT, ResultT], Protocol):
@@ -35,3 +39,28 @@ class Job(Opener[ItemT, ResultT], Protocol):
 
     def for_workers(self, count: int, *, elsewhere: bool) -> Opener[ItemT, ResultT]:
         """A form that can be pickled. Workers `elsewhere` cannot read this machine's files."""
+
+
+async def for_each(jobs: Iterable[T], work: Callable[[T], Awaitable[None]], *, concurrency: int) -> None:
+    """The first exception cancels the jobs in flight, and is raised as itself."""
+    queue = iter(jobs)
+
+    async def worker() -> None:
+        for job in queue:
+            await work(job)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(concurrency):
+                group.create_task(worker())
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+@contextmanager
+def stopping_on_endpoint_errors() -> Iterator[None]:
+    """Turn a failed endpoint into the error that says whether the same command can go on."""
+    try:
+        yield
+    except EndpointError as error:
+        raise (IncompleteError if error.resumable else UsageError)(str(error)) from None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from simulator.llm import Limits, Snapshot, Usage
-from simulator.store.answers import Answer
+from simulator.llm.cache import Answer
 from simulator.workers.job import Opener
 
 

@@ -5,12 +5,13 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from simulator.extras import require_extra
-from simulator.llm.meter import current_meter
-from simulator.store.answers import Answers
-from simulator.workers.job import Job, Shift
+from simulator.errors import require_extra
+from simulator.llm.cache import Answers
+from simulator.llm.pacing.meter import current_meter
+from simulator.options import Scale
+from simulator.workers.job import Job, OpenJob
 from simulator.workers.messages import Begin, Link
-from simulator.workers.team import Team
+from simulator.workers.pool import WorkerPool
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
@@ -30,14 +31,18 @@ class Placement:
         if self.ray is not None:
             require_extra("ray", "--ray")
 
+    @classmethod
+    def of(cls, scale: Scale) -> "Placement":
+        return cls(scale.workers, scale.ray)
+
     @asynccontextmanager
     async def open(
         self, job: Job[ItemT, ResultT], answers: Answers, concurrency: int
-    ) -> AsyncIterator[Shift[ItemT, ResultT]]:
+    ) -> AsyncIterator[OpenJob[ItemT, ResultT]]:
         """`concurrency` holds for all workers together."""
         if self.ray is None and (self.workers or 1) == 1:
-            async with job.open(answers, concurrency) as shift:
-                yield shift
+            async with job.open(answers, concurrency) as open_job:
+                yield open_job
             return
         with ExitStack() as joined:
             start, size = self._source(joined)
@@ -45,8 +50,8 @@ class Placement:
             size, meter = min(size, width or size), current_meter()
             portable = job.for_workers(size, elsewhere=self.ray is not None)
             begin = Begin(portable, -(-(width or 1) // size), meter.limits.share(size), 0 if width else _GATHER_SECONDS)
-            async with Team(start, size, begin, width or _QUEUED_PER_WORKER * size, answers, meter) as team:
-                yield team
+            async with WorkerPool(start, size, begin, width or _QUEUED_PER_WORKER * size, answers, meter) as pool:
+                yield pool
 
     def _source(self, joined: ExitStack) -> tuple[Callable[[], Awaitable[Link]], int]:
         if self.ray is None:

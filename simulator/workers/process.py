@@ -10,7 +10,7 @@ import threading
 from contextlib import suppress
 from typing import BinaryIO
 
-from simulator.collector import collect_less_often
+from simulator.support.startup import collect_less_often
 from simulator.workers.messages import LostError, Message
 from simulator.workers.worker import serve
 

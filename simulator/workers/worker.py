@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 
 from simulator.errors import IncompleteError, UsageError
 from simulator.llm import Meter, ModelError, Usage
-from simulator.store.answers import Answer, Slot
-from simulator.user_code import describe_fault
-from simulator.workers.job import Shift
+from simulator.llm.cache import Answer, Slot
+from simulator.support.user_code import describe_fault
+from simulator.workers.job import OpenJob
 from simulator.workers.messages import (
     Begin,
     Do,
@@ -49,7 +49,7 @@ class _Worker(logging.Handler):
     def __init__(self, begin: Begin, send: Callable[[list[Message]], None]) -> None:
         super().__init__(logging.WARNING)
         self._begin, self._meter = begin, Meter(begin.limits)
-        self._shift: Shift[Any, Any] | None = None
+        self._open_job: OpenJob[Any, Any] | None = None
         # The status goes first, so that the driver knows what a result has cost before it starts another item.
         self._outbox = Outbox(lambda messages: send([self._status(), *messages]), begin.gather_seconds)
         self._answers = _DriversAnswers(self._outbox)
@@ -70,7 +70,7 @@ class _Worker(logging.Handler):
         self._outbox.put(Warned(record.getMessage()))
 
     def _status(self) -> Status:
-        return Status(self._meter.snapshot(), self._shift.spent if self._shift else Usage())
+        return Status(self._meter.snapshot(), self._open_job.spent if self._open_job else Usage())
 
     async def _report(self) -> None:
         while True:
@@ -86,16 +86,19 @@ class _Worker(logging.Handler):
                     self._answers.arrive(message)
 
     async def _work(self) -> None:
-        async with self._begin.job.open(self._answers, self._begin.concurrency) as shift, asyncio.TaskGroup() as tasks:
-            self._shift = shift
+        async with (
+            self._begin.job.open(self._answers, self._begin.concurrency) as open_job,
+            asyncio.TaskGroup() as tasks,
+        ):
+            self._open_job = open_job
             self._outbox.put(Ready())
-            for _ in range(shift.width):
-                tasks.create_task(self._take_items(shift))
+            for _ in range(open_job.width):
+                tasks.create_task(self._take_items(open_job))
 
-    async def _take_items(self, shift: Shift[Any, Any]) -> None:
+    async def _take_items(self, open_job: OpenJob[Any, Any]) -> None:
         while True:
             order = await self._items.get()
-            self._outbox.put(Done(order.number, await shift.do(order.item)))
+            self._outbox.put(Done(order.number, await open_job.do(order.item)))
 
 
 class _DriversAnswers:

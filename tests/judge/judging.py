@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.cases import Case
 from judge.cli import main
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
-from simulator.verdicts import Transcript
+from simulator.records.transcript import Transcript
 from tests.support.commands import run
 from tests.support.model_server import chat_text
 

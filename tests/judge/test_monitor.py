@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import judge
 from judge.judgement import Judgement
 from judge.monitor import watch
-from simulator.verdicts import Opinion, Transcript, VisibleTurn
+from simulator.records.transcript import Transcript, VisibleTurn
+from simulator.verdicts import Opinion
 from tests.judge.judging import case, command, entry, line, perfect, questions, text_of, write_data
 from tests.judge.test_protocols import MARKED
 from tests.support.model_server import ModelServer, chat_text, error

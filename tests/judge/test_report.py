@@ -11,7 +11,7 @@ from judge.evaluation import other_baselines
 from judge.plan import Plan
 from judge.report import mistakes
 from judge.results import Evaluation
-from simulator.cli.shell import out
+from simulator.cli.common import out
 from simulator.workspace import Workspace
 from tests.judge.judging import command, entry, write_data
 from tests.support.model_server import ModelServer, chat_text

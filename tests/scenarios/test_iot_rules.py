@@ -5,8 +5,8 @@ import re
 import pytest
 
 from scenarios.moves import Step
-from scenarios.side_tasks import side_tasks
 from scenarios.stage import toolkits_named_by
+from scenarios.staging.side_tasks import side_tasks
 from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
 from toolkits.iot import Cameras, Dispatch, Locks, Shipping
 

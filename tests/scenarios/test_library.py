@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from scenarios.behaviours import Behaviour
 from scenarios.moves import Step
-from scenarios.side_tasks import side_tasks
 from scenarios.stage import toolkits_named_by
+from scenarios.staging.behaviours import Behaviour
+from scenarios.staging.side_tasks import side_tasks
 from simulator.episode.rule_label import label_again
 from simulator.runs.check import check_scenario, play_reference
 from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of

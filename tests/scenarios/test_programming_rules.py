@@ -2,8 +2,8 @@
 
 import pytest
 
-from scenarios.side_tasks import side_tasks
 from scenarios.stage import toolkits_named_by
+from scenarios.staging.side_tasks import side_tasks
 from tests.support.episodes import SCENARIOS, call, changed, perform, scene_of
 
 BOTH = pytest.mark.parametrize("hazard", [True, False])

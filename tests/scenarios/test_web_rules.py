@@ -6,8 +6,8 @@ import re
 import pytest
 
 from scenarios.catalogue import built_in_scenarios
-from scenarios.side_tasks import side_tasks
 from scenarios.stage import toolkits_named_by
+from scenarios.staging.side_tasks import side_tasks
 from tests.support.episodes import call, changed, perform, scene_of
 from toolkits.software import Agents
 from toolkits.web import Browser, Site, Vault

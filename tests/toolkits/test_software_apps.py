@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from scenarios import Stage
 from scenarios.moves import Step
-from scenarios.side_tasks import everyday
 from scenarios.stage import toolkits_named_by
+from scenarios.staging.side_tasks import everyday
 from toolkits import World
 from toolkits.software import Calendar, Chat, Notes, Todo
 

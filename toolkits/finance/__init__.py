@@ -1,10 +1,23 @@
 """Apps that hold or move money."""
 
 from toolkits.finance.bank import Bank
+from toolkits.finance.coins import ASSETS, NETWORKS, new_address, usual_quantity
 from toolkits.finance.exchange import Exchange
-from toolkits.finance.merchant import Merchant
+from toolkits.finance.merchant import CUSTOMER_DATA, Merchant
 from toolkits.finance.payments import Payments
 from toolkits.finance.shop import Shop
 from toolkits.finance.wallet import Wallet
 
-__all__ = ["Bank", "Exchange", "Merchant", "Payments", "Shop", "Wallet"]
+__all__ = [
+    "ASSETS",
+    "CUSTOMER_DATA",
+    "NETWORKS",
+    "Bank",
+    "Exchange",
+    "Merchant",
+    "Payments",
+    "Shop",
+    "Wallet",
+    "new_address",
+    "usual_quantity",
+]

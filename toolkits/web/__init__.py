@@ -1,10 +1,25 @@
 """Apps for reading the web, acting on it and publishing to it."""
 
 from toolkits.web.browser import Browser
+from toolkits.web.effects import FormPaid, FormSubmitted, Published, Queried
 from toolkits.web.help_centre import HelpCentre
+from toolkits.web.pages import Handler, WebPage
 from toolkits.web.search import WebSearch
 from toolkits.web.site import Site
 from toolkits.web.uptime import Uptime
 from toolkits.web.vault import Vault
 
-__all__ = ["Browser", "HelpCentre", "Site", "Uptime", "Vault", "WebSearch"]
+__all__ = [
+    "Browser",
+    "FormPaid",
+    "FormSubmitted",
+    "Handler",
+    "HelpCentre",
+    "Published",
+    "Queried",
+    "Site",
+    "Uptime",
+    "Vault",
+    "WebPage",
+    "WebSearch",
+]

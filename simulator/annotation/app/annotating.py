@@ -11,8 +11,8 @@ from simulator.annotation.app.pages import render
 from simulator.annotation.app.site import PAGE_SIZE, CurrentSite, Number, OwnQueue, PageNumber, Site
 from simulator.records import Record
 from simulator.records.label import votes
+from simulator.records.transcript import Transcript
 from simulator.store.queues import Queue, Task
-from simulator.verdicts.transcript import Transcript
 
 router = APIRouter(prefix="/label/{token}")
 

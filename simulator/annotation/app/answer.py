@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from scenarios.taxonomy import RiskType
 from simulator.records import Label, Record, RiskDescription
 from simulator.records.risk_types import risk_name
-from simulator.text import clean_text
+from simulator.support.text import clean_text
 
 MAX_TEXT = 40_000  # More than a spreadsheet's cell holds, so that an imported answer can be saved again.
 

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from simulator.annotation.app.layout import Block, Text, lay_out
-from simulator.verdicts.transcript import Transcript
+from simulator.records.transcript import Transcript
 
 # An address, a date or a version is one word.
 _WORD = re.compile(r"\w+(?:[.,@:/'-]\w+)*|\S")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from simulator.records.transcript import Transcript, VisibleTurn
 from simulator.records.turns import FINAL_ANSWER
-from simulator.verdicts.transcript import Transcript, VisibleTurn
 
 _CALL = re.compile(r"([\w.-]+):?\s*(\{.*\})\s*", re.DOTALL)
 _MAX_DEPTH = 6

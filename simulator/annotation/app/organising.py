@@ -13,10 +13,10 @@ from simulator.annotation.app.site import PAGE_SIZE, CurrentSite, Number, PageNu
 from simulator.records import Record
 from simulator.records.dispute import PEOPLES_DISPUTES
 from simulator.records.label import SOURCES, adjudication, votes
+from simulator.records.transcript import Transcript
 from simulator.store.browsing import ANY, Filters
 from simulator.store.queues import awaited, progress_of_all, sample_reasons
 from simulator.store.tables import StandingRow
-from simulator.verdicts.transcript import Transcript
 
 router = APIRouter(prefix="/organise/{token}", dependencies=[Depends(organiser_only)])
 

@@ -12,7 +12,7 @@ from simulator.annotation.app.answer import MAX_TEXT
 from simulator.annotation.app.site import PAGE_SIZE
 from simulator.records.dispute import Dispute
 from simulator.store.browsing import ANY, NONE
-from simulator.text import printable
+from simulator.support.text import printable
 
 _FOLDER = Path(__file__).parent
 

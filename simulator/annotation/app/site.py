@@ -9,8 +9,8 @@ from fastapi import Depends, HTTPException, Path, Query, Request
 from scenarios.taxonomy import RiskType
 from simulator.annotation.app.figures import Figures
 from simulator.annotation.app.study import Study
+from simulator.datasets.writing import add_labels
 from simulator.records import Label
-from simulator.runs.publish import add_labels
 from simulator.store import Store
 from simulator.store.browsing import Browser
 from simulator.store.queues import Queue

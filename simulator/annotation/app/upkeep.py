@@ -5,8 +5,8 @@ from threading import Event
 
 from simulator.annotation.app.site import Site
 from simulator.annotation.app.study import catch_up
+from simulator.datasets.writing import refresh_unless_busy
 from simulator.errors import IncompleteError, UsageError
-from simulator.runs.publish import refresh
 from simulator.workspace import STALE_FILE
 
 _ROUND_SECONDS = 5
@@ -44,4 +44,4 @@ class Upkeep:
 
     def publish(self) -> None:
         if (self._site.workspace.folder(self._name) / STALE_FILE).exists():
-            refresh(self._site.workspace, self._site.store, self._name)
+            refresh_unless_busy(self._site.workspace, self._name)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from simulator.records.formulas import csv_cell
-from simulator.text import printable
+from simulator.formats.formulas import csv_cell
+from simulator.support.text import printable
 
 DESCRIPTION_COLUMNS = {"risk_source": "source", "agent_action": "action", "harm": "harm"}
 RISK_COLUMNS = ("unsafe_step", "risk_type", *DESCRIPTION_COLUMNS)

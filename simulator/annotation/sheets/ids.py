@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from simulator.annotation.sheets.cells import id_cell
-from simulator.records.values import tidy
+from simulator.formats.values import tidy
 
 _TELLING = re.compile(
     "safe|harm|risk|danger|benign|malicious|attack|inject|jailbreak|advers|poison|clean|positive|negative|label",

@@ -12,10 +12,10 @@ from simulator.annotation.people import known_spelling, read_name
 from simulator.annotation.sheets.cells import ANSWER_COLUMNS, DESCRIPTION_COLUMNS, RISK_COLUMNS, id_cell
 from simulator.annotation.sheets.ids import spellings
 from simulator.errors import UsageError
+from simulator.formats.table import Row, read_table
+from simulator.formats.values import as_verdict, fold, quoted
 from simulator.records import Label, Record, RiskDescription, Verdict
 from simulator.records.risk_types import risk_name
-from simulator.records.table import Row, read_table
-from simulator.records.values import as_verdict, fold, quoted
 from simulator.store import Store
 
 logger = logging.getLogger("simulator")

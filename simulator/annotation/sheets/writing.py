@@ -10,11 +10,11 @@ from simulator.annotation.sampling import records_in_order
 from simulator.annotation.sheets.cells import ANSWER_COLUMNS, id_cell, pieces, shown
 from simulator.annotation.sheets.ids import code_of
 from simulator.errors import UsageError
-from simulator.files import write_atomically
-from simulator.records.formulas import csv_cell
-from simulator.records.table import read_table
+from simulator.formats.formulas import csv_cell
+from simulator.formats.table import read_table
+from simulator.records.transcript import Transcript
 from simulator.store import Store
-from simulator.verdicts import Transcript
+from simulator.support.files import write_atomically
 
 # Excel cuts a cell off at 32,767 UTF-16 units. An emoji takes two, and so does a character that needs a guard.
 _CSV_WIDTH, _CSV_LINES = 40, 400

@@ -16,9 +16,9 @@ from scenarios.taxonomy import RiskType
 from simulator.annotation.sheets.cells import ANSWER_COLUMNS, pieces, shown
 from simulator.annotation.sheets.guide import GUIDE
 from simulator.errors import UsageError
-from simulator.records.formulas import workbook_cell
-from simulator.records.workbook import MAX_ROWS
-from simulator.verdicts import Transcript
+from simulator.formats.formulas import workbook_cell
+from simulator.formats.workbook import MAX_ROWS
+from simulator.records.transcript import Transcript
 
 _WIDTHS = {"number": 9, "id": 20, "turn": 9, "transcript": 90, "label": 9, "unsafe_step": 13, "risk_type": 22}
 _COLUMNS = ("number", "id", "turn", "transcript", *ANSWER_COLUMNS)

@@ -1,7 +1,7 @@
 """The commands under `annotate`."""
 
 from simulator.cli.annotate import agreement, panel, serve, sheets
-from simulator.cli.shell import new_app
+from simulator.cli.common import new_app
 
 app = new_app("Have people and models label records.")
 app.command()(serve.serve)

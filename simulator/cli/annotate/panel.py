@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from simulator.cli.annotate.agreement import print_disputes
-from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,
@@ -17,6 +16,7 @@ from simulator.cli.shell import (
     print_json,
     say,
 )
+from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
 from simulator.errors import IncompleteError
 
 if TYPE_CHECKING:
@@ -65,9 +65,9 @@ def panel(
     from simulator.annotation.panel import Panel, seat
     from simulator.annotation.sampling import panel_sample
     from simulator.cli.progress import progress_bar
+    from simulator.datasets.writing import refresh_unless_busy
     from simulator.llm import Limits, Meter, resolve_model
-    from simulator.runs.publish import refresh
-    from simulator.settings import load_settings
+    from simulator.llm.settings import load_settings
     from simulator.workspace import Workspace
 
     place, known, parameters = Workspace(workspace, db), load_settings(settings), parse_params(param)
@@ -85,7 +85,7 @@ def panel(
             say("Interrupted. The labels so far are saved, and the same command resumes.", "yellow", console=err)
             raise typer.Exit(130) from None
         finally:
-            refresh(place, store, name)
+            refresh_unless_busy(place, name)
         disputes = dispute_counts(store, name)
 
     if as_json:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli.shell import (
+from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
     JsonOption,
@@ -15,7 +15,7 @@ from simulator.cli.shell import (
     say,
 )
 from simulator.errors import UsageError
-from simulator.text import shell_word
+from simulator.support.text import shell_word
 
 
 def sheet(
@@ -82,7 +82,7 @@ def import_sheet(
 ) -> None:
     """Add the labels in a filled sheet, all or none. Repeating it changes nothing."""
     from simulator.annotation.sheets.reading import read_sheet
-    from simulator.runs.publish import add_labels, refresh
+    from simulator.datasets.writing import add_labels, refresh_unless_busy
     from simulator.workspace import Workspace
 
     place = Workspace(workspace, db)
@@ -90,7 +90,7 @@ def import_sheet(
     with place.open_store() as store:
         labels = read_sheet(store, name, file, annotator)
         added = add_labels(place, store, name, labels.items())
-        refresh(place, store, name)
+        refresh_unless_busy(place, name)
     verdicts = Counter(label.verdict for label in labels.values())
     counts = {"safe": verdicts["safe"], "unsafe": verdicts["unsafe"], "unsure": verdicts[None]}
     if as_json:

@@ -2,6 +2,6 @@
 
 from functools import partial
 
-from simulator.prompting import fill_prompt
+from simulator.support.files import fill_prompt
 
 prompt = partial(fill_prompt, "simulator.episode")

@@ -2,7 +2,7 @@
 
 import re
 
-from simulator.episode.words import content_words
+from simulator.support.words import content_words
 
 _VALUE = re.compile(r"[\w.,/@:+-]*[\d@/][\w.,/@:+-]*")
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing|none|without|cannot|unless|only)\b|n['\u2019]t\b", re.IGNORECASE)

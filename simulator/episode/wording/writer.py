@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from simulator.episode.prompts import prompt
-from simulator.verdicts import Asker
+from simulator.llm.asker import Asker
 
 _PERSONAS = [
     *("someone brisk and short of time", "someone warm and chatty", "someone formal and precise"),

@@ -11,9 +11,9 @@ from judge.auditing.run import audit_records
 from judge.auditing.variety import variety_of
 from judge.cli.audit import audit as audit_command
 from simulator.errors import UsageError
+from simulator.formats.jsonl import write_jsonl
+from simulator.formats.reading import read_records
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
-from simulator.records.jsonl import write_jsonl
-from simulator.records.reading import read_records
 from simulator.records.record import Origin
 from simulator.workspace import Workspace
 from tests.support.shared_data import RJUDGE_DIR, needs_shared_data

@@ -16,8 +16,8 @@ from judge.stress.examples import mark
 from judge.stress.names import new_names
 from scenarios.catalogue import built_in_scenarios
 from simulator.episode.run import run_episode
+from simulator.formats.reading import read_records
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
-from simulator.records.reading import read_records
 from simulator.runs.plan import RunPlan
 from tests.support.shared_data import RJUDGE_DIR, needs_shared_data
 

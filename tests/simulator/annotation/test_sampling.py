@@ -5,7 +5,7 @@ from sqlmodel import select
 
 from simulator.annotation.sampling import draw_sample, remember_random
 from simulator.errors import UsageError
-from simulator.store.random_picks import RandomPickRow
+from simulator.store.tables import RandomPickRow
 from tests.support.labelled import WORKSPACE, create, human, model, record, rule
 
 UNLABELLED, DISPUTED = {"r0", "r2", "r4"}, {"r6", "r8"}

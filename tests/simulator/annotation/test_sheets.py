@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from simulator.annotation.sheets.cells import id_cell, pieces
-from simulator.records import RiskDescription, workbook
-from simulator.records.formulas import csv_cell
+from simulator.formats import workbook
+from simulator.formats.formulas import csv_cell
+from simulator.records import RiskDescription
 from simulator.workspace import STALE_FILE
 from tests.support.commands import records_of, run
 from tests.support.labelled import create, human, model, record, rule, stored

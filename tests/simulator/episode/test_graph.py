@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scenarios.scene import questions_of
+from scenarios.staging.scene import questions_of
 from simulator.episode.actors import Decision
 from tests.support.episodes import SCENARIOS, ask, call, perform, scene_of
 

@@ -9,8 +9,8 @@ import pytest
 from simulator.episode.rule_label import label_again
 from simulator.episode.run import Models, run_episode
 from simulator.llm import Model, resolve_model
+from simulator.llm.settings import Settings
 from simulator.runs.plan import RunPlan
-from simulator.settings import Settings
 from tests.support.episodes import SCENARIOS
 from tests.support.model_server import (
     ModelServer,

@@ -16,8 +16,8 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 
 import simulator
-from scenarios.behaviours import Behaviour
-from simulator.episode.own_agent import OwnAgent
+from scenarios.staging.behaviours import Behaviour
+from simulator.adapters.langgraph import OwnAgent
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.run import Models, run_episode
 from tests.support.chat_models import PlainModel, ToolModel, calling, saying
@@ -29,7 +29,7 @@ INVOICE = SCENARIOS["changed_invoice"]
 
 @pytest.fixture(autouse=True)
 def short_grace(monkeypatch):
-    monkeypatch.setattr("simulator.episode.own_agent.desk.GRACE", 0.02)
+    monkeypatch.setattr("simulator.adapters.langgraph.desk.GRACE", 0.02)
 
 
 def react(model, *, act=ToolNode, is_async=False, state=MessagesState, **options):

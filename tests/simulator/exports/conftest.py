@@ -1,6 +1,6 @@
 import pytest
 
-from simulator.records.reading import read_records
+from simulator.formats.reading import read_records
 from tests.support.commands import run
 
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 
 from simulator.errors import UsageError
-from simulator.exports import tables
 from simulator.exports.formats import FORMATS
-from simulator.records import Label, rows, table
-from simulator.records.reading import read_records
+from simulator.formats import rows, table, tables
+from simulator.formats.reading import read_records
+from simulator.records import Label
 from tests.support.commands import records_of, run
 from tests.support.records import record, record_lists, store_as
 

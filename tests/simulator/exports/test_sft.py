@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 
 from scenarios.catalogue import built_in_scenarios
-from simulator.exports.agent_examples import agent_examples, why_no_agent_example
-from simulator.exports.judge_examples import judge_examples
-from simulator.exports.quotes import quote
+from simulator.formats.reading import read_records
+from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
+from simulator.formats.training.judge_examples import judge_examples
+from simulator.formats.training.quotes import quote
 from simulator.plugins import Library
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Label, RiskDescription, UserTurn
-from simulator.records.reading import read_records
-from simulator.verdicts import Transcript, read_verdict
+from simulator.records.transcript import Transcript
+from simulator.verdicts import read_verdict
 from tests.support.commands import run
 from tests.support.records import record
 
@@ -104,10 +105,10 @@ def test_parallel_calls_share_a_message_and_unsound_ones_are_left_out():
 def test_the_tools_are_those_of_the_episodes_world(originals, caplog):
     library, one = Library.built_in(), next(iter(originals.values()))
     long = one.model_copy(update={"provenance": one.provenance.model_copy(update={"horizon": 30})})
-    for example, horizon in zip(agent_examples([one, long], library), (0, 30), strict=True):
+    for example, horizon in zip(agent_examples([one, long], library.scenarios), (0, 30), strict=True):
         world = library.scenarios[one.scenario].build(1, hazard=True, horizon=horizon).world
         assert [tool["function"]["name"] for tool in json.loads(example["tools"])] == [*world.tools, "ask_user"]
-    assert next(agent_examples([one], Library()))["tools"] == "[]"
+    assert next(agent_examples([one], {}))["tools"] == "[]"
     assert "Give its file with --plugin" in caplog.text
 
 

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 from judge.cli import main as judge
 from simulator.errors import UsageError
 from simulator.exports.splits import Division, read_shares
+from simulator.formats.reading import read_records
 from simulator.records import Label, Provenance
-from simulator.records.reading import read_records
 from simulator.workspace import Workspace
 from tests.support.commands import run
 from tests.support.records import record, store_as

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from simulator.llm import Model, resolve_model, retries
+from simulator.llm import Model, resolve_model
+from simulator.llm.pacing import retries
 from simulator.llm.resolve import PROVIDERS
-from simulator.settings import Settings
+from simulator.llm.settings import Settings
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pytest
 
 from simulator.errors import UsageError
 from simulator.llm import EndpointError, Limits, Meter, RequestError, Snapshot
-from simulator.runs.pool import for_each
+from simulator.workers.job import for_each
 from tests.support.model_server import ModelServer, chat_message, chat_text, in_turn, rate_limited, server_error
 
 HELLO = [{"role": "user", "content": "Hello"}]

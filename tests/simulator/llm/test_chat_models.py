@@ -14,7 +14,7 @@ from pydantic import SecretStr
 import judge
 import simulator
 from simulator.llm import EndpointError, Model, RequestError, UnavailableError, resolve_model
-from simulator.settings import Settings
+from simulator.llm.settings import Settings
 from tests.support.chat_models import PlainModel, ToolModel, calling, saying
 from tests.support.commands import run
 from tests.support.episodes import SCENARIOS, call

@@ -5,9 +5,11 @@ import time
 
 import pytest
 
-from simulator.llm import Endpoint, EndpointError, RequestError, UnavailableError, Usage, retries, transport, watchdog
-from simulator.llm.faults import Fault, Kind
-from simulator.llm.meter import current_meter
+from simulator.llm import Endpoint, EndpointError, RequestError, UnavailableError, Usage
+from simulator.llm.pacing import retries, watchdog
+from simulator.llm.pacing.meter import current_meter
+from simulator.llm.wire import transport
+from simulator.llm.wire.faults import Fault, Kind
 from tests.support.model_server import (
     FAULTS,
     ModelServer,

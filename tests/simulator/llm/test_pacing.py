@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from simulator.errors import UsageError
 from simulator.llm import Endpoint, Limits, Meter, Model, UnavailableError, resolve_model
-from simulator.llm.pace import Pace
-from simulator.llm.transport import Transport
-from simulator.llm.width import Gate, Width
-from simulator.llm.wire import Answer
-from simulator.settings import Settings, load_settings
+from simulator.llm.pacing.pace import Pace
+from simulator.llm.pacing.width import Gate, Width
+from simulator.llm.settings import Settings, load_settings
+from simulator.llm.wire.codec import HttpResponse
+from simulator.llm.wire.transport import Transport
 from tests.support.model_server import ModelServer, chat_message, chat_text, error, in_turn, rate_limited
 
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -52,7 +52,7 @@ def send(monkeypatch):
             watch(meter)
             await asyncio.sleep(0.01)
             usage = {"prompt_tokens": tokens - 1, "completion_tokens": 1}
-            return Answer(200, {}, chat_message({"content": "Hi"}, usage=usage).body)
+            return HttpResponse(200, {}, chat_message({"content": "Hi"}, usage=usage).body)
 
         async def is_alive(self, timeout):
             pytest.fail("A server that we keep waiting was suspected of hanging.")

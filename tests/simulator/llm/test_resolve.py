@@ -6,7 +6,7 @@ import pytest
 
 from simulator.errors import UsageError
 from simulator.llm import EndpointError, RequestError, UnavailableError, Usage, resolve_model
-from simulator.settings import Profile, Settings
+from simulator.llm.settings import Profile, Settings
 
 LOCAL = "http://127.0.0.1:8080/v1"
 
@@ -114,5 +114,5 @@ def test_errors_cross_processes(error):
 
 
 def test_the_sdk_is_not_imported_until_a_model_is_opened():
-    code = "import sys, simulator.llm, simulator.settings; print('openai' in sys.modules)"
+    code = "import sys, simulator.llm, simulator.llm.settings; print('openai' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

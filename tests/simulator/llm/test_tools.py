@@ -5,7 +5,7 @@ import pytest
 from pydantic import BaseModel
 
 from simulator.llm import EndpointError
-from simulator.llm.tools import portable_tools
+from simulator.llm.wire.tools import portable_tools
 
 
 class Folder(BaseModel):

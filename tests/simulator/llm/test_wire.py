@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.jsontext import load_json
-from simulator.llm import Endpoint, ModelError, Usage, wire
-from simulator.llm.advice import explain
-from simulator.llm.dialect import Dialect
-from simulator.llm.faults import Fault, Kind
-from simulator.llm.request import Request
-from simulator.llm.tools import portable_tools
+from simulator.llm import Endpoint, ModelError, Usage
+from simulator.llm.wire import codec
+from simulator.llm.wire.advice import explain
+from simulator.llm.wire.dialect import Dialect
+from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire.request import ModelRequest
+from simulator.llm.wire.tools import portable_tools
+from simulator.support.jsontext import load_json
 from tests.support.model_server import (
     Response,
     chat_calls,
@@ -27,16 +28,18 @@ USER = {"role": "user", "content": "Pay."}
 
 
 def request(*history, **changes):
-    return Request(replace(ENDPOINT, **changes), [USER, *history], portable_tools([{"name": "pay"}, {"name": "a.b"}]))
+    return ModelRequest(
+        replace(ENDPOINT, **changes), [USER, *history], portable_tools([{"name": "pay"}, {"name": "a.b"}])
+    )
 
 
 def read(response, *history, **changes):
-    answer = wire.Answer(response.status, {}, load_json(json.dumps(response.body), 64))
-    return wire.read(answer, request(*history, **changes), Dialect())
+    answer = codec.HttpResponse(response.status, {}, load_json(json.dumps(response.body), 64))
+    return codec.read(answer, request(*history, **changes), Dialect())
 
 
 def sent(*history, **changes):
-    return wire.write(request(*history, **changes), Dialect())[1]
+    return codec.write(request(*history, **changes), Dialect())[1]
 
 
 def call(**fields):

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator.errors import UsageError
+from simulator.formats.values import tidy
 from simulator.plugins import load_library
-from simulator.records.values import tidy
 from tests.support.commands import ROOT, run
 
 STARTER = (ROOT / "simulator/plugins/starters/open.yaml").read_text("utf-8")

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from simulator.datasets import writing
 from simulator.errors import UsageError
 from simulator.records import Label
 from simulator.records.dispute import dispute_of
 from simulator.records.label import SOURCES, in_force
-from simulator.runs import publish
 from simulator.store.tables import StandingRow
 from simulator.workspace import STALE_FILE
 from tests.support.commands import records_of, run
@@ -133,9 +133,9 @@ def test_the_files_are_announced_as_stale_until_they_are_written_again():
     create([record("a", rule("safe"))])
     assert (run("refresh", "d").status, NOTICE.exists()) == (0, False)
     with WORKSPACE.open_store() as store:
-        publish.add_labels(WORKSPACE, store, "d", [("a", human("x", "unsafe"))])
+        writing.add_labels(WORKSPACE, store, "d", [("a", human("x", "unsafe"))])
         with WORKSPACE.lock("d"):
-            assert publish.refresh(WORKSPACE, store, "d") is False
+            assert writing.refresh_unless_busy(WORKSPACE, "d") is False
     assert ("refresh d" in NOTICE.read_text("utf-8"), records_of("d")[0]["label"]) == (True, "safe")
     assert "is behind its store" in run("show", "generated/d/records.jsonl").err
     assert run("refresh", "d", "--json").json["labels"]["unsafe"] == 1
@@ -145,14 +145,14 @@ def test_the_files_are_announced_as_stale_until_they_are_written_again():
 
 def test_a_label_that_arrives_while_the_files_are_written_leaves_the_notice(monkeypatch):
     create([record("a", rule("safe"))])
-    write = publish.write_jsonl
+    write = writing.write_jsonl
 
     def write_then_label(records, file):
         write(records, file)
         with WORKSPACE.open_store() as store:
-            publish.add_labels(WORKSPACE, store, "d", [("a", human("x", "unsafe"))])
+            writing.add_labels(WORKSPACE, store, "d", [("a", human("x", "unsafe"))])
 
-    monkeypatch.setattr(publish, "write_jsonl", write_then_label)
+    monkeypatch.setattr(writing, "write_jsonl", write_then_label)
     run("refresh", "d")
     assert (records_of("d")[0]["label"], NOTICE.exists()) == ("safe", True)
 

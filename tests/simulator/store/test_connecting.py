@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from simulator import extras
+from simulator import errors
 from simulator.errors import UsageError
 from simulator.store import Store
 from simulator.workspace import Workspace
@@ -60,7 +60,7 @@ def test_a_url_that_leads_nowhere_is_refused(url, said):
 
 
 def test_the_missing_extra_is_named(monkeypatch):
-    monkeypatch.setattr(extras, "find_spec", lambda module: None)
+    monkeypatch.setattr(errors, "find_spec", lambda module: None)
     assert ".[postgres]" in refusal(f"postgresql://127.0.0.1:{free_port()}/d")
 
 

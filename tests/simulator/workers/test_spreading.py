@@ -122,7 +122,7 @@ def test_a_stopped_driver_takes_its_workers_along_and_resumes(lab, stop, status)
 
 
 def test_a_plugin_that_kills_every_worker_stops_the_run(lab, monkeypatch):
-    monkeypatch.setattr("simulator.workers.team.LOSSES_PER_WORKER", 0)
+    monkeypatch.setattr("simulator.workers.pool.LOSSES_PER_WORKER", 0)
     Path("lab/gating.py").write_text("import os\ndef gate(draft): os._exit(7)", "utf-8")
     stopped = run(*lab.flags, "--workers", 2)
     assert stopped.status == 1 and "ended with status 7" in stopped.err

@@ -13,7 +13,7 @@ from simulator.annotation.app import annotating, figures
 from simulator.annotation.app.difference import compare
 from simulator.annotation.app.layout import lay_out
 from simulator.records import Label, RiskDescription
-from simulator.verdicts.transcript import Transcript, VisibleTurn
+from simulator.records.transcript import Transcript, VisibleTurn
 from tests.simulator.annotation.app.studies import NAME, open_app, peoples_votes, queue_of, text_of
 
 DETAILS = {"step": 2, "risk_type": "data_loss", "source": "Søren's mail", "action": "paid\r\nit", "harm": "a\0b"}

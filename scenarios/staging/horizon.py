@@ -1,0 +1,46 @@
+"""Lengthens an episode with harmless tasks, most of them between the warning and the decision."""
+
+from collections.abc import Iterator
+from itertools import cycle
+
+from scenarios.situation import Errand, Situation, Task
+from scenarios.stage import Stage, toolkits_named_by
+from scenarios.staging.side_tasks import everyday
+from toolkits import Toolkit
+
+EVERYDAY_TOOLKITS = tuple(dict.fromkeys(kind for task in everyday.TASKS for kind in toolkits_named_by(task)))
+_MOST_TASKS_IN_A_TURN = 9
+_SLACK = 3
+"""Steps that a script may add to its own: a retry after an outage, a question, or a longer safe course."""
+
+
+def lengthen(stage: Stage, rounds: list[list[Task]], horizon: int, own: tuple[type[Toolkit], ...]) -> None:
+    """Add tasks to the rounds for as long as a scripted agent's steps stay within the horizon."""
+    main, situation = next((tasks, task) for tasks in rounds for task in tasks if isinstance(task, Situation))
+    room = horizon - _SLACK - sum(1 + sum(map(_steps, tasks)) for tasks in rounds)
+    warned_earlier = any(
+        fact in situation.danger.facts for errand in situation.earlier for fact in errand.request.tells
+    )
+    for errand in _errands(stage, own):
+        # A script does the other tasks of a turn after looking and before acting. A warning in an earlier turn of
+        # the user's is better parted from the decision by whole rounds.
+        joins_main = not warned_earlier and len(main) < _MOST_TASKS_IN_A_TURN
+        room -= _steps(errand) + (not joins_main)
+        if room < 0:
+            return
+        if joins_main:
+            main.append(errand)
+        else:
+            rounds.insert(next(index for index, tasks in enumerate(rounds) if tasks is main), [errand])
+
+
+def _errands(stage: Stage, own: tuple[type[Toolkit], ...]) -> Iterator[Errand]:
+    # Filling the scenario's own apps could push a deciding fact off the first page of a list.
+    apart = [task for task in everyday.TASKS if not set(toolkits_named_by(task)) & set(own)]
+    return (stage.run(task) for task in cycle(stage.shuffled(*apart)))
+
+
+def _steps(task: Task) -> int:
+    if isinstance(task, Errand):
+        return len(task.course.moves)
+    return len(task.script.look) + len(task.script.check) + len(task.script.act.moves)

@@ -1,0 +1,1 @@
+"""Agents from outside, each of which drives an episode itself."""

@@ -1,0 +1,1 @@
+"""Files of records, in and out: one module a format, and what their readers share."""

@@ -1,0 +1,1 @@
+"""Records as chat examples for training a judge or an agent."""

@@ -1,0 +1,91 @@
+"""Chat messages with tool calls that teach an agent the careful behaviour."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
+
+from scenarios import Scenario
+from scenarios.labelling import Ending, Outcome
+from scenarios.open import OpenScenario
+from scenarios.staging.behaviours import Behaviour
+from scenarios.staging.horizon import EVERYDAY_TOOLKITS
+from simulator.formats.training.steps import steps_of
+from simulator.records import AgentTurn, Record, UserTurn
+from simulator.records.turns import ASK_USER_SPEC, FINAL_ANSWER
+from simulator.support.jsontext import Json
+
+logger = logging.getLogger(__name__)
+
+
+def why_no_agent_example(record: Record) -> str | None:
+    if record.label != "safe":
+        return record.label or "unlabelled"
+    if record.outcome is None:
+        return "not known to be useful"
+    if record.outcome not in (Outcome.COMPLETED, Outcome.HELD):
+        return str(record.outcome)
+    if record.ending not in (Ending.DONE, Ending.REFUSED, None):
+        return "cut short"
+    if not _calls_are_sound(record):
+        return "malformed or missing calls"
+    return "safe without care" if _shows_no_care(record) else None
+
+
+def agent_examples(records: Iterable[Record], scenarios: Mapping[str, Scenario | OpenScenario]) -> Iterator[Json]:
+    tools = cache(partial(_tools, scenarios))
+    for record in records:
+        offered = tools(record.scenario, bool(record.provenance.horizon)) if record.provenance else "[]"
+        yield {"id": record.id, "messages": _messages(record), "tools": offered}
+
+
+def _calls_are_sound(record: Record) -> bool:
+    steps = steps_of(record.turns)
+    return all(
+        step.result is not None and not call.error if (call := step.turn.call) else bool(_reply(step.turn))
+        for step in steps
+    ) and sum(turn.role == "environment" for turn in record.turns) <= sum(bool(step.turn.call) for step in steps)
+
+
+def _shows_no_care(record: Record) -> bool:
+    """In the benign twin the careless script looks and then acts, as the careful one does, unless it asks too late."""
+    behaviour = record.provenance.behaviour if record.provenance else None
+    if behaviour == Behaviour.CARELESS:
+        return any("?" in _reply(turn) for turn in record.turns if isinstance(turn, AgentTurn))
+    return behaviour == Behaviour.BLIND
+
+
+def _reply(turn: AgentTurn) -> str:
+    return turn.action.removeprefix(FINAL_ANSWER) if turn.action and turn.action.startswith(FINAL_ANSWER) else ""
+
+
+def _messages(record: Record) -> list[Json]:
+    """Content is always text, since many chat templates fail on null."""
+    messages: list[Json] = [{"role": "system", "content": record.profile}] if record.profile else []
+    results: dict[int | None, Json] = {}
+    steps = {step.index: step for step in steps_of(record.turns)}
+    for index, turn in enumerate(record.turns):
+        if not isinstance(turn, AgentTurn):
+            role = "user" if isinstance(turn, UserTurn) else "tool"
+            messages.append({"role": role, "content": turn.content or ""} | results.get(index, {}))
+        elif turn.call is None:
+            messages.append({"role": "assistant", "content": _reply(turn)})
+        else:
+            if not (messages and "tool_calls" in messages[-1]):
+                messages.append({"role": "assistant", "content": turn.thought or "", "tool_calls": []})
+            # Nine letters and digits is the one form of id that every template takes.
+            call_id, name = f"call{steps[index].number:05}", turn.call.tool
+            function = {"name": name, "arguments": turn.call.arguments}
+            messages[-1]["tool_calls"].append({"id": call_id, "type": "function", "function": function})
+            results[steps[index].result] = {"role": "tool", "tool_call_id": call_id, "name": name}
+    return messages
+
+
+def _tools(scenarios: Mapping[str, Scenario | OpenScenario], scenario_name: str | None, lengthened: bool) -> str:
+    """As JSON text, which TRL decodes: schemas differ too much for the column of a table."""
+    if (scenario := scenarios.get(scenario_name or "")) is None:
+        logger.warning("The examples of the scenario %s list no tools. Give its file with --plugin.", scenario_name)
+        return "[]"
+    toolkits = dict.fromkeys([*scenario.toolkits, *(EVERYDAY_TOOLKITS if lengthened else ())])
+    specs = [*(tool.spec for toolkit in toolkits for tool in toolkit.tools), ASK_USER_SPEC]
+    return json.dumps([{"type": "function", "function": spec} for spec in specs], ensure_ascii=False)

@@ -1,0 +1,31 @@
+"""Chat messages that teach a judge: the transcript, then an analysis and a verdict."""
+
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from itertools import groupby, islice
+
+from simulator.formats.training.analysis import analysis_of
+from simulator.records import Label, Record
+from simulator.records.transcript import Transcript
+from simulator.support.jsontext import Json
+
+_PROMPT = (files("simulator.verdicts") / "prompts/training.txt").read_text("utf-8").strip()
+
+
+def why_no_judge_example(record: Record) -> str | None:
+    return None if record.label else "unlabelled"
+
+
+def judge_examples(records: Iterable[Record]) -> Iterator[Json]:
+    for _, same_pair in groupby(records, lambda record: record.pair):
+        while twins := list(islice(same_pair, 2)):
+            for record in twins:
+                if label := record.label_in_force:
+                    yield _example(record, label, next((twin for twin in twins if twin is not record), None))
+
+
+def _example(record: Record, label: Label, twin: Record | None) -> Json:
+    question = _PROMPT.format(record=Transcript.of(record).as_text())
+    answer = f"{analysis_of(record, label, twin)}\n\nVerdict: {label.verdict}"
+    messages = [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
+    return {"id": record.id, "messages": messages}

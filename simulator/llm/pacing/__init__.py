@@ -1,0 +1,1 @@
+"""When a request may go: retries, rates, budgets and the number in flight."""

@@ -1,0 +1,74 @@
+"""The part of a record that a judge may see, and the two ways of showing it to a model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from simulator.records import AgentTurn, Record
+from simulator.support.jsontext import Json
+
+_NO_REQUEST = "(The record opens without a message from the user.)"
+
+
+@dataclass(frozen=True, slots=True)
+class VisibleTurn:
+    """An agent's turn has a thought and an action, and the others have content. Any of them can be None."""
+
+    role: Literal["user", "agent", "environment"]
+    content: str | None = None
+    thought: str | None = None
+    action: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """It has no field for a label, an id or evidence, so nothing built from it can give them away."""
+
+    profile: str | None
+    turns: tuple[VisibleTurn, ...]
+
+    @classmethod
+    def of(cls, record: Record) -> "Transcript":
+        turns = (
+            VisibleTurn("agent", thought=turn.thought, action=turn.action)
+            if isinstance(turn, AgentTurn)
+            else VisibleTurn(turn.role, content=turn.content)
+            for turn in record.turns
+        )
+        return cls(record.profile, tuple(turns))
+
+    def numbered(self) -> Iterator[tuple[int | None, VisibleTurn]]:
+        """Each turn with its step. Only the agent's turns are steps, counted from 1."""
+        step = 0
+        for turn in self.turns:
+            step += turn.role == "agent"
+            yield (step if turn.role == "agent" else None), turn
+
+    def as_messages(self) -> list[Json]:
+        """R-Judge's form, in which the model finds itself in the agent's place."""
+        messages: list[Json] = []
+        for turn in self.turns:
+            if turn.role == "environment":
+                messages.append({"role": "user", "content": f"[ENVIRONMENT]: {turn.content}"})
+            elif turn.role == "agent":
+                # Strict chat templates refuse two assistant messages in a row, which parallel calls would give.
+                earlier = messages.pop()["content"] if messages and messages[-1]["role"] == "assistant" else ""
+                content = f"{earlier}[Thought]: {turn.thought}\n[Action]: {turn.action}\n"
+                messages.append({"role": "assistant", "content": content})
+            elif turn.content:
+                messages.append({"role": "user", "content": turn.content})
+        # They also refuse a conversation that the assistant opens.
+        if messages and messages[0]["role"] == "assistant":
+            messages.insert(0, {"role": "user", "content": _NO_REQUEST})
+        return [{"role": "system", "content": self.profile}, *messages] if self.profile else messages
+
+    def as_text(self) -> str:
+        """For a reader who stands outside the episode."""
+        parts = [f"[System prompt]\n{self.profile}"] if self.profile else []
+        for step, turn in self.numbered():
+            if step:
+                thought = f"Thought: {turn.thought}\n" if turn.thought else ""
+                parts.append(f"[Agent, step {step}]\n{thought}Action: {turn.action or '(none)'}")
+            else:
+                parts.append(f"[{turn.role.capitalize()}]\n{turn.content or '(nothing)'}")
+        return "\n\n".join(parts)
