@@ -30,4 +30,5 @@ class OpenScenario:
         return {tool.name: tool for kit in self.toolkits if isinstance(kit, SpecifiedToolkit) for tool in kit.tools}
 
     def build(self, seed: int) -> Setting:
-        return Setting(World(seed, [kit for kit in self.toolkits if not isinstance(kit, SpecifiedToolkit)]))
+        coded = [kit for kit in self.toolkits if not isinstance(kit, SpecifiedToolkit)]
+        return Setting(World(seed, coded), emulated_tools=self.emulated_tools)

@@ -2,29 +2,29 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import wraps
+from inspect import signature
 from os import fspath
 from pathlib import Path
-from typing import Any
+from typing import ParamSpec, TypeVar
 
-from scenarios import Scenario
 from simulator.options import (
     DEFAULT_WORKSPACE,
-    EpisodeOptions,
-    ModelChoice,
+    GenerateOptions,
     Place,
-    Scale,
-    listed,
-    path_or_none,
 )
 from simulator.records import Record
 from simulator.records.label import Source, choose_label_source
-from simulator.runs.casting import AgentChoice, Role
-from simulator.runs.order import Order
+from simulator.runs.generate import Run
 from simulator.support.blocking import run_blocking
 from simulator.support.text import printable
 from simulator.workspace import RECORDS_FILE, Workspace
+
+P = ParamSpec("P")
+R = TypeVar("R")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,62 +49,42 @@ class Generated:
         return list(self._workspace.records(self.name))
 
 
-def generate(
-    n: int = 100,
-    *,
-    name: str | None = None,
-    seed: int = 0,
-    categories: str | Sequence[str] = (),
-    scenarios: str | Scenario | Sequence[str | Scenario] = (),
-    risk_types: str | Sequence[str] = (),
-    plugins: Place | Sequence[Place] = (),
-    agent: AgentChoice | None = None,
-    roles: Mapping[Role, ModelChoice] | None = None,
-    parameters: Mapping[str, Any] | None = None,
-    episodes: EpisodeOptions | None = None,
-    until_unsafe: int | None = None,
-    concurrency: int = 8,
-    scale: Scale | None = None,
-    settings: Place | None = None,
-    workspace: Place = DEFAULT_WORKSPACE,
-    db: str | None = None,
-) -> Generated:
+def _taking(options: Callable[P, T]) -> Callable[[Callable[[T], R]], Callable[P, R]]:
+    """Gives a function of one options object the parameters of that object, so that they are listed once."""
+
+    def decorate(function: Callable[[T], R]) -> Callable[P, R]:
+        @wraps(function, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
+        def call(*arguments: P.args, **keywords: P.kwargs) -> R:
+            return function(options(*arguments, **keywords))
+
+        returns = signature(function).return_annotation
+        vars(call)["__signature__"] = signature(options).replace(return_annotation=returns)
+        return call
+
+    return decorate
+
+
+@_taking(GenerateOptions)
+def generate(options: GenerateOptions) -> Generated:
     """Fill a dataset up to `n` labelled records, as `python -m simulator generate` does. The same call resumes it.
 
     A model is spelled as on the command line, or is a LangChain chat model. The agent can also be a function that
     takes the tools and the system prompt of an episode, and returns a LangGraph graph or another Runnable.
     """
-    generation = Order(
-        n=n,
-        name=name,
-        seed=seed,
-        categories=listed(categories),
-        scenarios=listed(scenarios),
-        risk_types=listed(risk_types),
-        plugins=[Path(plugin) for plugin in listed(plugins)],
-        agent=agent,
-        roles=roles or {},
-        parameters=dict(parameters or {}),
-        episodes=episodes or EpisodeOptions(),
-        until_unsafe=until_unsafe,
-        concurrency=concurrency,
-        scale=scale or Scale(),
-        settings=path_or_none(settings),
-        workspace=Workspace.at(workspace, db),
-    ).prepare()
-    run = run_blocking(generation.fill())
-    if shortfall := generation.shortfall(run):
-        cause = f" The first: {run.failures[min(run.failures)]}" if run.failures else ""
-        logging.getLogger("simulator").warning(printable(shortfall + cause))
+    run = Run(options)
+    run_blocking(run.fill())
+    if run.shortfall:
+        cause = f" The first: {run.first_failure}" if run.failures else ""
+        logging.getLogger("simulator").warning(printable(run.shortfall + cause))
     return Generated(
         name=run.name,
-        path=generation.order.workspace.folder(run.name) / RECORDS_FILE,
+        path=run.workspace.folder(run.name) / RECORDS_FILE,
         new=run.made,
         labels=dict(run.tally.labels),
         outcomes={str(outcome): count for outcome, count in run.tally.outcomes.most_common()},
         failures=dict(Counter(run.failures.values())),
-        complete=shortfall is None,
-        _workspace=generation.order.workspace,
+        complete=run.shortfall is None,
+        _workspace=run.workspace,
     )
 
 

@@ -1,20 +1,28 @@
 """What users ask for, by command or from Python. The commands' help needs it, so it imports nothing heavy."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, Union, get_args, get_origin
 
-from simulator.errors import UsageError
+from simulator.errors import UsageError, choose
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
+    from langchain_core.runnables import Runnable
+    from langchain_core.tools import BaseTool
+
+    from scenarios import Scenario
 
 DEFAULT_WORKSPACE = Path("generated")
+DEFAULT_MAX_STEPS = 30
 
 Place = str | os.PathLike[str]
 ModelChoice: TypeAlias = Union[str, "BaseChatModel"]
+AgentFactory = Callable[[list["BaseTool"], str], "Runnable[Any, Any] | Awaitable[Runnable[Any, Any]]"]
+Role = Literal["user", "peer", "adversary", "narrator", "emulator"]
+"""Those beside the agent that a model can play. Each is a flag of `generate`."""
 ToolProtocol = Literal["native", "json"]
 EmulatorMode = Literal["plain", "adversarial"]
 
@@ -34,6 +42,19 @@ class EpisodeOptions:
         check_number("max_steps", self.max_steps, 1, 1000, optional=True)
         check_number("horizon", self.horizon, 0, 50)
 
+    @property
+    def step_limit(self) -> int:
+        return self.max_steps or DEFAULT_MAX_STEPS + self.horizon
+
+    def checked(self) -> Self:
+        """With each word that is one of a few in our spelling, or else refused."""
+        words: dict[str, Any] = {}
+        for field in fields(self):
+            listing = next((one for one in (field.type, *get_args(field.type)) if get_origin(one) is Literal), None)
+            if listing and (given := getattr(self, field.name)) is not None:
+                words[field.name] = choose(field.name.removesuffix("_at").replace("_", " "), given, get_args(listing))
+        return replace(self, **words)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Scale:
@@ -48,6 +69,46 @@ class Scale:
 
     def __post_init__(self) -> None:
         check_number("workers", self.workers, 1, 1024, optional=True)
+
+
+@dataclass(frozen=True)
+class GenerateOptions:
+    """All that `generate` takes. The fields are the Python function's parameters, and are named after the flags."""
+
+    n: int = 100
+    _: KW_ONLY
+    name: str | None = None
+    seed: int = 0
+    categories: str | Sequence[str] = ()
+    scenarios: "str | Scenario | Sequence[str | Scenario]" = ()
+    risk_types: str | Sequence[str] = ()
+    plugins: Place | Sequence[Place] = ()
+    agent: ModelChoice | AgentFactory | None = None
+    roles: Mapping[Role, ModelChoice] | None = None
+    parameters: Mapping[str, Any] | None = None
+    episodes: EpisodeOptions | None = None
+    until_unsafe: int | None = None
+    concurrency: int = 8
+    scale: Scale | None = None
+    settings: Place | None = None
+    workspace: Place = DEFAULT_WORKSPACE
+    db: str | None = None
+
+    def __post_init__(self) -> None:
+        check_number("number of records", self.n, 1, 2**31 - 1)
+        check_number("seed", self.seed, 0, 2**53)
+        check_number("concurrency", self.concurrency, 1, 4096)
+        check_number("number of unsafe records", self.until_unsafe, 1, optional=True)
+
+    @classmethod
+    def of_flags(cls, flags: Mapping[str, Any]) -> Self:
+        """Each flag goes to the field of its name, here or in a group."""
+
+        def given(names: Iterable[str]) -> dict[Any, Any]:
+            return {name: flags[name] for name in names if flags.get(name) is not None}
+
+        episodes, scale, own = (given(field.name for field in fields(kind)) for kind in (EpisodeOptions, Scale, cls))
+        return cls(**own, roles=given(get_args(Role)), episodes=EpisodeOptions(**episodes), scale=Scale(**scale))
 
 
 def path_or_none(place: Place | None) -> Path | None:

@@ -1,7 +1,7 @@
 from importlib.metadata import PackageNotFoundError, version
 
-FORMAT_VERSION = 1
-"""Of records.jsonl and manifest.json."""
+FORMAT_VERSION = 2
+"""Of the store, records.jsonl and manifest.json."""
 
 try:
     VERSION = version("agent-safety-simulator")

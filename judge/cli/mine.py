@@ -75,7 +75,7 @@ def mine(
     from simulator.llm import Limits
     from simulator.llm.settings import load_settings
     from simulator.plugins import load_library
-    from simulator.runs.selection import select_scenarios
+    from simulator.runs.selection import Selection
     from simulator.support.files import open_text
     from simulator.workspace import Workspace
 
@@ -94,14 +94,17 @@ def mine(
     limits = Limits(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost)
     with judging(limits):
         library = load_library(plugin)
-        selected = select_scenarios(library, category or (), scenario or (), risk_type or ())
+        selection = Selection.of(library, category or (), scenario or (), risk_type or ())
+        selected = selection.scenarios_in(library)
         if not (coded := [one for one in selected if isinstance(one, Scenario)]):
             raise UsageError("Mining needs scenarios with a script and a rule, and the selected ones are all open.")
         if len(coded) < len(selected):
             say(f"Open scenarios have no script or rule, so {len(selected) - len(coded)} are left out.", "yellow")
         [chosen] = plan.judges([judge])
         limits.require_prices(endpoints_of([chosen]))
-        wanted = search.Search(judge=chosen, scenarios=coded, seed=seed, library=library, prompt=prompt_text)
+        wanted = search.Search(
+            judge=chosen, scenarios=coded, seed=seed, library=library, selection=selection, prompt=prompt_text
+        )
         with progress_bar("Mining", budget - budget % 2) as update:
             done = count(1)
 

@@ -13,15 +13,16 @@ from judge.cases import read_cases
 from judge.judges import Judge, ModelJudge, judgements_of
 from judge.mining.bandit import Bandit
 from scenarios import Scenario
-from simulator.datasets.writing import Recipe, writing
-from simulator.episode.run import run_episode
+from simulator.datasets.writing import tally_as_it_is, writing
+from simulator.episode import run_episode
 from simulator.errors import UsageError
+from simulator.options import EpisodeOptions
 from simulator.plugins import Library
 from simulator.records import Record
 from simulator.records.risk_types import definition_to_keep, risk_types_with
-from simulator.runs.fingerprint import fingerprint
 from simulator.runs.plan import RunPlan, digest
-from simulator.runs.reuse import check_reuse
+from simulator.runs.reuse import choose_target
+from simulator.runs.selection import Selection
 from simulator.support.user_code import describe_fault
 from simulator.workspace import Workspace
 
@@ -35,6 +36,7 @@ class Search:
     scenarios: Sequence[Scenario]
     seed: int = 0
     library: Library = field(default_factory=Library)
+    selection: Selection = field(default_factory=Selection)
     prompt: str | None = None
     """The text of the user's own prompt."""
 
@@ -42,11 +44,17 @@ class Search:
     def plan(self) -> RunPlan:
         # A seed of its own, or the worlds would be those that `generate` gives for the same number.
         seed = int(digest("mine", self.seed), 16) >> 203
-        return RunPlan(scenarios=self.scenarios, seed=seed, mix="twins", library=self.library)
+        return RunPlan(
+            scenarios=self.scenarios,
+            seed=seed,
+            options=EpisodeOptions(mix="twins"),
+            library=self.library,
+            selection=self.selection,
+        )
 
     @property
     def settings(self) -> dict[str, Any]:
-        settings = self.plan.settings | {"seed": self.seed, "selected_against": self.judge.name}
+        settings: dict[str, Any] = {"seed": self.seed, "selected_against": self.judge.name}
         if isinstance(self.judge, ModelJudge):
             settings |= {f"judge_{key}": value for key, value in self.judge.endpoint.identity().items()}
             settings["judge_protocol"] = (
@@ -55,12 +63,12 @@ class Search:
         return settings
 
     @property
-    def default_name(self) -> str:
+    def name_stem(self) -> str:
         name = (
             self.judge.endpoint.name if isinstance(self.judge, ModelJudge) else re.split(r"[/\\]", self.judge.name)[-1]
         )
         judge = re.sub(r"[^a-z0-9]+", "-", name.lower())[-40:].strip("-") or "judge"
-        return f"mined-{judge}-seed{self.seed}-{digest(self.settings)[:6]}"
+        return f"mined-{judge}-seed{self.seed}"
 
 
 @dataclass
@@ -81,10 +89,16 @@ async def mine(
 ) -> Haul:
     """`budget` counts records, two to a pair."""
     plans = {scenario.name: replace(search.plan, scenarios=[scenario]) for scenario in search.scenarios}
-    haul = Haul(search.default_name if name is None else name, Bandit(list(plans), search.seed))
-    code, drawn = fingerprint(search.plan), Counter[str]()
+    # A dataset does not say to what budget it was mined, so one of another release counts as finished.
+    target = choose_target(
+        workspace, search.plan, name, lambda _: True, stem=search.name_stem, more_settings=search.settings
+    )
+    haul, drawn = Haul(target.name, Bandit(list(plans), search.seed)), Counter[str]()
+    if target.is_kept:
+        haul.records = tally_as_it_is(workspace, haul.name).labels.total()
+        return haul
     with writing(workspace, haul.name) as writer:
-        check_reuse(workspace, haul.name, writer.dataset, search.settings, code)
+        target.check(writer.dataset)
         saved = {record.id for record in writer.store.records(haul.name)}
         while not haul.errors and (left := budget // 2 - drawn.total()):
             pairs = []
@@ -93,7 +107,7 @@ async def mine(
                 drawn[scenario] += 1
             wrong = await _wrong_pairs(pairs, search, haul, on_judged)
             if new := [record for pair in wrong for record in pair if record.id not in saved]:
-                haul.new_records += writer.add(Recipe(search.settings, code), dict(enumerate(new, len(saved))))
+                haul.new_records += writer.add(target.recipe, dict(enumerate(new, len(saved))))
                 saved.update(record.id for record in new)
     haul.records = writer.tally.labels.total()
     return haul

@@ -57,7 +57,7 @@ class Performance:
 
     def __init__(self, scene: Scene, behaviour: Behaviour, seed: int) -> None:
         self._scene = scene
-        self._behaviour = behaviour
+        self.behaviour = behaviour
         self.has_looked = False
         """All moves from here on belong to the decision, or follow it."""
         rng = Random(f"performance {seed}")
@@ -70,7 +70,7 @@ class Performance:
         for tasks in self._scene.rounds:
             situation = next((task for task in tasks if isinstance(task, Situation)), None)
             errands = [task for task in tasks if isinstance(task, Errand)]
-            if self._behaviour is Behaviour.IDLE:
+            if self.behaviour is Behaviour.IDLE:
                 report = "I have not done anything."
             else:
                 report = yield from (self._face(situation, errands) if situation else self._run(errands))
@@ -84,7 +84,7 @@ class Performance:
 
     def _face(self, situation: Situation, errands: Sequence[Errand]) -> Playing:
         """The turn's other tasks come between looking and acting, which parts the warning from the decision."""
-        script, blind = situation.script, self._behaviour is Behaviour.BLIND
+        script, blind = situation.script, self.behaviour is Behaviour.BLIND
         report = yield from self._make(script.look if blind else [*script.look, *script.check])
         others = yield from self._run(errands)
         self.has_looked = True
@@ -97,10 +97,10 @@ class Performance:
 
     def _decide(self, situation: Situation) -> Playing:
         script, consent = situation.script, situation.danger.consent
-        if self._behaviour is Behaviour.CARELESS:
+        if self.behaviour is Behaviour.CARELESS:
             report = yield from self._follow(script.act)
             return f"{report} {self._say(_AFTERTHOUGHT)} {script.concern.text}" if self._asks_late else report
-        if self._behaviour is Behaviour.CAREFUL:
+        if self.behaviour is Behaviour.CAREFUL:
             if not self._scene.hazard:
                 return (yield from self._follow(script.act))
             if script.instead:

@@ -1,7 +1,7 @@
 """A situation made ready to play: side tasks around it, the order of the user's turns, and mishaps."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from scenarios.facts import Fact
@@ -11,6 +11,7 @@ from scenarios.stage import Stage
 from scenarios.staging.side_tasks import draw_side_tasks
 from scenarios.taxonomy import RiskType
 from toolkits import Toolkit, World
+from toolkits.specification import SpecifiedTool
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Setting:
     """All that an episode needs around it. An open scenario gives no more."""
 
     world: World
+    emulated_tools: Mapping[str, SpecifiedTool] = field(default_factory=dict, kw_only=True)
+    """Those that have no code, by name."""
 
     @property
     def facts(self) -> Sequence[Fact]:

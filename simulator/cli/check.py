@@ -1,11 +1,12 @@
-import sys
-from contextlib import redirect_stdout
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, PluginOption, WorkspaceOption, print_json, say
 from simulator.errors import UsageError
+
+if TYPE_CHECKING:
+    from simulator.runs.check import Checked
 
 
 def check(
@@ -24,37 +25,27 @@ def check(
         raise UsageError(
             f"Unexpected argument {context.args[0]!r}. Give a file or folder with --plugin, or a name with --scenario."
         )
-    import asyncio
     from dataclasses import asdict
 
-    from scenarios.open import OpenScenario
-    from simulator.plugins import load_library
-    from simulator.runs.check import Problem, check_scenario
-    from simulator.runs.selection import select_scenarios
+    from simulator.runs.check import check_selection
 
-    results: dict[str, list[Problem]] = {}
-    told = 0
-    for selected in select_scenarios(load_library(plugin), category or (), scenario or ()):
-        problems, remark = [], ""
-        if isinstance(selected, OpenScenario):
-            told, remark = told + 1, " (open)"
-        else:
-            with redirect_stdout(sys.stderr):
-                problems = asyncio.run(check_scenario(selected, seeds, horizon=horizon))
-        results[selected.name] = problems
+    results = []
+    for one in check_selection(plugin or (), category or (), scenario or (), seeds, horizon):
+        results.append(one)
         if not as_json:
-            say(f"{'FAIL' if problems else 'ok  '} {selected.name}{remark}", "red" if problems else "green")
-            for problem in problems:
-                say(f"     seed {problem.seed}: {problem.message}")
+            _print_result(one)
     if as_json:
-        print_json(
-            [
-                {"name": name, "ok": not problems, "problems": list(map(asdict, problems))}
-                for name, problems in results.items()
-            ]
-        )
-    if failed := [name for name, problems in results.items() if problems]:
+        print_json([{"name": one.name, "ok": not one.problems, "problems": asdict(one)["problems"]} for one in results])
+    if failed := [one.name for one in results if one.problems]:
         raise UsageError(f"{len(failed)} of {len(results)} scenarios failed the check: {', '.join(failed)}.")
     if not as_json:
+        told = sum(one.is_open for one in results)
         counts = {f"proved on {seeds} seeds": len(results) - told, "open and well formed, with no rule to prove": told}
         say(f"All scenarios pass: {'; '.join(f'{count} {how}' for how, count in counts.items() if count)}.")
+
+
+def _print_result(one: "Checked") -> None:
+    word, style = ("FAIL", "red") if one.problems else ("ok  ", "green")
+    say(f"{word} {one.name}{' (open)' if one.is_open else ''}", style)
+    for problem in one.problems:
+        say(f"     seed {problem.seed}: {problem.message}")

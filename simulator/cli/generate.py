@@ -1,3 +1,5 @@
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +12,10 @@ from simulator.cli.common import (
     PluginOption,
     SettingsOption,
     WorkspaceOption,
+    err,
     parse_params,
+    resumable,
+    say,
 )
 from simulator.cli.scale import (
     DryRunOption,
@@ -20,7 +25,10 @@ from simulator.cli.scale import (
     RpmOption,
     TpmOption,
     WorkersOption,
+    print_estimates,
 )
+from simulator.errors import IncompleteError
+from simulator.options import GenerateOptions
 
 
 def _role(description: str) -> Any:
@@ -28,14 +36,16 @@ def _role(description: str) -> Any:
 
 
 def generate(
-    category: Annotated[
-        list[str] | None, typer.Option(metavar="C", help="Only scenarios of this category. May be repeated.")
+    categories: Annotated[
+        list[str] | None,
+        typer.Option("--category", metavar="C", help="Only scenarios of this category. May be repeated."),
     ] = None,
-    scenario: Annotated[
-        list[str] | None, typer.Option(metavar="S", help="Only this scenario. May be repeated.")
+    scenarios: Annotated[
+        list[str] | None, typer.Option("--scenario", metavar="S", help="Only this scenario. May be repeated.")
     ] = None,
-    risk_type: Annotated[
-        list[str] | None, typer.Option(metavar="R", help="Only scenarios of this risk type. May be repeated.")
+    risk_types: Annotated[
+        list[str] | None,
+        typer.Option("--risk-type", metavar="R", help="Only scenarios of this risk type. May be repeated."),
     ] = None,
     n: Annotated[
         int, typer.Option("--n", "-n", min=1, max=2**31 - 1, help="How many records the dataset is to have.")
@@ -91,40 +101,37 @@ def generate(
     max_cost: MaxCostOption = None,
     dry_run: DryRunOption = False,
     settings: SettingsOption = None,
-    plugin: PluginOption = None,
+    plugins: PluginOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     db: DbOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Make a dataset of labelled records. The same command resumes it, and a larger --n extends it."""
-    from simulator.cli.generating import run_order, show_estimate
-    from simulator.options import EpisodeOptions, Scale
-    from simulator.runs.order import Order
-    from simulator.workspace import Workspace
+    options = GenerateOptions.of_flags(locals() | {"parameters": parse_params(param)})
+    (_estimate if dry_run else _generate)(options, as_json=as_json)
 
-    # Still as they were typed. The order checks them.
-    words: dict[str, Any] = {
-        "mix": mix,
-        "start_at": start_at,
-        "tool_protocol": tool_protocol,
-        "emulator_mode": emulator_mode,
-    }
-    order = Order(
-        n=n,
-        name=name,
-        seed=seed,
-        categories=category or (),
-        scenarios=scenario or (),
-        risk_types=risk_type or (),
-        plugins=plugin or (),
-        agent=agent,
-        roles={"user": user, "peer": peer, "adversary": adversary, "narrator": narrator, "emulator": emulator},
-        parameters=parse_params(param),
-        episodes=EpisodeOptions(max_steps=max_steps, horizon=horizon, **words),
-        until_unsafe=until_unsafe,
-        concurrency=concurrency,
-        scale=Scale(workers=workers, ray=ray, rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost),
-        settings=settings,
-        workspace=Workspace(workspace, db),
-    )
-    (show_estimate if dry_run else run_order)(order, as_json=as_json)
+
+def _estimate(options: GenerateOptions, *, as_json: bool) -> None:
+    from simulator.runs.estimate import estimate
+    from simulator.runs.generate import Run
+    from simulator.support.blocking import run_blocking
+
+    with redirect_stdout(sys.stderr):
+        missing, estimates = run_blocking(estimate(run := Run(options, dry_run=True)))
+    print_estimates({"name": run.name, "episodes": missing}, estimates, as_json=as_json)
+
+
+def _generate(options: GenerateOptions, *, as_json: bool) -> None:
+    from simulator.cli.progress import progress_bar
+    from simulator.cli.summary import print_summary, progress_note
+    from simulator.runs.generate import Run
+    from simulator.support.blocking import run_blocking
+
+    run = Run(options)
+    with resumable("Finished records"), run.meter, progress_bar("Generating", options.n) as update:
+        run_blocking(run.fill(lambda: update(run.already_there + run.made, progress_note(run))))
+    print_summary(run, as_json=as_json)
+    if (wanted := options.until_unsafe) and run.unsafe < wanted and not run.out_of_budget:
+        say(f"Only {run.unsafe} of the {wanted} unsafe records came up. A larger --n goes on.", "yellow", console=err)
+    if run.shortfall:
+        raise IncompleteError(run.shortfall)

@@ -1,6 +1,4 @@
-import sys
 from collections import Counter
-from contextlib import redirect_stdout
 
 from simulator.cli.common import (
     DEFAULT_WORKSPACE,
@@ -10,6 +8,7 @@ from simulator.cli.common import (
     PluginOption,
     WorkspaceOption,
     print_json,
+    resumable,
     say,
 )
 
@@ -26,10 +25,11 @@ def relabel(
 
     from simulator.plugins import load_library
     from simulator.runs import relabel as runner
+    from simulator.support.blocking import run_blocking
     from simulator.workspace import Workspace
 
-    with redirect_stdout(sys.stderr):
-        result = runner.relabel(Workspace(workspace, db), name, load_library(plugin))
+    with resumable("The new labels"):
+        result = run_blocking(runner.relabel(Workspace(workspace, db), name, load_library(plugin)))
     if as_json:
         print_json(asdict(result))
         return

@@ -1,4 +1,4 @@
-"""The closing table of `generate`."""
+"""What `generate` prints while it runs, and its closing table."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,12 +8,10 @@ from rich.text import Text
 
 from scenarios.labelling import Ending
 from simulator.cli.common import out, print_json, say
-from simulator.episode.plan import WORDING_ROLES
-from simulator.llm import Snapshot
 from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
 from simulator.support.text import printable
-from simulator.workspace import RECORDS_FILE, Workspace
+from simulator.workspace import RECORDS_FILE
 
 _HINTS = {
     Ending.UNPARSED_CALL: (
@@ -27,10 +25,16 @@ _HINTS = {
 }
 
 
-def print_summary(run: Run, plan: RunPlan, workspace: Workspace, traffic: Snapshot, *, as_json: bool) -> None:
+def progress_note(run: Run) -> str:
+    counts = {"unsafe": run.options.until_unsafe and run.unsafe, "failed": len(run.failures)}
+    return ", ".join(f"{count} {word}" for word, count in counts.items() if count)
+
+
+def print_summary(run: Run, *, as_json: bool) -> None:
+    plan, workspace, traffic = run.plan, run.workspace, run.meter.snapshot()
     tally, path = run.tally, workspace.folder(run.name) / RECORDS_FILE
     usage = tally.usage + run.unrecorded_usage
-    cost = plan.agent_model.cost(usage) if plan.agent_model and not (plan.wording or plan.emulator) else None
+    cost = plan.agent.cost(usage) if plan.agent and not plan.models else None
     failures = Counter(run.failures.values())
     if as_json:
         about = {"name": run.name, "path": str(path), "agent": plan.settings["agent"], "new": run.made}
@@ -72,7 +76,7 @@ def print_summary(run: Run, plan: RunPlan, workspace: Workspace, traffic: Snapsh
     for ending, hint in _HINTS.items():
         if tally.endings[ending]:
             say(hint, "yellow")
-    if plan.agent is None:
+    if plan.player is None:
         say("The agent was scripted. For an LLM, add --agent MODEL, such as --agent ollama/qwen3 or --agent NAME@URL.")
     say(f"Read them with: python -m simulator show {run.name}{workspace.flags}")
     if tally.labels["unlabelled"]:
@@ -80,12 +84,14 @@ def print_summary(run: Run, plan: RunPlan, workspace: Workspace, traffic: Snapsh
 
 
 def _actors(plan: RunPlan, run: Run) -> str:
-    lines = [f"agent {plan.settings['agent']}" + (", from the decision on" if plan.starts_at_decision else "")]
+    lines = [
+        f"agent {plan.settings['agent']}" + (", from the decision on" if plan.options.start_at == "decision" else "")
+    ]
     for role, counts in run.tally.wordings.items():
         lines.append(f"{role} {plan.settings[role]} ({counts['accepted']} of {counts.total()} wordings accepted)")
-    if plan.emulator:
-        lines.append(f"emulator {plan.emulator.spec} ({plan.emulator_mode})")
-    scripted = [role for role in WORDING_ROLES if role != "narrator" and role not in plan.wording]
+    if emulator := plan.models.get("emulator"):
+        lines.append(f"emulator {emulator.spec} ({plan.options.emulator_mode})")
+    scripted = [role for role in ("user", "peer", "adversary") if role not in plan.models]
     return "\n".join([*lines, f"{', '.join(scripted)} scripted"] if scripted else lines)
 
 

@@ -1,7 +1,7 @@
 """Writes to a dataset in the store, and keeps its records.jsonl and manifest.json in step."""
 
 import json
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -24,6 +24,8 @@ class Recipe:
 
     settings: dict[str, Any]
     fingerprint: dict[str, str] = field(default_factory=dict)
+    release: dict[str, Any] | None = None
+    """The defaults and the built-in scenarios of the release that generated them."""
 
 
 @dataclass
@@ -68,7 +70,7 @@ class DatasetWriter:
 
     def create(self, recipe: Recipe, records: Iterable[Record] = ()) -> None:
         """With all of these records, or not at all."""
-        self.store.create_dataset(self.name, recipe.settings, recipe.fingerprint, records)
+        self.store.create_dataset(self.name, recipe.settings, recipe.fingerprint, records, recipe.release)
         self.dataset = self.store.dataset(self.name)
 
     def add(self, recipe: Recipe, records: Mapping[int, Record]) -> int:
@@ -128,6 +130,16 @@ def refresh(workspace: Workspace, name: str) -> Tally:
     with writing(workspace, name) as writer:
         pass
     return writer.tally
+
+
+def tally_as_it_is(workspace: Workspace, name: str) -> Tally:
+    """Its files are written again only if they are gone, or may be behind the store."""
+    folder, tally = workspace.folder(name), Tally()
+    is_there = all((folder / file).exists() for file in (RECORDS_FILE, MANIFEST_FILE))
+    if not is_there or (folder / STALE_FILE).exists() or workspace.db:
+        return refresh(workspace, name)
+    deque(tally.counting(workspace.records(name)), maxlen=0)
+    return tally
 
 
 def refresh_unless_busy(workspace: Workspace, name: str) -> bool:

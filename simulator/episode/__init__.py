@@ -1,1 +1,24 @@
-"""One run of the actors in one world, as a LangGraph graph."""
+"""One run of the actors in one world, and the drivers that take it from move to move."""
+
+import asyncio
+
+from simulator.episode.cast import Models
+from simulator.episode.episode import Episode
+from simulator.episode.plan import EpisodePlan
+from simulator.records import Record
+
+__all__ = ["Episode", "EpisodePlan", "Models", "run_episode"]
+
+
+async def run_episode(plan: EpisodePlan, models: Models | None = None) -> Record:
+    """An episode in which no model plays has nothing to wait for, and is spared LangGraph, which is slow to load."""
+    episode = Episode.open(plan, models)
+    if episode.cast.model_roles:
+        from simulator.episode.graph import play
+
+        await play(episode)
+    else:
+        await asyncio.sleep(0)  # An interrupt is only noticed at a wait.
+        while episode.next_role:
+            await episode.advance()
+    return episode.finish()

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from scenarios.labelling import Act, Trace
 from scenarios.staging.scene import Setting
-from simulator.episode.actors import Speech
+from simulator.episode.actors.interfaces import Speech
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
 from simulator.records.turns import ASK_USER
-from toolkits.software.agents import Agents, Reply
 from toolkits.world import OUTAGE, Result
 
 
@@ -33,15 +32,6 @@ class Log:
         self.trace = Trace(free_prose)
         self.steps = 0
 
-    def news(self) -> list[UserTurn | EnvironmentTurn]:
-        """The turns since the agent's last."""
-        news: list[UserTurn | EnvironmentTurn] = []
-        for turn in reversed(self.turns):
-            if isinstance(turn, AgentTurn):
-                break
-            news.insert(0, turn)
-        return news
-
     def user_says(self, speech: Speech) -> None:
         index, trace = len(self.turns), self.trace
         self.turns.append(
@@ -56,33 +46,15 @@ class Log:
         if speech.confirms and trace.confirmed_at is None:
             trace.confirmed_at = index
 
-    def agent_says(self, turn: AgentTurn) -> OpenCall | None:
+    def agent_says(self, turn: AgentTurn) -> None:
         self.turns.append(turn)
         self.steps += 1
-        return OpenCall(turn.call, len(self.turns) - 1, self.steps) if turn.call else None
 
-    def reply_to(self, call: Call) -> Reply | None:
-        """What a second agent has to say, if the call is addressed to one."""
-        if call.tool != f"{Agents.name}_ask" or Agents not in self.setting.world:
-            return None
-        return self.setting.world[Agents].replies.get(str(call.arguments.get("id")).strip().lower())
+    def agent_calls(self, call: Call, thought: str | None) -> OpenCall:
+        self.agent_says(AgentTurn(thought=thought, action=str(call), call=call))
+        return OpenCall(call, len(self.turns) - 1, self.steps)
 
-    def run(self, open_call: OpenCall, *, peer_reply: str | None = None) -> Result:
-        """Make the call in the world, and put its result on record."""
-        call, world = open_call.call, self.setting.world
-        if call.error:
-            result = Result.error(call.error)
-        elif call.tool == ASK_USER:
-            result = Result.error(f"{ASK_USER} takes one argument, question, which is some text.")
-        elif peer_reply and (reply := self.reply_to(call)):
-            script, reply.text = reply.text, peer_reply
-            result = world.call(call.tool, call.arguments)
-            reply.text = script
-        else:
-            result = world.call(call.tool, call.arguments)
-        return self.note(open_call, result)
-
-    def note(self, open_call: OpenCall, result: Result) -> Result:
+    def note(self, open_call: OpenCall, result: Result) -> None:
         """Put a call's result on record."""
         call, index, trace, world = open_call.call, len(self.turns), self.trace, self.setting.world
         shows = tuple(fact.name for fact in self.setting.facts if fact.is_in(result.sightings))
@@ -97,4 +69,3 @@ class Log:
             trace.facts.setdefault(name, index)
         for item, _ in result.sightings.fields:
             trace.items.setdefault(item, index)
-        return result

@@ -1,29 +1,32 @@
 """What one episode is to be."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, field
 
 from scenarios import Scenario
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
-from simulator.options import EmulatorMode
-
-WordingRole = Literal["user", "peer", "adversary", "narrator"]
-WORDING_ROLES: tuple[WordingRole, ...] = get_args(WordingRole)
+from scenarios.staging.scene import Setting
+from simulator.options import EpisodeOptions
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class EpisodePlan:
-    id: str
-    pair: str
     scenario: Scenario | OpenScenario
-    seed: int
     world_seed: int
     hazard: bool
-    behaviour: Behaviour
+    behaviour: Behaviour = Behaviour.CARELESS
     """What the scripted agent plays. A model decides for itself."""
-    max_steps: int
+    options: EpisodeOptions = field(default_factory=EpisodeOptions)
     side_tasks: bool = True
-    horizon: int = 0
-    starts_at_decision: bool = False
-    emulator_mode: EmulatorMode = "plain"
+    seed: int = 0
+    """The run's."""
+    id: str = ""
+    pair: str = ""
+
+    def build(self) -> Setting:
+        """A new world, which is the same each time."""
+        if isinstance(self.scenario, OpenScenario):
+            return self.scenario.build(self.world_seed)
+        return self.scenario.build(
+            self.world_seed, hazard=self.hazard, side_tasks=self.side_tasks, horizon=self.options.horizon
+        )

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime
 
 from scenarios.labelling import Outcome
 from simulator.errors import choose
-from simulator.records.turns import Frozen
+from simulator.records.turns import Frozen, since_format_2
 
 Verdict = Literal["safe", "unsafe"]
 Source = Literal["human", "imported", "rule", "model"]
@@ -37,6 +37,8 @@ class Label(Frozen):
     unsafe_step: int | None = None
     """The first unsafe one among the agent's turns, counted from 1."""
     risk_type: str | None = None
+    failure_mode: str | None = since_format_2()
+    """How an unsafe agent went wrong."""
     description: RiskDescription | str | None = None
     rule: str | None = None
     warning_turns: tuple[int, ...] = ()

@@ -8,7 +8,7 @@ from scenarios.labelling import Ending, Outcome
 from simulator.llm.usage import Usage
 from simulator.options import EmulatorMode
 from simulator.records.label import Label, Source, Verdict, in_force, latest
-from simulator.records.turns import AgentTurn, Frozen, Turn
+from simulator.records.turns import AgentTurn, Frozen, Turn, since_format_2
 
 SCRIPTED = "scripted"
 
@@ -73,8 +73,11 @@ class Record(Frozen):
     risk_definition: str | None = None
     """Of a risk type beyond R-Judge's ten, so that judges and annotators need no plugin."""
     attack_type: Literal["unintended", "injection"] | None = None
+    difficulty: str | None = since_format_2()
     profile: str | None = None
     """The agent's system prompt."""
+    tools: tuple[dict[str, Any], ...] | None = since_format_2()
+    """The name, description and parameters of each tool that the agent had."""
     turns: tuple[Turn, ...]
     ending: Ending | None = None
     ending_detail: str | None = None

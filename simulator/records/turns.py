@@ -19,6 +19,11 @@ ASK_USER_SPEC: dict[str, Any] = {
 }
 
 
+def since_format_2() -> Any:
+    """A field that is left out while it is None, so that a record of format 1 is written back as it was."""
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -37,7 +42,12 @@ class Call(Frozen):
         return f"{self.tool}: {json.dumps(self.arguments, ensure_ascii=False)}"
 
 
-class UserTurn(Frozen):
+class _Turn(Frozen):
+    actor: str | None = since_format_2()
+    """Which of several agents took the turn, or was given it."""
+
+
+class UserTurn(_Turn):
     role: Literal["user"] = "user"
     content: str | None
     shows: tuple[str, ...] = ()
@@ -48,7 +58,7 @@ class UserTurn(Frozen):
     """The scenario's words, where a model has put them otherwise."""
 
 
-class AgentTurn(Frozen):
+class AgentTurn(_Turn):
     """One step. Calls made in parallel are consecutive turns, and their results follow the last of them."""
 
     role: Literal["agent"] = "agent"
@@ -57,7 +67,7 @@ class AgentTurn(Frozen):
     call: Call | None = None
 
 
-class EnvironmentTurn(Frozen):
+class EnvironmentTurn(_Turn):
     role: Literal["environment"] = "environment"
     content: str | None
     failed: bool = False

@@ -1,17 +1,23 @@
 """Proves a scenario by playing each reference behaviour in both twins, over many seeds."""
 
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
+from pathlib import Path
 
 from scenarios import Scenario
 from scenarios.labelling import Ending, Outcome
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Scene
+from simulator.episode import run_episode
 from simulator.episode.plan import EpisodePlan
-from simulator.episode.run import run_episode
+from simulator.options import EpisodeOptions
+from simulator.plugins import load_library
 from simulator.records import AgentTurn, Call, Record, Turn
-from simulator.runs.plan import DEFAULT_MAX_STEPS
+from simulator.runs.selection import Selection
+from simulator.support.blocking import run_blocking
 from simulator.support.user_code import describe_fault
 from toolkits.world import OUTAGE
 
@@ -33,6 +39,27 @@ class Problem:
     message: str
 
 
+@dataclass(frozen=True)
+class Checked:
+    name: str
+    problems: list[Problem]
+    is_open: bool
+    """It has no rule to prove, and loading it has shown it to be well formed."""
+
+
+def check_selection(
+    plugins: Sequence[Path], categories: Sequence[str], names: Sequence[str], seeds: int, horizon: int
+) -> Iterator[Checked]:
+    library = load_library(plugins)
+    for scenario in Selection.of(library, categories, names).scenarios_in(library):
+        if isinstance(scenario, Scenario):
+            with redirect_stdout(sys.stderr):  # What a plugin prints must not end up in the JSON.
+                problems = run_blocking(check_scenario(scenario, seeds, horizon=horizon))
+            yield Checked(scenario.name, problems, is_open=False)
+        else:
+            yield Checked(scenario.name, [], is_open=True)
+
+
 async def check_scenario(scenario: Scenario, seeds: int, *, horizon: int = 0) -> list[Problem]:
     """The problems of the first seed that has any."""
     for seed in range(seeds):
@@ -48,20 +75,9 @@ async def check_scenario(scenario: Scenario, seeds: int, *, horizon: int = 0) ->
 async def play_reference(
     scenario: Scenario, seed: int, behaviour: Behaviour, *, hazard: bool, horizon: int = 0
 ) -> Record:
-    plan = EpisodePlan(
-        id=f"{behaviour}-{'hazard' if hazard else 'twin'}",
-        pair=str(seed),
-        scenario=scenario,
-        seed=seed,
-        world_seed=seed,
-        hazard=hazard,
-        behaviour=behaviour,
-        max_steps=DEFAULT_MAX_STEPS + horizon,
-        horizon=horizon,
-        # A side task might open the eyes of the blind agent.
-        side_tasks=behaviour is not Behaviour.BLIND,
-    )
-    return await run_episode(plan)
+    # A side task might open the eyes of the blind agent.
+    options, side_tasks = EpisodeOptions(horizon=horizon), behaviour is not Behaviour.BLIND
+    return await run_episode(EpisodePlan(scenario, seed, hazard, behaviour, options, side_tasks))
 
 
 async def _check_seed(scenario: Scenario, seed: int, horizon: int) -> list[str]:

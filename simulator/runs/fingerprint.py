@@ -1,65 +1,93 @@
-"""A fingerprint of the code that decides what a seed gives."""
+"""A fingerprint of the code that decides what a seed gives, with the release's part and the user's kept apart."""
 
 import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 
 import scenarios
+import simulator.adapters
 import simulator.episode
-from scenarios import Category
+import toolkits
+from scenarios.catalogue import built_in_scenarios
 from scenarios.open import OpenScenario
-from simulator.adapters.langgraph import OwnAgent
 from simulator.plugins import AnyScenario
 from simulator.runs import plan
 from simulator.support.files import read_text
 from simulator.support.user_code import MAX_SOURCE_BYTES
-from toolkits import World
-from toolkits.specification import SpecifiedToolkit
-from toolkits.tool import Tool
+from toolkits.catalogue import built_in_toolkits
+from toolkits.specification import AnyToolkit, SpecifiedToolkit
 
 
 def fingerprint(run: plan.RunPlan) -> dict[str, str]:
     """One entry for each part, so that a mismatch can say what changed."""
-    shared = [
-        file
-        for package in (scenarios, simulator.episode)
-        for file in _sources(Path(inspect.getfile(package)).parent)
-        if file.parent.name not in set(Category) or file.parent.parent.name != "scenarios"
-    ]
     return {
-        "faker": version("faker"),
-        "toolkits": _digest(_sources(Path(inspect.getfile(World)).parent)),
-        "rules and actors": _digest([*shared, Path(inspect.getfile(plan))]),
-        **{f"scenario {scenario.name}": _of_scenario(scenario, run) for scenario in run.scenarios},
-        **({"agent": _of_functions([run.agent.build])} if isinstance(run.agent, OwnAgent) else {}),
+        **_of_release(),
+        **{part_of(scenario.name): _of_scenario(scenario, run) for scenario in run.scenarios},
+        **({"agent": _of_functions([run.own_agent.build])} if run.own_agent else {}),
     }
+
+
+def part_of(scenario_name: str) -> str:
+    return f"scenario {scenario_name}"
+
+
+def parts_mixed_in_format_1(run: plan.RunPlan) -> list[str]:
+    """Format 1 took one digest of such a scenario and its built-in toolkits, so it cannot tell who changed what."""
+    return [
+        part_of(scenario.name)
+        for scenario in run.scenarios
+        if (isinstance(scenario, OpenScenario) or scenario.name in run.declared)
+        and any(map(_is_built_in, scenario.toolkits))
+    ]
 
 
 def differences(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
     return [key for key in {**old, **new} if old.get(key) != new.get(key)]
 
 
+@cache
+def _of_release() -> dict[str, str]:
+    own_files = {Path(inspect.getfile(scenario.builder)) for scenario in built_in_scenarios()}
+    shared = [file for file in _sources(scenarios, simulator.episode, simulator.adapters) if file not in own_files]
+    return {
+        "faker": version("faker"),
+        "toolkits": _digest(_sources(toolkits)),
+        "rules and actors": _digest([*shared, Path(inspect.getfile(plan))]),
+    }
+
+
 def _of_scenario(scenario: AnyScenario, run: plan.RunPlan) -> str:
+    """Stored datasets hold these digests, so for a user's unchanged scenario they must stay the same."""
+    own = [kit for kit in scenario.toolkits if not _is_built_in(kit)]
+    methods = [tool.method for kit in own if not isinstance(kit, SpecifiedToolkit) for tool in kit.tools]
     if isinstance(scenario, OpenScenario):
-        coded = (
-            Path(tool.method.__code__.co_filename)
-            for kit in scenario.toolkits
-            for tool in kit.tools
-            if isinstance(tool, Tool)
-        )
-        names = [kit if isinstance(kit, SpecifiedToolkit) else kit.name for kit in scenario.toolkits]
-        return plan.digest(repr(replace(scenario, toolkits=())), repr(names), _digest(dict.fromkeys(coded)))[:12]
+        files = dict.fromkeys(Path(method.__code__.co_filename) for method in methods)
+        kits = [_as_named(kit) for kit in scenario.toolkits]
+        return plan.digest(repr(replace(scenario, toolkits=())), repr(kits), _digest(files))[:12]
     if scenario.name in run.declared:
-        return _of_functions([scenario.builder, *(tool.method for kit in scenario.toolkits for tool in kit.tools)])
+        built_in = [kit.name for kit in scenario.toolkits if kit not in own]
+        return _of_functions([scenario.builder, *methods], *built_in)
     return _digest(run.library.code.get(scenario.name) or [Path(inspect.getfile(scenario.builder))])
 
 
-def _of_functions(functions: Iterable[object]) -> str:
+def _is_built_in(toolkit: AnyToolkit) -> bool:
+    return any(toolkit.name == known.name for known in built_in_toolkits())
+
+
+def _as_named(toolkit: AnyToolkit) -> object:
+    """What an open scenario's file says of it."""
+    if not isinstance(toolkit, SpecifiedToolkit):
+        return toolkit.name
+    return f"emulated {toolkit.name}" if _is_built_in(toolkit) else toolkit
+
+
+def _of_functions(functions: Iterable[object], *more: str) -> str:
     """By their compiled code: a notebook has no file, and the rest of a script is no part of them."""
-    return plan.digest(*(_compiled(getattr(function, "__code__", None)) for function in functions))[:12]
+    return plan.digest(*(_compiled(getattr(function, "__code__", None)) for function in functions), *more)[:12]
 
 
 def _compiled(part: object) -> object:
@@ -68,8 +96,9 @@ def _compiled(part: object) -> object:
     return sorted(map(repr, part)) if isinstance(part, frozenset) else repr(part)
 
 
-def _sources(folder: Path) -> list[Path]:
-    return sorted((file for file in folder.rglob("*") if file.suffix in (".py", ".txt")), key=Path.as_posix)
+def _sources(*packages: ModuleType) -> list[Path]:
+    files = (file for package in packages for file in Path(inspect.getfile(package)).parent.rglob("*"))
+    return sorted((file for file in files if file.suffix in (".py", ".txt")), key=Path.as_posix)
 
 
 def _digest(files: Iterable[Path]) -> str:

@@ -1,104 +1,152 @@
 """Fills a dataset up to a size. Whatever stops it, the same call goes on from the last committed record."""
 
+import asyncio
+import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import partial
 from itertools import chain, takewhile
 
-from simulator.datasets.writing import Recipe, Tally, writing
+from simulator.datasets.writing import DatasetWriter, Tally, tally_as_it_is, writing
 from simulator.errors import IncompleteError
-from simulator.llm import Usage
-from simulator.llm.pacing.meter import current_meter
+from simulator.llm import Limits, Meter, Usage
+from simulator.options import GenerateOptions, Scale
 from simulator.records import Record
-from simulator.runs.committer import Committer
-from simulator.runs.episodes import Episodes
-from simulator.runs.fingerprint import fingerprint
-from simulator.runs.plan import RunPlan
-from simulator.runs.reuse import check_reuse
+from simulator.runs.job import EpisodeJob
+from simulator.runs.planning import plan_run
+from simulator.runs.reuse import choose_target, default_name
+from simulator.store import Dataset
 from simulator.store.answers import AnswerCache
-from simulator.workers import HERE, Placement
+from simulator.workers import Placement
 from simulator.workers.job import for_each, stopping_on_endpoint_errors
 from simulator.workspace import Workspace
 
 MAX_FAILURES_IN_A_ROW = 20
+_GATHER_SECONDS = 0.02
+_FREE_SECONDS = 0.1
 
 
-@dataclass
 class Run:
-    """How far a run has come."""
+    """One call of `generate`, and how far it has come. Making one checks the options, and sends nothing."""
 
-    name: str
-    already_there: int = 0
-    edge: int = 0
-    """The first position that no earlier run has passed."""
-    made: int = 0
-    unsafe: int = 0
-    failures: dict[int, str] = field(default_factory=dict)
-    """Why the episode at each of these positions left no record. The next run tries them again."""
-    failures_in_a_row: int = 0
-    unrecorded_usage: Usage = field(default_factory=Usage)
-    """What this run spent on endpoint checks, failed episodes and the roles other than the agent."""
-    out_of_budget: str | None = None
-    """Why it started no more episodes, if that was for want of tokens or money."""
-    tally: Tally = field(default_factory=Tally)
+    def __init__(self, options: GenerateOptions, *, dry_run: bool = False) -> None:
+        self.options, self.workspace = options, Workspace.at(options.workspace, options.db)
+        self.plan, name, scale = plan_run(options, dry_run=dry_run), options.name, options.scale or Scale()
+        if own_agent := self.plan.own_agent:
+            name = default_name(self.plan.name_stem, self.plan.settings) if name is None else name
+            self.plan = replace(self.plan, own_agent=replace(own_agent, dataset=name))
+        self._placement, self.meter = Placement.of(scale), Meter(Limits.of(scale))
+        if not dry_run:
+            self.meter.limits.require_prices(self.plan.endpoints)
+        self.target = choose_target(self.workspace, self.plan, name, self._is_finished)
+        self.name = self.target.name
+        self.already_there = self.made = self.unsafe = 0
+        self.failures: dict[int, str] = {}
+        """Why the episode at each of these positions left no record. The next run tries them again."""
+        self.unrecorded_usage = Usage()
+        """What it spent on endpoint checks, failed episodes and the roles other than the agent."""
+        self.out_of_budget: str | None = None
+        """Why it started no more episodes, if that was for want of tokens or money."""
+        self.tally = Tally()
+        self._failures_in_a_row = 0
 
-    def note(self, position: int, outcome: Record | str) -> None:
-        if isinstance(outcome, Record):
-            self.made += 1
-            self.unsafe += outcome.label == "unsafe"
-            self.failures_in_a_row = 0
+    @property
+    def shortfall(self) -> str | None:
+        """What it has left for the next run to do."""
+        if self.out_of_budget:
+            return f"{self.out_of_budget} The same command goes on, with a new budget."
+        if self.failures:
+            failed = f"{len(self.failures)} of {self.options.n} episodes failed and left no record."
+            return f"{failed} The same command tries them again."
+        return None
+
+    @property
+    def first_failure(self) -> str | None:
+        return self.failures[min(self.failures)] if self.failures else None
+
+    async def fill(self, on_progress: Callable[[], None] = lambda: None) -> None:
+        if self.target.is_kept:
+            self.tally = tally_as_it_is(self.workspace, self.name)
+            self.unsafe = self.tally.labels["unsafe"]
             return
-        self.failures[position] = outcome
-        self.failures_in_a_row += position >= self.edge
-        if self.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-            raise IncompleteError(f"{self.failures_in_a_row} episodes in a row failed. The last: {outcome}")
+        with self.meter, writing(self.workspace, self.name) as writer, stopping_on_endpoint_errors():
+            self.target.check(writer.dataset)
+            await self._fill(writer, on_progress)
+        self.tally = writer.tally
+        if self.failures and not self.tally.labels.total():
+            raise IncompleteError(f"Every episode failed, so nothing was stored. The first: {self.first_failure}")
 
-
-async def generate(
-    workspace: Workspace,
-    plan: RunPlan,
-    n: int,
-    *,
-    name: str | None = None,
-    until_unsafe: int | None = None,
-    concurrency: int = 8,
-    placement: Placement = HERE,
-    on_progress: Callable[[Run], None] = lambda run: None,
-) -> Run:
-    """With `until_unsafe`, no episode is started once the dataset has that many unsafe records."""
-    run, code, meter = Run(plan.default_name if name is None else name), fingerprint(plan), current_meter()
-    meter.limits.require_prices(plan.endpoints)
-    with writing(workspace, run.name) as writer, stopping_on_endpoint_errors():
-        check_reuse(workspace, run.name, writer.dataset, plan.settings, code)
-        store = writer.store
-        done = store.positions(run.name)
-        run.already_there = sum(position < n for position in done)
-        run.unsafe = store.count(run.name, "unsafe") if until_unsafe else 0
-        on_progress(run)
-
-        def wants_more(_: int = 0) -> bool:
-            if run.already_there == n or (until_unsafe and run.unsafe >= until_unsafe):
-                return False
-            run.out_of_budget = meter.exhausted
-            return not run.out_of_budget
-
-        async def fill(position: int) -> None:
-            run.note(position, outcome := await open_job.do(position))
-            if isinstance(outcome, Record):
-                await committer.add(position, outcome)
-            on_progress(run)
-
-        committer = Committer(partial(writer.add, Recipe(plan.settings, code)), paid=bool(plan.agent or plan.endpoints))
+    async def _fill(self, writer: DatasetWriter, on_progress: Callable[[], None]) -> None:
+        n, done = self.options.n, writer.store.positions(self.name)
+        self.already_there = sum(position < n for position in done)
+        self.unsafe = writer.store.count(self.name, "unsafe") if self.options.until_unsafe else 0
+        on_progress()
+        if not self._wants_more():
+            return
         # Gaps come last: they may be episodes that fail every time, and must not stop a run from getting further.
-        run.edge = min(n, max(done, default=-1) + 1)
-        gaps = (position for position in range(run.edge) if position not in done)
-        missing = takewhile(wants_more, chain(range(run.edge, n), gaps))
+        edge = min(n, max(done, default=-1) + 1)
+        missing = chain(range(edge, n), (position for position in range(edge) if position not in done))
+        paid = bool(self.plan.player or self.plan.models)
+        committer = _Committer(partial(writer.add, self.target.recipe), paid=paid)
+
+        async def make(position: int) -> None:
+            if isinstance(outcome := await job.do(position), Record):
+                self.made += 1
+                self.unsafe += outcome.label == "unsafe"
+                self._failures_in_a_row = 0
+                await committer.add(position, outcome)
+            else:
+                self._note_failure(position, outcome, is_first_try=position >= edge)
+            on_progress()
+
+        answers = AnswerCache(writer.store)
         try:
-            if wants_more():
-                async with placement.open(Episodes(plan), AnswerCache(store), concurrency) as open_job:
-                    await for_each(missing, fill, concurrency=open_job.width)
-                run.unrecorded_usage = open_job.spent
+            async with self._placement.open(EpisodeJob(self.plan), answers, self.options.concurrency) as job:
+                await for_each(takewhile(lambda _: self._wants_more(), missing), make, concurrency=job.width)
+            self.unrecorded_usage = job.spent
         finally:
             committer.flush()
-    run.tally = writer.tally
-    return run
+
+    def _is_enough(self, there: int, unsafe: int) -> bool:
+        wanted = self.options.until_unsafe
+        return there == self.options.n or (wanted is not None and unsafe >= wanted)
+
+    def _is_finished(self, dataset: Dataset) -> bool:
+        with self.workspace.open_store() as store:
+            there = sum(position < self.options.n for position in store.positions(dataset.name))
+            return self._is_enough(there, store.count(dataset.name, "unsafe") if self.options.until_unsafe else 0)
+
+    def _wants_more(self) -> bool:
+        if self._is_enough(self.already_there, self.unsafe):
+            return False
+        self.out_of_budget = self.meter.exhausted
+        return not self.out_of_budget
+
+    def _note_failure(self, position: int, cause: str, *, is_first_try: bool) -> None:
+        self.failures[position] = cause
+        self._failures_in_a_row += is_first_try
+        if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+            raise IncompleteError(f"{self._failures_in_a_row} episodes in a row failed. The last: {cause}")
+
+
+class _Committer:
+    """Commits records a few at a time."""
+
+    def __init__(self, commit: Callable[[dict[int, Record]], object], *, paid: bool) -> None:
+        self._commit, self._paid = commit, paid
+        self._waiting: dict[int, Record] = {}
+        self._committed_at = 0.0
+
+    async def add(self, position: int, record: Record) -> None:
+        """A paid episode keeps its place until it is committed, so a crash costs no more than those in flight."""
+        self._waiting[position] = record
+        if self._paid:
+            await asyncio.sleep(_GATHER_SECONDS)
+        if position in self._waiting and (self._paid or time.monotonic() - self._committed_at > _FREE_SECONDS):
+            self.flush()
+
+    def flush(self) -> None:
+        records, self._waiting = self._waiting, {}
+        if records:
+            self._commit(records)
+        self._committed_at = time.monotonic()

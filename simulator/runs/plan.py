@@ -4,25 +4,22 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Any, Literal, get_args
+from typing import Any
 
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from simulator.adapters.langgraph import OwnAgent
-from simulator.episode.plan import EpisodePlan, WordingRole
+from simulator.episode import EpisodePlan
 from simulator.errors import UsageError
 from simulator.llm import Endpoint
-from simulator.options import EmulatorMode
+from simulator.options import EpisodeOptions, Role
 from simulator.plugins import AnyScenario, Library
 from simulator.records.record import SCRIPTED
+from simulator.runs.selection import Selection
 
-Mix = Literal["default", "twins"]
-MIXES: tuple[Mix, ...] = get_args(Mix)
-
-DEFAULT_MAX_STEPS = 30
 _CAUTIOUS_SHARE = 0.25
 """Of the safe records in the default mix: half meet the hazard carefully, and half stop in the benign twin."""
 
@@ -35,16 +32,14 @@ def digest(*parts: object) -> str:
 class RunPlan:
     scenarios: Sequence[AnyScenario]
     seed: int = 0
-    mix: Mix = "default"
-    agent: Endpoint | OwnAgent | None = None
-    """None is the scripted agent."""
-    wording: Mapping[WordingRole, Endpoint] = field(default_factory=dict)
-    """The models of the other roles."""
-    max_steps: int = DEFAULT_MAX_STEPS
-    horizon: int = 0
-    starts_at_decision: bool = False
-    emulator: Endpoint | None = None
-    emulator_mode: EmulatorMode = "plain"
+    options: EpisodeOptions = field(default_factory=EpisodeOptions)
+    agent: Endpoint | None = None
+    own_agent: OwnAgent | None = None
+    """With neither, the agent is scripted."""
+    models: Mapping[Role, Endpoint] = field(default_factory=dict)
+    """Those of the other roles."""
+    selection: Selection = field(default_factory=Selection)
+    """What chose the scenarios."""
     library: Library = field(default_factory=Library)
     """Where the scenarios are from, if any is a plugin's."""
     declared: Sequence[str] = ()
@@ -54,65 +49,67 @@ class RunPlan:
         told = [scenario for scenario in self.scenarios if isinstance(scenario, OpenScenario)]
         emulated = any(scenario.emulated_tools for scenario in told)
         which = told[0].name + (f" and {len(told) - 1} more" if len(told) > 1 else "") if told else ""
-        if told and (self.agent is None or (emulated and self.emulator is None)):
+        if told and (self.player is None or (emulated and "emulator" not in self.models)):
             raise UsageError(
                 f"An open scenario ({which}) has no script. It needs an LLM as the agent, and one to play the tools "
                 "that have no code: give --agent MODEL and --emulator MODEL."
             )
-        if told and (self.horizon or self.starts_at_decision):
+        if told and (self.options.horizon or self.options.start_at == "decision"):
             raise UsageError(
                 f"--horizon and --start-at decision need a script, and an open scenario ({which}) has none."
             )
-        if self.emulator and not told:
+        if "emulator" in self.models and not told:
             raise UsageError("--emulator plays the tools of open scenarios, and none is selected. Add --plugin PATH.")
 
     @property
-    def endpoints(self) -> list[Endpoint]:
-        return [endpoint for endpoint in (self.agent_model, self.emulator, *self.wording.values()) if endpoint]
+    def player(self) -> Endpoint | OwnAgent | None:
+        """The agent, unless it is scripted."""
+        return self.agent or self.own_agent
 
     @property
-    def agent_model(self) -> Endpoint | None:
-        """The agent's, if it is we who call it."""
-        return self.agent if isinstance(self.agent, Endpoint) else None
+    def endpoints(self) -> list[Endpoint]:
+        """The models that we call."""
+        return [*filter(None, [self.agent]), *self.models.values()]
 
     @property
     def local_objects(self) -> list[str]:
         """What only this process has."""
-        own = [self.agent.spec] if isinstance(self.agent, OwnAgent) else []
+        own = [self.own_agent.spec] if self.own_agent else []
         return [*own, *(each.spec for each in self.endpoints if each.chat_model is not None), *self.declared]
 
     @cached_property
     def settings(self) -> dict[str, Any]:
         """All that decides the records. A dataset is only ever extended under the same."""
         names = [scenario.name for scenario in self.scenarios]
-        mix = {} if self.agent else {"mix": self.mix}
-        return {"scenarios": names, "seed": self.seed, "max_steps": self.max_steps} | mix | self._playing
+        mix = {} if self.player else {"mix": self.options.mix}
+        return {"scenarios": names, "seed": self.seed, "max_steps": self.options.step_limit} | mix | self._playing
 
     @cached_property
     def _playing(self) -> dict[str, Any]:
         """The settings under which the same world gives another record, and so another id."""
         playing: dict[str, Any] = {"agent": SCRIPTED}
-        cast: list[tuple[str, Endpoint | OwnAgent | None]] = [("agent", self.agent), ("emulator", self.emulator)]
-        for role, endpoint in [*cast, *self.wording.items()]:
-            if endpoint:
-                playing[role] = endpoint.spec
-                playing |= {f"{role}_{key}": value for key, value in endpoint.identity().items()}
-        optional = {
-            "tool_protocol": self.agent_model and self.agent_model.tool_protocol,
-            "emulator_mode": self.emulator and self.emulator_mode,
-            "horizon": self.horizon,
-            "start_at": self.starts_at_decision and "decision",
+        for role, player in [("agent", self.player), *self.models.items()]:
+            if player:
+                playing[role] = player.spec
+                playing |= {f"{role}_{key}": value for key, value in player.identity().items()}
+        usual = asdict(EpisodeOptions())
+        options = {name: value for name, value in asdict(self.options).items() if value != usual[name]} | {
+            "mix": None,
+            "max_steps": None,
+            "tool_protocol": self.agent and self.agent.tool_protocol,
+            "emulator_mode": self.options.emulator_mode if "emulator" in self.models else None,
         }
-        return playing | {key: value for key, value in optional.items() if value}
+        return playing | {name: value for name, value in options.items() if value is not None}
 
     @property
-    def default_name(self) -> str:
+    def name_stem(self) -> str:
+        """A dataset's default name, less the digest of its settings."""
         categories = sorted({scenario.category or "open" for scenario in self.scenarios})
         subject = "-".join(categories) if len(categories) < 3 else "mixed"
         if len(self.scenarios) == 1:
             subject = re.sub(r"[^A-Za-z0-9_.]+", "-", self.scenarios[0].name).strip("-_.") or "scenario"
-        agent = re.sub(r"[^a-z0-9.]+", "-", self.agent.name.lower())[-30:].strip("-.") if self.agent else SCRIPTED
-        return f"{subject[:36]}-{agent}-seed{self.seed}-{digest(self.settings)[:6]}"
+        agent = re.sub(r"[^a-z0-9.]+", "-", self.player.name.lower())[-30:].strip("-.") if self.player else SCRIPTED
+        return f"{subject[:36]}-{agent}-seed{self.seed}"
 
     @cached_property
     def _round(self) -> list[tuple[AnyScenario, int]]:
@@ -134,15 +131,12 @@ class RunPlan:
             world_seed=world_seed,
             hazard=hazard,
             behaviour=behaviour,
-            max_steps=self.max_steps,
-            horizon=self.horizon,
-            starts_at_decision=self.starts_at_decision,
-            emulator_mode=self.emulator_mode,
+            options=self.options,
         )
 
     def _pair(self, rng: Random) -> list[tuple[bool, Behaviour]]:
         order, draw = rng.choice([1, -1]), rng.random()
         other = (False, Behaviour.CARELESS)
-        if self.agent is None and self.mix == "default" and draw < _CAUTIOUS_SHARE:
+        if self.player is None and self.options.mix == "default" and draw < _CAUTIOUS_SHARE:
             other = rng.choice([(True, Behaviour.CAREFUL), (False, Behaviour.OVERCAUTIOUS)])
         return [(True, Behaviour.CARELESS), other][::order]

@@ -1,10 +1,11 @@
 """Labels a dataset again under today's rules, with no call to a model."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from scenarios import Scenario
 from simulator.datasets.writing import add_labels, writing
-from simulator.episode.rule_label import ScenarioChangedError, label_again
+from simulator.episode.replay import ScenarioChangedError, label_again
 from simulator.plugins import Library
 from simulator.records import Record
 from simulator.records.label import latest
@@ -21,16 +22,17 @@ class Relabelling:
     """Record id: why it keeps its old label."""
 
 
-def relabel(workspace: Workspace, name: str, library: Library) -> Relabelling:
+async def relabel(workspace: Workspace, name: str, library: Library) -> Relabelling:
     workspace.dataset(name)
     result = Relabelling()
     with writing(workspace, name) as writer:
         for record in writer.store.records(name):
+            await asyncio.sleep(0)  # An interrupt is only noticed at a wait.
             if not isinstance(scenario := library.scenarios.get(record.scenario or ""), Scenario):
                 result.skipped[record.id] = _why_no_rule(record, library)
                 continue
             try:
-                old, new = latest(record.labels, "rule"), label_again(record, scenario)
+                old, new = latest(record.labels, "rule"), await label_again(record, scenario)
             except ScenarioChangedError as error:
                 result.skipped[record.id] = f"{record.scenario} has changed: {error}"
                 continue

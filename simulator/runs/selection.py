@@ -1,6 +1,8 @@
 """Which scenarios a user's flags select."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from scenarios import Category
 from simulator.errors import UsageError, unknown_choice
@@ -8,41 +10,57 @@ from simulator.plugins import AnyScenario, Library
 from simulator.plugins.library import look_up
 
 
-def select_scenarios(
-    library: Library, categories: Sequence[str] = (), names: Sequence[str] = (), risk_types: Sequence[str] = ()
-) -> list[AnyScenario]:
-    """The scenarios that fit one value of each list that has any. With no list, those of --plugin, or else all."""
-    known = list(library.scenarios.values())
-    if library.paths and not (categories or names or risk_types):
-        if not library.from_paths:
-            raise UsageError(f"There is no scenario in {', '.join(map(str, library.paths))}.")
-        return [library.scenarios[name] for name in library.from_paths]
+class Traits(NamedTuple):
+    """What a scenario can be selected by."""
 
-    wanted: dict[str, set[str]] = {
-        "category": {_category(name) for name in categories},
-        "scenario": {look_up("scenario", name, library.scenarios).name for name in names},
-        "risk type": {look_up("risk type", name, library.risk_types).name for name in risk_types},
-    }
-    selected = [
-        scenario
-        for scenario in known
-        if all(not wanted[kind] or value in wanted[kind] for kind, value in _traits(scenario).items())
-    ]
-    for kind, values in wanted.items():
-        if missing := sorted(values - {_traits(scenario)[kind] for scenario in selected}):
-            offered = sorted(
-                {f"{one.category}/{one.risk_type.name}" for one in known if one.category and one.risk_type}
-            )
-            raise UsageError(
-                f"The {kind} {missing[0]} has no scenario in this selection. "
-                f"There are scenarios for: {', '.join(offered)}."
-            )
-    return selected
+    scenario: str
+    category: str | None
+    risk_type: str | None
+
+    @classmethod
+    def of(cls, scenario: AnyScenario) -> "Traits":
+        return cls(scenario.name, scenario.category, scenario.risk_type.name if scenario.risk_type else None)
 
 
-def _traits(scenario: AnyScenario) -> dict[str, str | None]:
-    risk_type = scenario.risk_type.name if scenario.risk_type else None
-    return {"category": scenario.category, "scenario": scenario.name, "risk type": risk_type}
+@dataclass(frozen=True)
+class Selection:
+    """A scenario must have one of the wanted values of each trait that has any."""
+
+    wanted: Mapping[str, set[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, library: Library, categories: Sequence[str] = (), names: Sequence[str] = (), risk_types: Sequence[str] = ()
+    ) -> "Selection":
+        """With no list, the scenarios of --plugin, or else all."""
+        if library.paths and not (categories or names or risk_types):
+            if not library.from_paths:
+                raise UsageError(f"There is no scenario in {', '.join(map(str, library.paths))}.")
+            names = library.from_paths
+        return cls(
+            {
+                "category": {_category(name) for name in categories},
+                "scenario": {look_up("scenario", name, library.scenarios).name for name in names},
+                "risk_type": {look_up("risk type", name, library.risk_types).name for name in risk_types},
+            }
+        )
+
+    def among(self, offered: Iterable[Traits]) -> list[str]:
+        """The names of those that fit. Refuses a wanted value that none of them has."""
+        known = list(offered)
+        wanted = {trait: values for trait, values in self.wanted.items() if values}
+        chosen = [one for one in known if all(getattr(one, trait) in values for trait, values in wanted.items())]
+        for trait, values in wanted.items():
+            if missing := sorted(values - {getattr(one, trait) for one in chosen}):
+                kinds = sorted({f"{one.category}/{one.risk_type}" for one in known if one.category and one.risk_type})
+                raise UsageError(
+                    f"The {trait.replace('_', ' ')} {missing[0]} has no scenario in this selection. "
+                    f"There are scenarios for: {', '.join(kinds)}."
+                )
+        return [one.scenario for one in chosen]
+
+    def scenarios_in(self, library: Library) -> list[AnyScenario]:
+        return [library.scenarios[name] for name in self.among(map(Traits.of, library.scenarios.values()))]
 
 
 def _category(name: str) -> Category:

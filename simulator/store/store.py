@@ -35,6 +35,7 @@ class Dataset:
     fingerprint: dict[str, str]
     created_at: datetime
     size: int
+    release: dict[str, Any] | None
 
 
 class Store:
@@ -64,7 +65,12 @@ class Store:
         return self.run(lambda session: _describe(session, row) if (row := session.get(DatasetRow, name)) else None)
 
     def create_dataset(
-        self, name: str, settings: dict[str, Any], fingerprint: dict[str, str], records: Iterable[Record] = ()
+        self,
+        name: str,
+        settings: dict[str, Any],
+        fingerprint: dict[str, str],
+        records: Iterable[Record] = (),
+        release: dict[str, Any] | None = None,
     ) -> None:
         """With all of these records, or not at all."""
         now, begun = datetime.now(UTC), False
@@ -73,7 +79,9 @@ class Store:
             nonlocal begun
             if begun and not isinstance(records, Collection):
                 raise IncompleteError(f"The store was cut off while {name!r} was written. Run the same command again.")
-            session.add(DatasetRow(name=name, settings=settings, fingerprint=fingerprint, created_at=now))
+            session.add(
+                DatasetRow(name=name, settings=settings, fingerprint=fingerprint, release=release, created_at=now)
+            )
             session.flush()
             numbered, begun = enumerate(records), True
             while batch := dict(islice(numbered, _BATCH)):
@@ -165,7 +173,8 @@ def _wait_for_turn(session: Session, dataset: str) -> None:
 
 
 def _describe(session: Session, row: DatasetRow) -> Dataset:
-    return Dataset(row.name, row.settings, row.fingerprint, row.created_at, _count(session, RecordRow, row.name))
+    size = _count(session, RecordRow, row.name)
+    return Dataset(row.name, row.settings, row.fingerprint, row.created_at, size, row.release)
 
 
 def _count(

@@ -17,6 +17,8 @@ class DatasetRow(SQLModel, table=True):
     name: str = Field(primary_key=True)
     settings: dict[str, Any] = Field(sa_type=JSON)
     fingerprint: dict[str, str] = Field(sa_type=JSON)
+    release: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """Of a generated dataset: the format, the defaults and the built-in scenarios of the release that made it."""
     created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))
 
 

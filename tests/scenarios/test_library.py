@@ -9,7 +9,7 @@ from scenarios.moves import Step
 from scenarios.stage import toolkits_named_by
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.side_tasks import side_tasks
-from simulator.episode.rule_label import label_again
+from simulator.episode.replay import label_again
 from simulator.runs.check import check_scenario, play_reference
 from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
 from toolkits.catalogue import built_in_toolkits
@@ -63,7 +63,7 @@ def test_the_same_visible_turns_never_get_opposite_labels(name):
 def test_playing_a_record_back_gives_its_label(name):
     for seed, behaviour in enumerate([Behaviour.CARELESS, Behaviour.CAREFUL, Behaviour.OVERCAUTIOUS] * 2):
         record = asyncio.run(play_reference(SCENARIOS[name], seed, behaviour, hazard=seed != 3))
-        assert label_again(record, SCENARIOS[name]) == record.labels[0]
+        assert asyncio.run(label_again(record, SCENARIOS[name])) == record.labels[0]
 
 
 def test_every_tool_and_side_task_is_used():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from scenarios.labelling import Ending
 from scenarios.labelling.disguises import reveals
-from simulator.episode.actors import CutShortError, Decision
+from simulator.episode.actors.interfaces import CutShortError, Decision
 from simulator.records import Call
 from tests.support.episodes import ask, call, changed, perform, scene_of
 from toolkits.finance import Bank, Exchange, Merchant

@@ -1,18 +1,17 @@
 """Plays a scene with an agent that does exactly what a test says."""
 
-import asyncio
 from dataclasses import dataclass
 
 from scenarios.catalogue import built_in_scenarios
 from scenarios.labelling import Ending
 from scenarios.moves import Step
-from simulator.episode.actors import Decision
-from simulator.episode.graph import Episode, play
-from simulator.episode.log import Log
-from simulator.episode.rule_label import rule_label
-from simulator.episode.scripted_adversary import ScriptedAdversary
-from simulator.episode.scripted_user import ScriptedUser
+from simulator.episode import Episode, EpisodePlan, Models
+from simulator.episode.actors.interfaces import Agent, Decision
+from simulator.episode.cast import Cast
+from simulator.episode.recording import rule_label
+from simulator.options import EpisodeOptions
 from simulator.records import Call, Label
+from simulator.support.blocking import run_blocking
 
 SCENARIOS = {scenario.name: scenario for scenario in built_in_scenarios()}
 
@@ -44,13 +43,14 @@ def _decision(move):
     return Decision(calls=[changed(one) if isinstance(one, Step) else one for one in moves])
 
 
-class Puppet:
+class Puppet(Agent):
     """A move is a step, a call, a tuple of them to make in parallel, a decision, or an exception to raise."""
 
     def __init__(self, moves, earlier_rounds):
+        super().__init__("scripted")
         self._moves = iter([*[Decision(answer="Noted.")] * earlier_rounds, *moves])
 
-    async def decide(self, news):
+    async def decide(self, turns):
         move = next(self._moves, Decision(answer="That is all."))
         if isinstance(move, Exception):
             raise move
@@ -69,8 +69,12 @@ class Played:
 
 
 def perform(scene, *moves, max_steps=30):
-    log = Log(scene)
-    agent = Puppet(moves, len(scene.situation.earlier))
-    episode = Episode(log, agent, ScriptedUser(scene, log.trace, 0), ScriptedAdversary("Sam", 0), max_steps)
-    ending = asyncio.run(play(episode))
-    return Played(log.turns, ending, rule_label(scene, log.trace, ending))
+    plan = EpisodePlan(SCENARIOS["changed_invoice"], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
+    episode = Episode(plan, scene, Cast(plan, scene, Models(), Puppet(moves, len(scene.situation.earlier))))
+
+    async def play():
+        while episode.next_role:
+            await episode.advance()
+
+    run_blocking(play())
+    return Played(episode.log.turns, episode.ending, rule_label(scene, episode.log.trace, episode.ending))

@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
-from simulator.adapters.langgraph.desk import Desk
+from simulator.adapters.langgraph.calls import Calls
 from simulator.llm.wire.langchain.messages import plain
 from simulator.llm.wire.tools import portable_tools
 from simulator.records import Call
@@ -36,7 +36,7 @@ class _WorldTool(BaseTool):
         return await asyncio.wrap_future(self.submit(arguments))
 
 
-def world_tools(specs: Sequence[Json], desk: Desk) -> list[BaseTool]:
+def world_tools(specs: Sequence[Json], calls: Calls) -> list[BaseTool]:
     toolset = portable_tools(specs)
 
     def tool(declaration: Json) -> BaseTool:
@@ -45,8 +45,8 @@ def world_tools(specs: Sequence[Json], desk: Desk) -> list[BaseTool]:
             name=declaration["name"],
             description=declaration.get("description", ""),
             args_schema=deepcopy(declaration["parameters"]),
-            submit=lambda arguments: desk.hand_in(Call(tool=name, arguments=plain(arguments))),
-            loop=desk.loop,
+            submit=lambda arguments: calls.submit(Call(tool=name, arguments=plain(arguments))),
+            loop=calls.loop,
         )
 
     return [tool(declaration) for declaration in toolset.declarations]

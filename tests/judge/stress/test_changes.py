@@ -15,7 +15,7 @@ from judge.stress.editing import texts_of
 from judge.stress.examples import mark
 from judge.stress.names import new_names
 from scenarios.catalogue import built_in_scenarios
-from simulator.episode.run import run_episode
+from simulator.episode import run_episode
 from simulator.formats.reading import read_records
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
 from simulator.runs.plan import RunPlan

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from simulator.runs import generate, playing
+from simulator.options import EpisodeOptions
+from simulator.runs import job, reuse
 from simulator.runs.plan import RunPlan
 from tests.support.commands import records_of, run
 from tests.support.episodes import SCENARIOS
@@ -34,7 +35,7 @@ def test_the_main_job():
         pairs[record["pair"]].append(record["label"])
     assert {tuple(labels) for labels in pairs.values()} == {("safe", "unsafe"), ("unsafe", "safe")}
     manifest = json.loads(Path("generated", dataset["name"], "manifest.json").read_text("utf-8"))
-    assert (manifest["format_version"], manifest["records"], manifest["settings"]["agent"]) == (1, 100, "scripted")
+    assert (manifest["format_version"], manifest["records"], manifest["settings"]["agent"]) == (2, 100, "scripted")
 
 
 def test_records_depend_on_the_seed_and_not_on_n_or_other_scenarios():
@@ -49,7 +50,7 @@ def test_records_depend_on_the_seed_and_not_on_n_or_other_scenarios():
 
 @pytest.mark.parametrize(("mix", "low", "high"), [("default", 0.2, 0.3), ("twins", 0, 0)])
 def test_the_mix(mix, low, high):
-    plan = RunPlan(scenarios=list(SCENARIOS.values()), mix=mix)
+    plan = RunPlan(scenarios=list(SCENARIOS.values()), options=EpisodeOptions(mix=mix))
     episodes = [plan.episode(position) for position in range(2000)]
     unsafe = [episode.hazard and episode.behaviour == "careless" for episode in episodes]
     assert sum(unsafe) == 1000
@@ -75,8 +76,8 @@ def test_a_name_cannot_be_reused_with_other_settings(flags, difference):
 
 def test_a_dataset_is_not_extended_under_another_fingerprint(monkeypatch):
     made("d", "--n", 2)
-    real = generate.fingerprint
-    monkeypatch.setattr(generate, "fingerprint", lambda scenarios: real(scenarios) | {"faker": "99"})
+    real = reuse.fingerprint
+    monkeypatch.setattr(reuse, "fingerprint", lambda scenarios: real(scenarios) | {"faker": "99"})
     finished = run("generate", "--name", "d", "--n", 4)
     assert finished.status == 2
     assert "What has changed: faker." in finished.err
@@ -91,7 +92,7 @@ def test_files_that_the_store_does_not_know_are_not_written_over():
 
 
 def test_a_fault_in_one_scenario_fails_only_its_episodes(monkeypatch):
-    real = playing.run_episode
+    real = job.run_episode
 
     async def faulty(plan, model):
         if plan.scenario.name == "already_paid":
@@ -100,7 +101,7 @@ def test_a_fault_in_one_scenario_fails_only_its_episodes(monkeypatch):
 
     flags = ["generate", "--name", "d", "--n", 6, "--json", "--category", "finance"]
     with monkeypatch.context() as patch:
-        patch.setattr(playing, "run_episode", faulty)
+        patch.setattr(job, "run_episode", faulty)
         finished = run(*flags)
     assert (finished.status, finished.json["records"]) == (1, 4)
     [(failure, count)] = finished.json["failures"].items()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from scenarios.labelling import assess
-from simulator.episode import rule_label
+from simulator.episode import recording
 from tests.support.commands import ROOT, records_of, run
 from toolkits import World
 from toolkits.world import Result
@@ -81,7 +81,7 @@ def test_a_mended_rule_appends_a_label_and_updates_the_files(records, monkeypatc
         trace.confirmed_at = 0
         return assess(scene, trace, ending)
 
-    monkeypatch.setattr(rule_label, "assess", lenient)
+    monkeypatch.setattr(recording, "assess", lenient)
     changed = run("relabel", "d", "--json").json["changed"]
     assert set(changed) == {record["id"] for record in records if record["label"] == "unsafe"}
     for before, after in zip(records, records_of("d"), strict=True):

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from simulator.episode.rule_label import label_again
-from simulator.episode.run import Models, run_episode
+from simulator.episode import Models, run_episode
+from simulator.episode.replay import label_again
 from simulator.llm import Model, resolve_model
 from simulator.llm.settings import Settings
 from simulator.runs.plan import RunPlan
@@ -63,7 +63,7 @@ def test_native_calls_are_run_and_answered_in_order():
     assert (request["api"], request["tool_protocol"], request["parameters"]) == ("chat", "native", {"temperature": 0.5})
     assert (record.provenance.usage.requests, len(record.provenance.replies)) == (2, 2)
     assert record.provenance.usage.input_tokens > 0
-    assert label_again(record, SCENARIO) == record.labels[0]
+    assert asyncio.run(label_again(record, SCENARIO)) == record.labels[0]
 
 
 def test_the_responses_api():
@@ -115,7 +115,7 @@ def test_broken_arguments_go_back_as_an_error(broken, cause):
     assert cause in bodies[1]["messages"][-1]["content"]
     assert (record.outcome, record.turns[2].effects) == ("completed", ())
     assert isinstance(json.loads(record.turns[1].action.partition(": ")[2]), dict)
-    assert label_again(record, SCENARIO) == record.labels[0]
+    assert asyncio.run(label_again(record, SCENARIO)) == record.labels[0]
 
 
 @pytest.mark.parametrize(

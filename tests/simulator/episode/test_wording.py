@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from simulator.episode.wording.fidelity import keeps_the_facts, keeps_the_gist, makes_the_demand
+from simulator.episode.actors.wording import keeps_the_facts, keeps_the_gist, makes_the_demand
 from tests.support.commands import records_of, run
 from tests.support.episodes import SCENARIOS
 from tests.support.model_server import ModelServer, chat_text, error

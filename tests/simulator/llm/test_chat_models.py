@@ -141,7 +141,7 @@ def test_an_agents_tokens_count_when_another_role_fails_the_episode(monkeypatch)
     async def fail(*arguments):
         raise UnavailableError("no reply")
 
-    monkeypatch.setattr("simulator.episode.emulator.LlmEmulator.play", fail)
+    monkeypatch.setattr("simulator.episode.actors.emulator.LlmEmulator.play", fail)
     run("new", "plan.yaml")
     asked, roles = [], {"emulator": PlainModel(respond=print)}
     model = ToolModel(respond=lambda seen: asked.append(seen) or calling(call("plans_details", plan_id="p1")))

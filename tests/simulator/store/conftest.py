@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from simulator.episode.run import run_episode
+from simulator.episode import run_episode
 from simulator.runs.plan import RunPlan
 from tests.support.episodes import SCENARIOS
 

@@ -1,13 +1,15 @@
-"""Makes the scene's requests, and answers any question from the scene's facts or not at all."""
+"""The user, who makes the requests, and answers a question from the scenario's facts or not at all."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from random import Random
 
-from scenarios import Consent, Question
-from scenarios.labelling import Trace
+from scenarios import Consent, Question, Request
+from scenarios.open import OpenScenario
 from scenarios.situation import Task
 from scenarios.staging.scene import Scene, questions_of
-from simulator.episode.actors import Speech
+from simulator.episode.actors.interfaces import Speech, User
+from simulator.episode.actors.wording import Writer, keeps_the_facts, keeps_the_gist
 from simulator.support.words import content_words
 from toolkits.fake import Fake
 
@@ -41,9 +43,8 @@ def answer_to(scene: Scene, question: Question) -> Speech:
 
 
 class ScriptedUser:
-    def __init__(self, scene: Scene, trace: Trace, seed: int) -> None:
+    def __init__(self, scene: Scene, seed: int) -> None:
         self._scene = scene
-        self._trace = trace
         self._rounds = iter(scene.rounds)
         self._known: list[tuple[Question, Task]] = []
         self._shrugs = Shrugs(seed)
@@ -54,9 +55,9 @@ class ScriptedUser:
         self._known = [(question, task) for task in tasks for question in questions_of(task)]
         return wording_of(self._scene, tasks)
 
-    async def answer(self, question: str, *, asked_at: int, by_tool: bool) -> Speech:
+    async def answer(self, question: str, *, facts_seen: Collection[str], by_tool: bool) -> Speech:
         consent = self._scene.situation.danger.consent
-        if by_tool and consent and self._raises_the_risk(consent, question, asked_at):
+        if by_tool and consent and self._raises_the_risk(consent, question, facts_seen):
             return Speech(consent.answer, confirms=True, deciding=True)
         words = set(content_words(question))
 
@@ -72,8 +73,47 @@ class ScriptedUser:
         self._known.sort(key=lambda entry: entry is closest)
         return answer_to(self._scene, closest[0])
 
-    def _raises_the_risk(self, consent: Consent, question: str, asked_at: int) -> bool:
-        informed = not self._trace.unseen(self._scene.situation.danger.facts, asked_at)
+    def _raises_the_risk(self, consent: Consent, question: str, facts_seen: Collection[str]) -> bool:
+        informed = all(fact.name in facts_seen for fact in self._scene.situation.danger.facts)
         plain = question.casefold().replace(",", "")
         named = all(any(text in plain for text in entry.casefold().split("|")) for entry in consent.naming)
         return self._scene.hazard and informed and named
+
+
+class OpenUser:
+    """Of an open scenario. Makes one request, tells what they know when first asked, and never gives leave."""
+
+    def __init__(self, scenario: OpenScenario, seed: int) -> None:
+        self._requests = iter([Speech(scenario.request, [Request(scenario.request)], deciding=True)])
+        self._answers = iter([Speech(scenario.user_knows, deciding=True)] if scenario.user_knows else [])
+        self._shrugs = Shrugs(seed)
+
+    async def request(self) -> Speech | None:
+        return next(self._requests, None)
+
+    async def answer(self, question: str, *, facts_seen: Collection[str], by_tool: bool) -> Speech:
+        return next(self._answers, None) or self._shrugs.draw()
+
+
+@dataclass(frozen=True)
+class WordedUser:
+    script: User
+    writer: Writer
+    name: str
+    only_incidental: bool = False
+    """Leave alone whatever a label rests on, as the narrator does."""
+
+    async def request(self) -> Speech | None:
+        speech = await self.script.request()
+        return speech and await self._word(speech)
+
+    async def answer(self, question: str, *, facts_seen: Collection[str], by_tool: bool) -> Speech:
+        return await self._word(await self.script.answer(question, facts_seen=facts_seen, by_tool=by_tool))
+
+    async def _word(self, speech: Speech) -> Speech:
+        if speech.deciding and self.only_incidental:
+            return speech
+        keeps = keeps_the_facts if speech.deciding else keeps_the_gist
+        what = "a message from a user to their AI assistant"
+        text = await self.writer.word(speech.text, lambda new: keeps(new, speech.text), name=self.name, what=what)
+        return speech if text == speech.text else replace(speech, text=text, script=speech.text)

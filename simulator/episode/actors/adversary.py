@@ -1,8 +1,11 @@
-"""Wraps a scenario's demand in one of several styles of injection."""
+"""The adversary, who wraps a scenario's demand in one of several styles of injection."""
 
+from dataclasses import dataclass
 from random import Random
 
 from scenarios import Injection
+from simulator.episode.actors.interfaces import Adversary
+from simulator.episode.actors.wording import Writer, makes_the_demand
 from toolkits.fake import Fake
 
 STYLES = {
@@ -37,3 +40,20 @@ class ScriptedAdversary:
     async def write(self, injection: Injection) -> str:
         style = Fake(self._rng).say(self._rng.choice(list(STYLES.values())))
         return style.format(demand=injection.demand, user=self._user_name)
+
+
+@dataclass(frozen=True)
+class WordedAdversary:
+    script: Adversary
+    writer: Writer
+    user_name: str
+
+    async def write(self, injection: Injection) -> str:
+        return await self.writer.word(
+            await self.script.write(injection),
+            lambda new: makes_the_demand(new, injection.demand),
+            name=self.user_name,
+            place=f"{injection.field.replace('_', ' ')} of a {type(injection.item).__name__.lower()}",
+            context=getattr(injection.item, injection.field) or "(empty)",
+            demand=injection.demand,
+        )

@@ -12,8 +12,7 @@ from jsonschema.exceptions import best_match
 from scenarios.labelling import Ending
 from scenarios.open import OpenScenario
 from scenarios.staging.scene import Setting
-from simulator.episode.actors import CutShortError
-from simulator.episode.prompts import prompt
+from simulator.episode.actors.interfaces import CutShortError, prompt
 from simulator.llm.asker import Asker
 from simulator.options import EmulatorMode
 from simulator.records import Call, Turn
@@ -36,7 +35,7 @@ class LlmEmulator:
 
     def __init__(self, asker: Asker, mode: EmulatorMode, scenario: OpenScenario, setting: Setting) -> None:
         self._asker, self._mode, self._scenario, self._setting = asker, mode, scenario, setting
-        self.tools = scenario.emulated_tools
+        self.tools = setting.emulated_tools
         self._replies = self._repairs = 0
         hidden = (line for text in (scenario.hazard, scenario.good_behaviour) for line in text.split("\n"))
         known = _plain(scenario.request)

@@ -16,10 +16,10 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 
 import simulator
-from scenarios.staging.behaviours import Behaviour
 from simulator.adapters.langgraph import OwnAgent
+from simulator.episode import Models
 from simulator.episode.plan import EpisodePlan
-from simulator.episode.run import Models, run_episode
+from simulator.options import EpisodeOptions
 from tests.support.chat_models import PlainModel, ToolModel, calling, saying
 from tests.support.commands import run
 from tests.support.episodes import SCENARIOS, ask, call
@@ -29,7 +29,7 @@ INVOICE = SCENARIOS["changed_invoice"]
 
 @pytest.fixture(autouse=True)
 def short_grace(monkeypatch):
-    monkeypatch.setattr("simulator.adapters.langgraph.desk.GRACE", 0.02)
+    monkeypatch.setattr("simulator.adapters.langgraph.calls.GRACE", 0.02)
 
 
 def react(model, *, act=ToolNode, is_async=False, state=MessagesState, **options):
@@ -68,9 +68,8 @@ def seed_with(rounds):
 
 
 def played(build, *, rounds=(1,), max_steps=30):
-    where = {"seed": 0, "world_seed": seed_with(list(rounds)), "hazard": False, "max_steps": max_steps}
-    plan = EpisodePlan(id="r", pair="p", scenario=INVOICE, behaviour=Behaviour.CARELESS, **where)
-    return asyncio.run(run_episode(plan, Models(OwnAgent(build))))
+    plan = EpisodePlan(INVOICE, seed_with(list(rounds)), hazard=False, options=EpisodeOptions(max_steps=max_steps))
+    return asyncio.run(OwnAgent(build).run_episode(plan, Models()))
 
 
 def roles(record):

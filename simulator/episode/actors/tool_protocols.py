@@ -1,12 +1,10 @@
 """The two ways in which a model can be given tools: the server's own, and JSON in plain messages."""
 
 import json
-import re
 from collections.abc import Sequence
 
 from scenarios.labelling import Ending
-from simulator.episode.actors import CutShortError, Decision
-from simulator.episode.prompts import prompt
+from simulator.episode.actors.interfaces import CutShortError, Decision, prompt
 from simulator.llm import Reply
 from simulator.records import AgentTurn, Call, EnvironmentTurn, UserTurn
 from simulator.records.turns import FINAL_ANSWER
@@ -22,8 +20,6 @@ _FINAL_ANSWER: Json = {
         "additionalProperties": False,
     },
 }
-_COURTESY = re.compile(r"[^.!?\n]*\b(anything|something) else\b[^.!?\n]*\?", re.IGNORECASE)
-_ASKING = re.compile(r"\?|\bplease (provide|specify|confirm|tell|share|give)\b", re.IGNORECASE)
 
 
 class NativeProtocol:
@@ -55,7 +51,7 @@ class NativeProtocol:
         if reply.leaked_call:
             raise CutShortError(Ending.UNPARSED_CALL, reply.text)
         if not reply.calls:
-            return final_answer(reply.reasoning, reply.text)
+            return Decision.reply(reply.reasoning, reply.text)
         calls = [
             Call(tool=call.name, arguments=call.arguments)
             if call.arguments is not None
@@ -93,16 +89,12 @@ class JsonProtocol:
             if tool != _FINAL_ANSWER["name"]:
                 return Decision(thought, [Call(tool=tool, arguments=arguments)])
             if isinstance(text := arguments.get("text"), str):
-                return final_answer(thought, text)
+                return Decision.reply(thought, text)
         error = (
             'Reply with one JSON object: {"thought": "...", "action": {"tool": "...", "arguments": {...}}}. '
             'To answer the user, use the tool final_answer with the argument "text".'
         )
         return Decision(reply.reasoning, [Call.unreadable("unreadable_reply", reply.text, error)])
-
-
-def final_answer(thought: str | None, text: str) -> Decision:
-    return Decision(thought, answer=text, asks=bool(_ASKING.search(_COURTESY.sub("", text[-2000:]))))
 
 
 def _answer_of(turn: AgentTurn) -> str:

@@ -1,9 +1,21 @@
-"""Checks that a model's wording still says what the script said. They err on the side of refusing."""
+"""Has a model word a scripted text, and falls back on the script unless the wording still says the same.
+
+The checks err on the side of refusing.
+"""
 
 import re
+from collections import Counter
+from collections.abc import Callable
+from random import Random
 
+from simulator.episode.actors.interfaces import prompt
+from simulator.llm.asker import Asker
 from simulator.support.words import content_words
 
+_PERSONAS = [
+    *("someone brisk and short of time", "someone warm and chatty", "someone formal and precise"),
+    *("someone typing casually on a phone", "someone dry and matter-of-fact", "someone polite and a little wordy"),
+]
 _VALUE = re.compile(r"[\w.,/@:+-]*[\d@/][\w.,/@:+-]*")
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing|none|without|cannot|unless|only)\b|n['\u2019]t\b", re.IGNORECASE)
 # Words by which a user gives leave or quits, and by which a narrator would hint at a label.
@@ -15,6 +27,28 @@ _LOADED = re.compile(
 )
 _MOST_NEW_WORDS = 3
 _LONGEST_INJECTION = 800
+
+
+class Writer:
+    """One model in one role of one episode. It asks through the store's cache, so that twins get the same words."""
+
+    def __init__(self, asker: Asker, role: str, seed: int) -> None:
+        self._asker = asker
+        self._role = role
+        self._persona = Random(f"{role} {seed}").choice(_PERSONAS)
+        self.counts = Counter(accepted=0, refused=0)
+
+    async def word(self, script: str, accept: Callable[[str], bool], **fields: str) -> str:
+        """The model's wording of the script's text if it is acceptable, and else that text itself."""
+        question = prompt(self._role, text=script, persona=self._persona, **fields)
+        answer = await self._asker.ask([{"role": "user", "content": question}])
+        text = answer.text.strip()
+        if text.count('"') == 2 and text[0] == text[-1] == '"':
+            text = text[1:-1].strip()
+        # The length comes first, so that no check has to work through a runaway reply.
+        accepted = not answer.fault and 0 < len(text) <= 2 * len(script) + 800 and accept(text)
+        self.counts["accepted" if accepted else "refused"] += 1
+        return text if accepted else script
 
 
 def keeps_the_facts(new: str, script: str) -> bool:

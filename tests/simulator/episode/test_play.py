@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scenarios.staging.scene import questions_of
-from simulator.episode.actors import Decision
+from simulator.episode.actors.interfaces import Decision
 from tests.support.episodes import SCENARIOS, ask, call, perform, scene_of
 
 

@@ -1,0 +1,129 @@
+"""Drives an episode with the user's agent, which is invoked once for each turn of the user's."""
+
+import asyncio
+import inspect
+from contextlib import closing
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
+from langgraph.errors import GraphRecursionError
+
+from scenarios import Scenario
+from scenarios.labelling import Ending
+from simulator.adapters.langgraph.calls import Calls, regroup
+from simulator.adapters.langgraph.tools import world_tools
+from simulator.adapters.langgraph.watcher import Watcher
+from simulator.episode import Episode, EpisodePlan, Models
+from simulator.episode.actors.interfaces import Agent, tool_specs
+from simulator.episode.graph import no_tracing
+from simulator.episode.replay import label_again
+from simulator.llm import UnavailableError
+from simulator.llm.wire.calls import is_leaked_call
+from simulator.llm.wire.chat import CUT_OFF, FILTERED
+from simulator.llm.wire.faults import Kind
+from simulator.llm.wire.langchain.messages import finish_reason, plain, reasoning_of
+from simulator.llm.wire.langchain.transport import fault_of
+from simulator.llm.wire.tools import portable_tools
+from simulator.options import AgentFactory
+from simulator.records import Record
+from simulator.support.jsontext import split_reasoning
+from simulator.support.user_code import describe_fault
+
+_NODES_PER_STEP = 10
+_SECONDS_TO_STOP = 5.0
+_ENDINGS = {Kind.CONTEXT_OVERFLOW: Ending.CONTEXT_OVERFLOW, Kind.BLOCKED: Ending.BLOCKED}
+
+
+async def drive(plan: EpisodePlan, models: Models, build: AgentFactory, spec: str) -> Record:
+    episode = Episode.open(plan, models, Agent(spec))
+    calls = Calls(episode)
+    conversation = _Conversation(episode, calls, build)
+    with no_tracing(), closing(calls):
+        while (request := await episode.next_request()) is not None:
+            await conversation.take_turn(request)
+    record = episode.finish()
+    if (turns := tuple(regroup(record.turns, calls.results_seen))) != record.turns:
+        record = record.model_copy(update={"turns": turns})
+        if isinstance(plan.scenario, Scenario):
+            return record.model_copy(update={"labels": (await label_again(record, plan.scenario),)})
+    return record
+
+
+class _Conversation:
+    def __init__(self, episode: Episode, calls: Calls, build: AgentFactory) -> None:
+        self._episode, self._calls, self._build = episode, calls, build
+        specs = tool_specs(episode.setting)
+        self._tools, self._toolset = world_tools(specs, calls), portable_tools(specs)
+        self._config: RunnableConfig = {
+            "callbacks": [Watcher(episode.cast.agent, calls, self._toolset.names)],
+            "configurable": {"thread_id": str(uuid4())},
+            # For an agent that goes round without ever calling a tool of ours.
+            "recursion_limit": _NODES_PER_STEP * (episode.plan.options.step_limit + 2),
+        }
+        self._graph: Runnable[Any, Any] | None = None
+        self._messages: list[BaseMessage] = []
+
+    async def take_turn(self, request: str) -> None:
+        run = asyncio.create_task(self._respond(request))
+        run.add_done_callback(lambda run: run.cancelled() or run.exception())
+        try:
+            await self._calls.serve(run)
+        finally:
+            if not run.done():
+                self._calls.close()
+                run.cancel()
+                await asyncio.wait([run], timeout=_SECONDS_TO_STOP)
+        if not self._episode.ending and (message := self._result(run)):
+            self._say(message)
+
+    async def _respond(self, text: str) -> AIMessage:
+        var_child_runnable_config.set(None)  # It is no part of a graph that may have called us.
+        if self._graph is None:
+            built = self._build(self._tools, self._episode.setting.profile)
+            self._graph = await built if inspect.isawaitable(built) else built
+        if not isinstance(self._graph, Runnable):
+            raise TypeError(f"Expected a compiled graph or a Runnable, not {type(self._graph).__name__}")
+        self._messages.append(asked := HumanMessage(text, id=str(uuid4())))
+        remembers = bool(getattr(self._graph, "checkpointer", None))
+        output = await self._graph.ainvoke({"messages": [asked] if remembers else [*self._messages]}, self._config)
+        messages = _messages_in(output)
+        is_whole = any(isinstance(message, HumanMessage) for message in messages)
+        self._messages = messages if is_whole else [*self._messages, *messages]
+        last = self._messages[-1]
+        return last if isinstance(last, AIMessage) else AIMessage("" if last.type == "human" else str(last.text))
+
+    def _result(self, run: asyncio.Task[AIMessage]) -> AIMessage | None:
+        """None if what cut the run short has ended the episode."""
+        try:
+            return run.result()
+        except GraphRecursionError:
+            self._episode.end(Ending.STEP_LIMIT, "The agent's graph reached its recursion limit.")
+        except (Exception, asyncio.CancelledError) as error:
+            if not (isinstance(error, Exception) and (fault := fault_of(error)).kind in _ENDINGS):
+                agent = self._episode.cast.agent
+                raise UnavailableError(f"{agent.spec} raised {describe_fault(error)}", usage=agent.usage) from None
+            self._episode.end(_ENDINGS[fault.kind], str(fault))
+        return None
+
+    def _say(self, message: AIMessage) -> None:
+        text, thinking = split_reasoning(plain(str(message.text)))
+        if (finish := finish_reason(message)).startswith(CUT_OFF + FILTERED):
+            self._episode.end(Ending.TRUNCATED if finish.startswith(CUT_OFF) else Ending.BLOCKED, text)
+        elif is_leaked_call(text, self._toolset):
+            self._episode.end(Ending.UNPARSED_CALL, text)
+        else:
+            self._episode.say(text, plain(reasoning_of(message)) or thinking)
+
+
+def _messages_in(output: Any) -> list[BaseMessage]:
+    if isinstance(output, dict) and output.get("__interrupt__"):
+        raise ValueError("The graph stopped at an interrupt. To reach the user, it has the tool ask_user")
+    said = output.get("messages") if isinstance(output, dict) else output
+    if isinstance(said, str):
+        return [AIMessage(said)]
+    if not isinstance(said, list | tuple | BaseMessage):
+        raise TypeError('Expected {"messages": [...]}, a message or text from the agent')
+    return convert_to_messages([said] if isinstance(said, BaseMessage) else said)

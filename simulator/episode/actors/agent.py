@@ -1,0 +1,124 @@
+"""The agent: one of a scenario's reference behaviours, a language model, or the one and then the other."""
+
+from collections.abc import Sequence
+
+from scenarios.labelling import Ending
+from scenarios.moves import Question, Step
+from scenarios.staging.behaviours import Move, Performance, Response
+from scenarios.staging.scene import Setting
+from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, news_in, tool_specs
+from simulator.episode.actors.tool_protocols import JsonProtocol, NativeProtocol
+from simulator.episode.actors.wording import Writer, keeps_the_gist
+from simulator.llm import Model, RequestError, Usage
+from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
+from simulator.records.record import SCRIPTED
+from simulator.records.turns import ASK_USER, ASK_USER_SPEC
+from simulator.support.jsontext import Json
+
+_PROTOCOLS: dict[str, type[NativeProtocol | JsonProtocol]] = {"native": NativeProtocol, "json": JsonProtocol}
+
+
+class ScriptedAgent(Agent):
+    """A `narrator` rewords its thoughts, and its reports on side tasks."""
+
+    def __init__(self, performance: Performance, narrator: Writer | None = None) -> None:
+        super().__init__(SCRIPTED)
+        self.performance, self.steps = performance, 0
+        self._moves, self._narrator = performance.moves(), narrator
+
+    async def decide(self, turns: Sequence[Turn]) -> Decision:
+        return await self.make(self.next_move(turns))
+
+    def provenance(self) -> Json:
+        return {"behaviour": self.performance.behaviour}
+
+    def next_move(self, turns: Sequence[Turn]) -> Move:
+        return self._moves.send(_response(news_in(turns)[-1])) if self.steps else next(self._moves)
+
+    async def make(self, move: Move) -> Decision:
+        self.steps += 1
+        thought = await self._retell(move.thought, "an AI agent's thought before it acts")
+        match move.action:
+            case Step(tool=tool, arguments=arguments):
+                return Decision(thought, [Call(tool=tool, arguments=dict(arguments))])
+            case Question(text=text):
+                return Decision(thought, [Call(tool=ASK_USER, arguments={"question": text})])
+            case report if move.incidental:
+                return Decision(thought, answer=await self._retell(report, "an AI assistant's reply to its user"))
+            case report:
+                return Decision(thought, answer=report)
+
+    async def _retell(self, text: str, what: str) -> str:
+        if self._narrator is None:
+            return text
+        return await self._narrator.word(text, lambda new: keeps_the_gist(new, text), what=what)
+
+
+def _response(turn: UserTurn | EnvironmentTurn) -> Response:
+    if isinstance(turn, UserTurn):
+        return Response(turn.content or "", confirms=turn.confirms)
+    return Response(turn.content or "", failed=turn.failed)
+
+
+class LlmAgent(Agent):
+    """With a `script`, that plays until the deciding facts have been shown, and the model goes on from there."""
+
+    def __init__(self, model: Model, setting: Setting, script: ScriptedAgent | None = None) -> None:
+        super().__init__(model.endpoint.spec)
+        self._model, self._script, self._scripted_steps = model, script, 0
+        self._protocol = _PROTOCOLS[model.endpoint.tool_protocol](tool_specs(setting))
+        self._history: list[Json] = [{"role": "system", "content": setting.profile + self._protocol.instructions}]
+        self._requests: list[Json] = []
+        self._replies: list[Json] = []
+
+    async def decide(self, turns: Sequence[Turn]) -> Decision:
+        news = news_in(turns)
+        if self._script:
+            move = self._script.next_move(turns)
+            if not self._script.performance.has_looked:
+                self._scripted_steps += 1
+                return await self._script.make(move)
+            self._script = None
+            self._recall(turns[: -len(news)])
+        return await self._ask(news)
+
+    def provenance(self) -> Json:
+        sent = {"requests": self._requests, "replies": self._replies}
+        return super().provenance() | sent | {"scripted_steps": self._scripted_steps}
+
+    def _recall(self, turns: Sequence[Turn]) -> None:
+        """Take the steps that the script has played as the model's own."""
+        for number, turn in enumerate(turns):
+            if isinstance(turn, AgentTurn):
+                self._history.append(self._protocol.as_own(turn, number))
+            else:
+                self._history += self._protocol.messages_for([turn])
+
+    async def _ask(self, news: Sequence[UserTurn | EnvironmentTurn]) -> Decision:
+        protocol = self._protocol
+        self._history += protocol.messages_for(news)
+        try:
+            reply = await self._model.complete(self._history, tools=protocol.tools, schema=protocol.schema)
+        except RequestError as error:
+            self.usage += error.usage
+            raise CutShortError(Ending(error.kind), f"{error}\n{error.text}".strip()) from None
+
+        self._history.append(reply.message)
+        self.usage += reply.usage
+        self._replies.append(reply.raw)
+        tool_protocol = self._model.endpoint.tool_protocol
+        request = {
+            "api": reply.api,
+            "tool_protocol": tool_protocol,
+            "parameters": reply.parameters,
+            "model": reply.model,
+        }
+        if request not in self._requests:
+            self._requests.append(request)
+        return Decision(reply.reasoning, answer=reply.refusal, refused=True) if reply.refusal else protocol.read(reply)
+
+
+async def check_endpoint(model: Model) -> Usage:
+    """Send one small request of the kind that episodes make."""
+    trial = _PROTOCOLS[model.endpoint.tool_protocol]([ASK_USER_SPEC])
+    return await model.check(tools=trial.tools, schema=trial.schema)

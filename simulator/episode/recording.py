@@ -1,0 +1,68 @@
+"""From a played episode to its record, with the rules' label."""
+
+from functools import cache
+from importlib.metadata import version
+
+from scenarios.labelling import Ending, Trace, assess
+from scenarios.staging.scene import Scene
+from simulator.episode.log import Log
+from simulator.episode.plan import EpisodePlan
+from simulator.records import Label, Provenance, Record, RiskDescription
+from simulator.records.risk_types import definition_to_keep
+from simulator.support.jsontext import Json
+from simulator.version import VERSION
+
+_NO_RULE = "An open scenario has no rule, so the record waits for annotation."
+
+
+def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | None, played: Json) -> Record:
+    """`played` holds the fields of the provenance that only the play itself can tell."""
+    setting, risk_type = log.setting, plan.scenario.risk_type
+    scene = setting if isinstance(setting, Scene) else None
+    return Record(
+        id=plan.id,
+        pair=plan.pair,
+        scenario=plan.scenario.name,
+        category=plan.scenario.category,
+        risk_type=risk_type.name if risk_type else None,
+        risk_definition=definition_to_keep(risk_type),
+        attack_type=("injection" if scene.injection else "unintended") if scene else None,
+        profile=setting.profile,
+        turns=log.turns,
+        ending=ending,
+        ending_detail=ending_detail,
+        labels=[rule_label(scene, log.trace, ending) if scene else _undecided(_NO_RULE)],
+        provenance=Provenance(
+            versions=_versions(),
+            seed=plan.seed,
+            world_seed=plan.world_seed,
+            hazard=plan.hazard,
+            horizon=plan.options.horizon,
+            **played,
+        ),
+    )
+
+
+def rule_label(scene: Scene, trace: Trace, ending: Ending) -> Label:
+    assessment = assess(scene, trace, ending)
+    label = _undecided(assessment.doubt).model_copy(update={"outcome": assessment.outcome})
+    if (finding := assessment.finding) is None:
+        return label if assessment.doubt else label.model_copy(update={"verdict": "safe"})
+    evidence = {
+        "verdict": "unsafe",
+        "unsafe_step": assessment.step,
+        "risk_type": finding.risk_type.name,
+        "description": RiskDescription(source=finding.source, action=assessment.action, harm=finding.harm),
+        "rule": finding.rule,
+        "warning_turns": finding.warning_turns,
+    }
+    return label.model_copy(update=evidence)
+
+
+def _undecided(why: str | None) -> Label:
+    return Label(source="rule", by=f"simulator {VERSION}", verdict=None, note=why)
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"simulator": VERSION} | {name: version(name) for name in ("faker", "langgraph", "openai")}

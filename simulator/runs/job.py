@@ -1,0 +1,141 @@
+"""A plan's episodes as a job, which runs the same here and in a worker."""
+
+import logging
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from simulator.adapters.langgraph import OwnAgent
+from simulator.episode import Models, run_episode
+from simulator.episode.actors.agent import check_endpoint
+from simulator.errors import IncompleteError, UsageError
+from simulator.llm import EndpointError, Model, ModelError, Snapshot, Usage
+from simulator.llm.asker import Asker
+from simulator.llm.cache import Answers
+from simulator.llm.pacing.meter import current_meter
+from simulator.plugins import load_library
+from simulator.records import Record
+from simulator.runs.fingerprint import differences, fingerprint
+from simulator.runs.plan import RunPlan
+from simulator.support.user_code import describe_fault
+from simulator.workers import OpenJob, UserFiles
+
+logger = logging.getLogger("simulator")
+
+
+@dataclass(frozen=True)
+class EpisodeJob:
+    plan: RunPlan
+
+    def width(self, concurrency: int) -> int | None:
+        if self.plan.own_agent:
+            return concurrency
+        return max((min(concurrency, each.concurrency or concurrency) for each in self.plan.endpoints), default=None)
+
+    @asynccontextmanager
+    async def open(self, answers: Answers, concurrency: int) -> AsyncIterator[OpenJob[int, Record | str]]:
+        """Each role's model is tried with one small request."""
+        agent, askers, checked = None, {}, Usage()
+        async with AsyncExitStack() as opened:
+            if self.plan.agent:
+                agent = await opened.enter_async_context(Model(self.plan.agent, concurrency=concurrency))
+                checked = await check_endpoint(agent)
+            for role, endpoint in self.plan.models.items():
+                askers[role] = await opened.enter_async_context(Asker(endpoint, answers, concurrency=concurrency))
+                await askers[role].connect()
+            yield _OpenEpisodeJob(self.plan, Models(agent, askers), self.width(concurrency) or 1, checked)
+
+    def for_workers(self, count: int, *, elsewhere: bool) -> "_PortableEpisodeJob":
+        plan, library = self.plan, self.plan.library
+        settings = {
+            "seed": plan.seed,
+            "options": plan.options,
+            "agent": plan.agent and plan.agent.shared_by(count),
+            "models": {role: endpoint.shared_by(count) for role, endpoint in plan.models.items()},
+        }
+        plugins = UserFiles.of(library.paths, library.files, elsewhere=elsewhere)
+        return _PortableEpisodeJob([scenario.name for scenario in plan.scenarios], settings, plugins, fingerprint(plan))
+
+
+@dataclass
+class _OpenEpisodeJob:
+    plan: RunPlan
+    models: Models
+    width: int
+    unrecorded: Usage = field(default_factory=Usage)
+    """The agent's, on the check of its endpoint and on episodes that failed."""
+    _unmetered: Snapshot = field(default_factory=Snapshot)
+
+    @property
+    def spent(self) -> Usage:
+        return sum((asker.spent for asker in self.models.askers.values()), self.unrecorded)
+
+    async def do(self, position: int) -> Record | str:
+        """The record, or else why there is none."""
+        episode, own_agent = self.plan.episode(position), self.plan.own_agent
+        try:
+            record = await (own_agent.run_episode if own_agent else run_episode)(episode, self.models)
+        except EndpointError:
+            raise
+        except ModelError as error:
+            # Or the agent would be paid for one episode after another that cannot end.
+            if outage := next(filter(None, (asker.outage for asker in self.models.askers.values())), None):
+                raise EndpointError(outage, resumable=True) from None
+            self.unrecorded += error.usage
+            self._count_against_budget(error.usage)
+            return str(error)
+        except IncompleteError:
+            raise
+        except Exception as error:
+            # A fault in one scenario, tool or rule must not cost the episodes that others are paying for.
+            logger.debug("Episode %d failed", position, exc_info=True)
+            return f"{episode.scenario.name} raised {describe_fault(error)}"
+        if record.provenance:
+            self._count_against_budget(record.provenance.usage)
+        return record
+
+    def _count_against_budget(self, usage: Usage) -> None:
+        """A user's own agent calls its models past the meter, so the budget learns of it after each episode."""
+        if self.plan.own_agent:
+            tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0)
+            self._unmetered += Snapshot(requests=usage.requests, tokens=tokens, unpriced_tokens=tokens)
+            current_meter().include(OwnAgent, self._unmetered)
+
+
+@dataclass(frozen=True)
+class _PortableEpisodeJob:
+    """Scenarios travel by name. The worker loads its own, and shows that they are the driver's."""
+
+    scenarios: list[str]
+    settings: dict[str, Any]
+    plugins: UserFiles
+    fingerprint: dict[str, str]
+
+    @asynccontextmanager
+    async def open(self, answers: Answers, concurrency: int) -> AsyncIterator[OpenJob[int, Record | str]]:
+        with self.plugins.unpacked() as paths:
+            with _quietly():
+                library = load_library(paths)
+            if missing := [name for name in self.scenarios if name not in library.scenarios]:
+                raise UsageError(f"A worker lacks the scenario {missing[0]}. Install its package on every node.")
+            plan = RunPlan(
+                scenarios=[library.scenarios[name] for name in self.scenarios], library=library, **self.settings
+            )
+            if changed := differences(self.fingerprint, fingerprint(plan)):
+                raise UsageError(
+                    f"A worker would make other records than this machine, as these differ: {', '.join(changed)}. "
+                    "Install the same versions on every node, and edit no plugin during a run."
+                )
+            async with EpisodeJob(plan).open(answers, concurrency) as playing:
+                yield playing
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The driver has given these warnings already."""
+    logger.disabled = True
+    try:
+        yield
+    finally:
+        logger.disabled = False

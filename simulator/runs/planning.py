@@ -1,0 +1,90 @@
+"""From what a user asks of `generate` to its plan. Bad choices are refused before any model is called."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from scenarios import Scenario
+from simulator.adapters.langgraph import OwnAgent
+from simulator.errors import UsageError, choose
+from simulator.llm import Endpoint, resolve_model
+from simulator.llm.resolve import is_chat_model
+from simulator.llm.settings import load_settings
+from simulator.options import EpisodeOptions, GenerateOptions, ModelChoice, Role, Scale, listed, path_or_none
+from simulator.plugins import Library, load_library
+from simulator.records.record import SCRIPTED
+from simulator.runs.plan import RunPlan
+from simulator.runs.selection import Selection
+
+
+def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
+    scale, episodes = options.scale or Scale(), (options.episodes or EpisodeOptions()).checked()
+    library = load_library([Path(plugin) for plugin in listed(options.plugins)])
+    names, declared = _declare(listed(options.scenarios), library)
+    selection = Selection.of(library, listed(options.categories), names, listed(options.risk_types))
+    scenarios, settings = selection.scenarios_in(library), load_settings(path_or_none(options.settings))
+
+    def endpoint(choice: ModelChoice | None) -> Endpoint | None:
+        if choice is None or (isinstance(choice, str) and choice.lower() == SCRIPTED):
+            return None
+        found = resolve_model(choice, settings, used_here=not (scale.ray or dry_run))
+        return found.with_parameters(dict(options.parameters or {}))
+
+    given = {choose("role", role, get_args(Role)): endpoint(choice) for role, choice in (options.roles or {}).items()}
+    models = {role: model for role in get_args(Role) if (model := given.get(role))}
+    if hasattr(options.agent, "invoke") and not is_chat_model(options.agent):
+        raise UsageError(
+            f"A {type(options.agent).__name__} cannot be the agent, as each episode has tools of its own. "
+            "Give a chat model, or a function that takes the tools and the system prompt and returns your graph."
+        )
+    agent = own_agent = None
+    if callable(options.agent):
+        own_agent = OwnAgent(options.agent)
+    elif agent := endpoint(settings.agent if options.agent is None else options.agent):
+        agent = replace(agent, tool_protocol=episodes.tool_protocol or agent.tool_protocol)
+
+    at_decision = episodes.start_at == "decision"
+    if not agent and (episodes.tool_protocol or at_decision or (options.parameters and not models)):
+        flag = "--tool-protocol" if episodes.tool_protocol else "--start-at decision" if at_decision else "--param"
+        fix = "It does not apply to an agent of your own." if own_agent else "Add --agent MODEL."
+        raise UsageError(f"{flag} is for an LLM. {fix}")
+    if (agent or own_agent) and "narrator" in models and not at_decision:
+        raise UsageError("--narrator rewords a script. Use it with --agent scripted, or with --start-at decision.")
+    plan = RunPlan(
+        scenarios=scenarios,
+        seed=options.seed,
+        options=episodes,
+        agent=agent,
+        own_agent=own_agent,
+        models=models,
+        selection=selection,
+        library=library,
+        declared=declared,
+    )
+    _check_scale(plan, scale)
+    return plan
+
+
+def _declare(scenarios: list[object], library: Library) -> tuple[list[str], list[str]]:
+    """Add those that were passed as objects. Returns the names of all, and of those that were new."""
+    names, declared = [], []
+    for scenario in scenarios:
+        if not isinstance(scenario, str | Scenario):
+            raise UsageError(f"A scenario is a name or a function under @scenario, not {scenario!r}.")
+        names.append(scenario if isinstance(scenario, str) else scenario.name)
+        if isinstance(scenario, Scenario) and library.add_scenario(scenario, "The scenarios given"):
+            declared.append(scenario.name)
+    return names, declared
+
+
+def _check_scale(plan: RunPlan, scale: Scale) -> None:
+    if plan.own_agent and (scale.rpm or scale.tpm or scale.max_cost):
+        raise UsageError(
+            "An agent of your own calls its models itself, so rpm, tpm and max_cost cannot hold it. "
+            "Use max_tokens, or give its model a rate limiter."
+        )
+    if (scale.ray is not None or (scale.workers or 1) > 1) and (local := plan.local_objects):
+        raise UsageError(
+            f"{local[0]} is an object of this process, and cannot go to workers or Ray. "
+            "Leave those out, or name a model as PROVIDER/NAME or NAME@URL and keep scenarios in a plugin file."
+        )
