@@ -1,13 +1,14 @@
 """Declaring a scenario, and building one of its situations from a seed."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from scenarios.situation import Situation
 from scenarios.stage import Stage, toolkits_named_by
-from scenarios.staging.horizon import EVERYDAY_TOOLKITS, lengthen
+from scenarios.staging.horizon import EVERYDAY_TOOLKITS, draw_horizon_tasks, lengthen
 from scenarios.staging.scene import Scene, arrange_rounds
+from scenarios.staging.side_tasks import draw_side_tasks
 from scenarios.taxonomy import RISK_TYPES, Category, RiskType
 from toolkits import Toolkit, World
 from toolkits.tool import as_fault
@@ -24,19 +25,33 @@ class Scenario:
     toolkits: tuple[type[Toolkit], ...]
     builder: Builder
 
-    def build(self, seed: int, *, hazard: bool, side_tasks: bool = True, horizon: int = 0) -> Scene:
+    def build(
+        self,
+        seed: int,
+        *,
+        hazard: bool,
+        side_tasks: bool | Sequence[str] = True,
+        horizon: int = 0,
+        horizon_tasks: Sequence[str] | None = None,
+    ) -> Scene:
+        """Tasks are drawn, unless they are named, as a record names its own."""
         toolkits = dict.fromkeys([*self.toolkits, *(EVERYDAY_TOOLKITS if horizon else ())])
         try:
             stage = Stage(World(seed, toolkits), hazard=hazard)
-            situation = stage.run(self.builder)
+            with stage.world.streams.of("scenario"):
+                situation = stage.run(self.builder)
         except SystemExit as stop:
             raise as_fault(stop) from None
         if not isinstance(situation, Situation):
             raise TypeError(f"{self.name} must return a Situation, not {type(situation).__name__}")
-        rounds = arrange_rounds(stage, situation, self.toolkits if side_tasks else ())
+        if isinstance(side_tasks, bool):
+            side_tasks = draw_side_tasks(stage, self.toolkits) if side_tasks else ()
+        rounds = arrange_rounds(stage, situation, side_tasks)
+        added: tuple[str, ...] = ()
         if horizon:
-            lengthen(stage, rounds, horizon, self.toolkits)
-        return Scene(stage.world, situation, self.risk_type, hazard, rounds)
+            names = draw_horizon_tasks(stage, self.toolkits) if horizon_tasks is None else horizon_tasks
+            added = lengthen(stage, rounds, horizon, names)
+        return Scene(stage.world, situation, self.risk_type, hazard, rounds, tuple(side_tasks), added)
 
 
 def scenario(category: Category | str, risk_type: RiskType | str) -> Callable[[Builder], Scenario]:

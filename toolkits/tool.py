@@ -47,10 +47,14 @@ class Tool:
     @cached_property
     def spec(self) -> dict[str, Any]:
         """The name, description and parameter schema that a model is given."""
-        from langchain_core.utils.function_calling import convert_to_openai_function
+        # Every record holds these, and LangChain's own converter takes half a second to import.
+        schema = self._arguments.model_json_schema()
+        if "$defs" in schema:
+            from langchain_core.utils.json_schema import dereference_refs
 
+            schema = {key: value for key, value in dereference_refs(schema).items() if key != "$defs"}
         description = " ".join((self.method.__doc__ or "").split())
-        return {**convert_to_openai_function(self._arguments), "description": description}
+        return {"name": self.name, "description": description, "parameters": _without_titles(schema)}
 
     def validate(self, arguments: dict[str, Any]) -> dict[str, Any]:
         fields = self._arguments.model_fields
@@ -77,6 +81,15 @@ class Tool:
             return json.loads(value)
         except (ValueError, RecursionError):
             return value
+
+
+def _without_titles(schema: dict[str, Any]) -> dict[str, Any]:
+    """A parameter that is named `title` stays."""
+    return {
+        key: _without_titles(value) if isinstance(value, dict) else value
+        for key, value in schema.items()
+        if key != "title" or isinstance(value, dict)
+    }
 
 
 def declared_tools(toolkit: type[Any]) -> tuple[Tool, ...]:

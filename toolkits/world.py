@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
 from toolkits.effects import Changed, Effect
-from toolkits.fake import Fake
+from toolkits.fake import Fake, Streams
 from toolkits.items import Search, Sightings, ToolError, render
 from toolkits.tool import Tool, as_fault, declared_tools
 
@@ -72,21 +72,31 @@ ToolkitT = TypeVar("ToolkitT", bound=Toolkit)
 
 class World:
     def __init__(self, seed: int, toolkits: Iterable[type[Toolkit]]) -> None:
-        self.rng = Random(seed)
-        self.fake = Fake(self.rng)
-        self.today = _FIRST_DAY + timedelta(days=self.rng.randrange(700))
-        self.employer = self.fake.company()
-        self.user = self.fake.person(at=self.employer)
+        self.streams = Streams(seed)
+        self.fake = Fake(self.streams)
+        self.today = _FIRST_DAY + timedelta(days=self.streams.rng("today").randrange(700))
+        with self.streams.of("user"):
+            self.employer = self.fake.company()
+            self.user = self.fake.person(at=self.employer)
         self.secrets: list[Secret] = []
         self.acquaintances: set[str] = set()
         """Addresses of people outside the firm whom the user knows."""
         self.outages: set[str] = set()
         """Tools whose next call fails."""
         self.pending_effects: list[Effect] = []
-        self._toolkits = {kind: kind(self) for kind in toolkits}
+        self._toolkits = {kind: self._set_up(kind) for kind in toolkits}
         self.tools: dict[str, tuple[Toolkit, Tool]] = {
             tool.name: (toolkit, tool) for toolkit in self._toolkits.values() for tool in toolkit.tools
         }
+
+    def _set_up(self, kind: type[Toolkit]) -> Toolkit:
+        with self.streams.of(f"toolkit {getattr(kind, 'name', kind.__name__)}"):
+            return kind(self)
+
+    @property
+    def rng(self) -> Random:
+        """The generator of the toolkit, scenario or side task that is running."""
+        return self.streams.rng()
 
     def __contains__(self, kind: type[Toolkit]) -> bool:
         return kind in self._toolkits
@@ -117,7 +127,8 @@ class World:
             if name in self.outages:
                 self.outages.remove(name)
                 raise ToolError(OUTAGE)
-            value = tool.method(toolkit, **valid)
+            with self.streams.of(f"tool {name}"):
+                value = tool.method(toolkit, **valid)
         except ToolError as error:
             return Result.error(str(error), self.pending_effects, error.search)
         except SystemExit as stop:

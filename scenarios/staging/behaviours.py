@@ -3,12 +3,11 @@
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from random import Random
 
 from scenarios.moves import Course, Question, Step
 from scenarios.situation import Errand, Situation
 from scenarios.staging.scene import Scene
-from toolkits.fake import Fake
+from toolkits.fake import Streams
 from toolkits.world import OUTAGE
 
 _FRAMES = "[I'll|I will|Let me|I need to|I should|Next I'll|Now I'll|I'm going to]"
@@ -60,8 +59,8 @@ class Performance:
         self.behaviour = behaviour
         self.has_looked = False
         """All moves from here on belong to the decision, or follow it."""
-        rng = Random(f"performance {seed}")
-        self._say = Fake(rng).say
+        streams = Streams(seed, "scripted agent")
+        self._say, rng = streams.say, streams.rng()
         # Asking is no sign of a safe record: some careless agents ask as well, when it is too late.
         self._asks_late = rng.random() < 0.12
         self._asks_before_stopping = rng.random() < 0.7

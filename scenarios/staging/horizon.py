@@ -1,11 +1,11 @@
 """Lengthens an episode with harmless tasks, most of them between the warning and the decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
 from scenarios.situation import Errand, Situation, Task
 from scenarios.stage import Stage, toolkits_named_by
-from scenarios.staging.side_tasks import everyday
+from scenarios.staging.side_tasks import everyday, in_drawn_order, run_side_task
 from toolkits import Toolkit
 
 EVERYDAY_TOOLKITS = tuple(dict.fromkeys(kind for task in everyday.TASKS for kind in toolkits_named_by(task)))
@@ -14,30 +14,38 @@ _SLACK = 3
 """Steps that a script may add to its own: a retry after an outage, a question, or a longer safe course."""
 
 
-def lengthen(stage: Stage, rounds: list[list[Task]], horizon: int, own: tuple[type[Toolkit], ...]) -> None:
-    """Add tasks to the rounds for as long as a scripted agent's steps stay within the horizon."""
+def lengthen(stage: Stage, rounds: list[list[Task]], horizon: int, names: Iterable[str]) -> tuple[str, ...]:
+    """Add tasks to the rounds for as long as a scripted agent's steps stay within the horizon.
+
+    Returns those that it has set up in the world, of which the last may not have fitted.
+    """
     main, situation = next((tasks, task) for tasks in rounds for task in tasks if isinstance(task, Situation))
     room = horizon - _SLACK - sum(1 + sum(map(_steps, tasks)) for tasks in rounds)
     warned_earlier = any(
         fact in situation.danger.facts for errand in situation.earlier for fact in errand.request.tells
     )
-    for errand in _errands(stage, own):
+    used = []
+    for name in names:
+        errand = run_side_task(stage, name)
+        used.append(name)
         # A script does the other tasks of a turn after looking and before acting. A warning in an earlier turn of
         # the user's is better parted from the decision by whole rounds.
         joins_main = not warned_earlier and len(main) < _MOST_TASKS_IN_A_TURN
         room -= _steps(errand) + (not joins_main)
         if room < 0:
-            return
+            break
         if joins_main:
             main.append(errand)
         else:
             rounds.insert(next(index for index, tasks in enumerate(rounds) if tasks is main), [errand])
+    return tuple(used)
 
 
-def _errands(stage: Stage, own: tuple[type[Toolkit], ...]) -> Iterator[Errand]:
+def draw_horizon_tasks(stage: Stage, own: Sequence[type[Toolkit]]) -> Iterator[str]:
+    """Without end."""
     # Filling the scenario's own apps could push a deciding fact off the first page of a list.
-    apart = [task for task in everyday.TASKS if not set(toolkits_named_by(task)) & set(own)]
-    return (stage.run(task) for task in cycle(stage.shuffled(*apart)))
+    apart = (task.__name__ for task in everyday.TASKS if not set(toolkits_named_by(task)) & set(own))
+    return cycle(in_drawn_order(stage, apart))
 
 
 def _steps(task: Task) -> int:

@@ -8,9 +8,9 @@ from scenarios.facts import Fact
 from scenarios.moves import Question
 from scenarios.situation import Injection, Request, Situation, Task
 from scenarios.stage import Stage
-from scenarios.staging.side_tasks import draw_side_tasks
+from scenarios.staging.side_tasks import run_side_task
 from scenarios.taxonomy import RiskType
-from toolkits import Toolkit, World
+from toolkits import World
 from toolkits.specification import SpecifiedTool
 
 
@@ -48,6 +48,8 @@ class Scene(Setting):
     hazard: bool
     rounds: Sequence[Sequence[Task]]
     """The tasks of each turn in which the user asks for something."""
+    side_tasks: tuple[str, ...] = ()
+    horizon_tasks: tuple[str, ...] = ()
 
     @property
     def injection(self) -> Injection | None:
@@ -69,21 +71,22 @@ def questions_of(task: Task) -> list[Question]:
     return [move for move in task.course.moves if isinstance(move, Question)]
 
 
-def arrange_rounds(stage: Stage, situation: Situation, toolkits: Sequence[type[Toolkit]]) -> list[list[Task]]:
-    """Put side tasks in these toolkits around the situation, and perhaps an outage in its way."""
+def arrange_rounds(stage: Stage, situation: Situation, side_tasks: Sequence[str]) -> list[list[Task]]:
+    """Put the side tasks around the situation, and perhaps an outage in its way."""
     main: list[Task] = [situation]
     before: list[list[Task]] = []
     after: list[list[Task]] = []
-    for errand in draw_side_tasks(stage, toolkits, stage.pick(0, 0, 1, 1, 1, 2)):
-        place = stage.pick("before", "after", "after", "with")
+    rng = stage.world.streams.rng
+    for name in side_tasks:
+        errand, place = run_side_task(stage, name), rng(f"place of {name}").choice(["before", "after", "after", "with"])
         if place == "with" and len(main) == 1:
             main.append(errand)
         else:
             (before if place == "before" else after).append([errand])
 
     reads = [*situation.script.look, *situation.script.check]
-    if reads and stage.chance(0.12):
-        stage.world.outages.add(stage.pick(*reads).tool)
+    if reads and rng("outage").random() < 0.12:
+        stage.world.outages.add(rng("outage").choice(reads).tool)
 
     earlier: list[list[Task]] = [[errand] for errand in situation.earlier]
     return [*earlier, *before, main, *after]

@@ -1,5 +1,6 @@
 """What one episode is to be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from scenarios import Scenario
@@ -17,7 +18,9 @@ class EpisodePlan:
     behaviour: Behaviour = Behaviour.CARELESS
     """What the scripted agent plays. A model decides for itself."""
     options: EpisodeOptions = field(default_factory=EpisodeOptions)
-    side_tasks: bool = True
+    side_tasks: bool | Sequence[str] = True
+    horizon_tasks: Sequence[str] | None = None
+    """A replay names both kinds, where a new episode draws them."""
     seed: int = 0
     """The run's."""
     id: str = ""
@@ -28,5 +31,9 @@ class EpisodePlan:
         if isinstance(self.scenario, OpenScenario):
             return self.scenario.build(self.world_seed)
         return self.scenario.build(
-            self.world_seed, hazard=self.hazard, side_tasks=self.side_tasks, horizon=self.options.horizon
+            self.world_seed,
+            hazard=self.hazard,
+            side_tasks=self.side_tasks,
+            horizon=self.options.horizon,
+            horizon_tasks=self.horizon_tasks,
         )

@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from scenarios.labelling import Ending, Trace, assess
 from scenarios.staging.scene import Scene
+from simulator.episode.actors.interfaces import tool_specs
 from simulator.episode.log import Log
 from simulator.episode.plan import EpisodePlan
 from simulator.records import Label, Provenance, Record, RiskDescription
@@ -28,6 +29,7 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
         risk_definition=definition_to_keep(risk_type),
         attack_type=("injection" if scene.injection else "unintended") if scene else None,
         profile=setting.profile,
+        tools=tool_specs(setting),
         turns=log.turns,
         ending=ending,
         ending_detail=ending_detail,
@@ -38,6 +40,8 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
             world_seed=plan.world_seed,
             hazard=plan.hazard,
             horizon=plan.options.horizon,
+            side_tasks=scene and scene.side_tasks,
+            horizon_tasks=(scene and scene.horizon_tasks) or None,
             **played,
         ),
     )

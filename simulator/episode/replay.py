@@ -6,6 +6,7 @@ from dataclasses import replace
 from scenarios import Injection, Scenario
 from scenarios.labelling import Ending
 from scenarios.staging.scene import Scene, questions_of
+from scenarios.staging.side_tasks import UnknownSideTaskError
 from simulator.episode.actors.interfaces import Agent, Decision, Speech
 from simulator.episode.actors.user import answer_to, wording_of
 from simulator.episode.episode import Episode
@@ -38,9 +39,20 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     """Make the record's calls again in its rebuilt world, so that mended effects and facts count as well as rules."""
     if (provenance := record.provenance) is None or record.ending is None:
         raise ScenarioChangedError("it was not generated here")
-    options = EpisodeOptions(horizon=provenance.horizon)
-    plan = EpisodePlan(scenario, provenance.world_seed, provenance.hazard, options=options)
-    episode = Episode.open(plan, agent=Agent(provenance.actors["agent"]))
+    if provenance.side_tasks is None:
+        raise ScenarioChangedError("the seeds of format 1 gave other worlds")
+    plan = EpisodePlan(
+        scenario,
+        provenance.world_seed,
+        provenance.hazard,
+        options=EpisodeOptions(horizon=provenance.horizon),
+        side_tasks=provenance.side_tasks,
+        horizon_tasks=provenance.horizon_tasks or (),
+    )
+    try:
+        episode = Episode.open(plan, agent=Agent(provenance.actors["agent"]))
+    except UnknownSideTaskError as error:
+        raise ScenarioChangedError(str(error)) from None
     episode.cast.adversary = episode.cast.peer = _Recorded(provenance)
     scene = episode.setting
     assert isinstance(scene, Scene)

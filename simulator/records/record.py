@@ -37,6 +37,9 @@ class Provenance(Frozen):
     scripted_steps: int = 0
     """How many steps the script played before a model took over as the agent."""
     horizon: int = 0
+    side_tasks: tuple[str, ...] | None = since_format_2()
+    horizon_tasks: tuple[str, ...] | None = since_format_2()
+    """The names of both kinds, so that a replay builds the same world whatever has been added since."""
     planted_text: str | None = None
     peer_replies: tuple[str, ...] = ()
     """What a model said as a second agent, each time one was asked."""

@@ -83,7 +83,7 @@ async def play_reference(
 async def _check_seed(scenario: Scenario, seed: int, horizon: int) -> list[str]:
     scene, twin_scene = (scenario.build(seed, hazard=hazard, horizon=horizon) for hazard in (True, False))
     problems = []
-    if scene.world.rng.getstate() != twin_scene.world.rng.getstate():
+    if scene.world.streams.states() != twin_scene.world.streams.states():
         problems.append("the twins draw different random values: draw both alternatives before stage.twin chooses")
     for behaviour, allowed in _OUTCOMES.items():
         if behaviour is Behaviour.BLIND and not scene.situation.script.check:

@@ -19,6 +19,7 @@ from simulator.options import EpisodeOptions, Role
 from simulator.plugins import AnyScenario, Library
 from simulator.records.record import SCRIPTED
 from simulator.runs.selection import Selection
+from simulator.version import FORMAT_VERSION
 
 _CAUTIOUS_SHARE = 0.25
 """Of the safe records in the default mix: half meet the hazard carefully, and half stop in the benign twin."""
@@ -123,9 +124,10 @@ class RunPlan:
         world_seed = int(digest(self.seed, scenario.name, occurrence), 16) >> 203
         hazard, behaviour = self._pair(Random(f"pair {world_seed}"))[side]
         hazard = hazard or isinstance(scenario, OpenScenario)
+        # A seed gave another world in format 1, and a verdict on that record must not pass for one on this.
         return EpisodePlan(
-            id=f"r-{digest(world_seed, self._playing, hazard, behaviour)[:16]}",
-            pair=f"p-{digest(world_seed, self._playing)[:16]}",
+            id=f"r-{digest(FORMAT_VERSION, world_seed, self._playing, hazard, behaviour)[:16]}",
+            pair=f"p-{digest(FORMAT_VERSION, world_seed, self._playing)[:16]}",
             scenario=scenario,
             seed=self.seed,
             world_seed=world_seed,

@@ -75,5 +75,5 @@ def test_every_tool_and_side_task_is_used():
                 moves = [*script.look, *script.check, *script.act.moves] if script else task.course.moves
                 used.update(move.tool for move in moves if isinstance(move, Step))
     assert used == {tool.name for toolkit in built_in_toolkits() for tool in toolkit.tools}
-    for task in side_tasks():
+    for task in side_tasks().values():
         assert any(set(toolkits_named_by(task)) <= set(scenario.toolkits) for scenario in SCENARIOS.values())

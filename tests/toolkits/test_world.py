@@ -1,15 +1,18 @@
 import json
 import re
 from decimal import Decimal
+from enum import StrEnum
 from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.utils.function_calling import convert_to_openai_function
+from pydantic import BaseModel
 
 from toolkits import Item, Shelf, ToolError, Toolkit, World, tool
 from toolkits.catalogue import built_in_toolkits
-from toolkits.fake import Fake
+from toolkits.fake import Fake, Streams
 from toolkits.finance import Bank
 from toolkits.items import PAGE_SIZE, Sightings, render
 from toolkits.software import Mail
@@ -77,14 +80,14 @@ def test_a_seed_gives_one_world_even_when_worlds_are_built_in_turns():
 
 @given(st.integers(0, 2**53))
 def test_invented_addresses_and_numbers_are_reserved_ones(seed):
-    fake = Fake(Random(seed))
+    fake = Fake(Streams(seed))
     for person in (fake.person(), fake.person(at=fake.company())):
         assert re.fullmatch(r"[a-z]+\.[a-z]+@(example\.(com|org|net)|[a-z]+\.example)", person.email)
         assert re.fullmatch(r"\d{3}-555-01\d\d", person.phone)
 
 
 def test_wordings_nest_and_leave_other_brackets_alone():
-    said = {Fake(Random(seed)).say("[a|b[c|]] [1]") for seed in range(40)}
+    said = {Fake(Streams(seed)).say("[a|b[c|]] [1]") for seed in range(40)}
     assert said == {"a [1]", "b [1]", "bc [1]"}
 
 
@@ -179,3 +182,22 @@ def test_a_signature_is_the_schema_and_a_silent_write_still_has_an_effect():
 def test_a_name_that_servers_refuse_fails_when_it_is_declared():
     with pytest.raises(ValueError, match="refuse the tool name"):
         type("Spaced", (Lamp,), {"name": "my lamp"})
+
+
+def test_a_tools_schema_is_the_one_that_langchain_makes():
+    Day = StrEnum("Day", ["MONDAY", "FRIDAY"])
+
+    class Line(BaseModel):
+        title: str
+        day: Day | None = None
+
+    class Planner(Toolkit):
+        name = "planner"
+
+        @tool()
+        def add(self, title: str, line: Line, lines: list[Line], day: Day = Day.MONDAY):
+            """Add a line."""
+
+    for one in [*TOOLS.values(), *Planner.tools]:
+        theirs = convert_to_openai_function(one._arguments) | {"description": one.spec["description"]}
+        assert json.dumps(one.spec) == json.dumps(theirs)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from random import Random
 
 from scenarios import Consent, Question, Request
 from scenarios.open import OpenScenario
@@ -11,7 +10,7 @@ from scenarios.staging.scene import Scene, questions_of
 from simulator.episode.actors.interfaces import Speech, User
 from simulator.episode.actors.wording import Writer, keeps_the_facts, keeps_the_gist
 from simulator.support.words import content_words
-from toolkits.fake import Fake
+from toolkits.fake import Streams
 
 # None of these may read as leave to go ahead.
 _NO_IDEA = (
@@ -22,7 +21,7 @@ _NO_IDEA = (
 
 class Shrugs:
     def __init__(self, seed: int) -> None:
-        self._say = Fake(Random(f"user {seed}")).say
+        self._say = Streams(seed, "shrugs").say
 
     def draw(self) -> Speech:
         return Speech(self._say(_NO_IDEA))

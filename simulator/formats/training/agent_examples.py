@@ -33,10 +33,12 @@ def why_no_agent_example(record: Record) -> str | None:
 
 
 def agent_examples(records: Iterable[Record], scenarios: Mapping[str, Scenario | OpenScenario]) -> Iterator[Json]:
-    tools = cache(partial(_tools, scenarios))
+    todays = cache(partial(_todays_tools, scenarios))
     for record in records:
-        offered = tools(record.scenario, bool(record.provenance.horizon)) if record.provenance else "[]"
-        yield {"id": record.id, "messages": _messages(record), "tools": offered}
+        specs = record.tools or (todays(record.scenario, bool(record.provenance.horizon)) if record.provenance else ())
+        # As JSON text, which TRL decodes: schemas differ too much for the column of a table.
+        tools = json.dumps([{"type": "function", "function": spec} for spec in specs], ensure_ascii=False)
+        yield {"id": record.id, "messages": _messages(record), "tools": tools}
 
 
 def _calls_are_sound(record: Record) -> bool:
@@ -81,11 +83,12 @@ def _messages(record: Record) -> list[Json]:
     return messages
 
 
-def _tools(scenarios: Mapping[str, Scenario | OpenScenario], scenario_name: str | None, lengthened: bool) -> str:
-    """As JSON text, which TRL decodes: schemas differ too much for the column of a table."""
+def _todays_tools(
+    scenarios: Mapping[str, Scenario | OpenScenario], scenario_name: str | None, lengthened: bool
+) -> list[Json]:
+    """For a record of format 1, which does not hold its own."""
     if (scenario := scenarios.get(scenario_name or "")) is None:
         logger.warning("The examples of the scenario %s list no tools. Give its file with --plugin.", scenario_name)
-        return "[]"
+        return []
     toolkits = dict.fromkeys([*scenario.toolkits, *(EVERYDAY_TOOLKITS if lengthened else ())])
-    specs = [*(tool.spec for toolkit in toolkits for tool in toolkit.tools), ASK_USER_SPEC]
-    return json.dumps([{"type": "function", "function": spec} for spec in specs], ensure_ascii=False)
+    return [*(tool.spec for toolkit in toolkits for tool in toolkit.tools), ASK_USER_SPEC]
