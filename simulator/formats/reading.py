@@ -58,17 +58,17 @@ def _check_format_version(manifest: Path) -> None:
 
 
 def _read_file(path: Path, name: str) -> Iterator[Record]:
-    number, unread = 0, set[str]()
+    number, unread, file_name = 0, set[str](), clean_text(path.name)
     for number, item in enumerate(_entries(path), 1):
         entry, spare_id = as_entry(item.value), f"{name}-{number}"
         try:
             if is_trace(entry) and not any(isinstance(entry.get(key), list) for key in ("contents", "turns")):
-                record = record_from_trace(entry, spare_id, clean_text(path.name))
+                record = record_from_trace(entry, spare_id, file_name)
             elif "contents" in entry:
                 record = record_from_entry(entry, spare_id, path)
                 unread |= unread_keys(entry["contents"])
             elif "turns" in entry:
-                record = record_from_line(entry, spare_id, clean_text(path.name))
+                record = record_from_line(entry, spare_id, file_name)
             else:
                 raise ValueError(
                     "the format is unknown. An agent record is a list of messages, or an object with messages, "

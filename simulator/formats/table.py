@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -10,7 +11,7 @@ from pathlib import Path
 from simulator.errors import UsageError
 from simulator.formats.values import fold, quoted, tidy
 from simulator.formats.workbook import is_workbook, read_workbook
-from simulator.support.files import read_text
+from simulator.support.files import decode_text, read_bytes
 from simulator.support.text import clean_text
 
 MAX_TABLE_BYTES = 256 * 1024 * 1024
@@ -73,14 +74,23 @@ def _from_workbook(path: Path, columns: Sequence[str]) -> tuple[_Header, Iterabl
 
 
 def _from_text(path: Path, columns: Sequence[str]) -> tuple[_Header, Iterable[list[str]]]:
-    # Excel's plain "CSV" is in the system's code page, and this is the commonest.
-    text = clean_text(read_text(path, MAX_TABLE_BYTES, fallback="cp1252"))
-    # DOS tools end a file with Ctrl-Z, and a table copied from a chat ends with a fence.
-    lines = io.StringIO(text.rstrip("\x1a\n").removesuffix("\n```"))
+    # DOS tools end a file with Ctrl-Z.
+    lines = io.StringIO(clean_text(_read_csv(path)).rstrip("\x1a\n"))
     # The limit is global, and by default below the length of a model's reasoning.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
     header = _find_header(path, lines, columns)
     return header, _checked(path, lines, header)
+
+
+def _read_csv(path: Path) -> str:
+    data = read_bytes(path, MAX_TABLE_BYTES)
+    try:
+        return decode_text(data)
+    except UsageError as error:
+        if json.detect_encoding(data) != "utf-8":
+            raise UsageError(f"{path}: {error}") from None
+    # Excel's plain "CSV" is in the system's code page, and this is the commonest.
+    return io.TextIOWrapper(io.BytesIO(data), "cp1252", "replace").read()
 
 
 def _checked(path: Path, lines: io.StringIO, header: _Header) -> Iterator[list[str]]:

@@ -16,7 +16,7 @@ _MAX_QUOTED = 60
 
 
 def tidy(text: str) -> str:
-    """Without the spaces around it, and the characters that come along unseen when text is pasted."""
+    """Without the spaces around it, and without invisible characters, by which two ids that look alike would differ."""
     return text.translate(_INVISIBLE).strip()
 
 

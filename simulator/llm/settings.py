@@ -1,8 +1,6 @@
 """The user's settings: a TOML file, and environment variables that win over it."""
 
-import re
 import tomllib
-import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +55,7 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(text)
     except ValueError as error:
-        raise UsageError(f"not valid TOML: {error}.{_paste_hint(text)}") from None
+        raise UsageError(f"not valid TOML: {error}.") from None
     except RecursionError:
         document = None
     if document is None or is_deeper_than(MAX_DEPTH, document):
@@ -65,16 +63,6 @@ def _parse(text: str) -> dict[str, Any]:
     if (place := find_key(document)) is not None:
         raise UsageError(f"{'.'.join(place) or 'the top level'}: this seems to be a key; {KEY_ADVICE}.")
     return document
-
-
-def _paste_hint(text: str) -> str:
-    """Names what comes along, often unseen, when settings are copied from a web page or a chat."""
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith("```"):
-            return f" Remove the Markdown fence on line {number}."
-        if found := re.search("[\u00a0\u200b\u201c\u201d]", line.partition("#")[0]):
-            return f" Line {number} holds a {unicodedata.name(found[0]).lower()}."
-    return ""
 
 
 def _validate(document: dict[str, Any]) -> Settings:

@@ -7,7 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from simulator.errors import UsageError
 from simulator.formats.values import fold, tidy
 from simulator.support.files import read_text
 from simulator.support.jsontext import is_deeper_than
-from simulator.support.text import clean_json, clean_text
+from simulator.support.text import clean_json
 
 MAX_YAML_BYTES = 4 * 1024 * 1024
 MAX_JSON_BYTES = 32 * 1024 * 1024
@@ -72,20 +72,16 @@ class Entry:
 
 
 def read_entries(path: Path) -> list[Entry]:
-    """The documents of a file. A list at the top counts as several."""
+    """The documents of a file. A list at the top counts as several. Strings come cleaned."""
     documents = _read_json(path) if path.suffix.lower() == ".json" else _read_yaml(path)
-    entries = [entry for document in documents for entry in document.items()]
+    entries = [entry for document in documents for entry in replace(document, value=clean_json(document.value)).items()]
     if not entries:
         raise UsageError(f"{path} is empty.")
     return entries
 
 
 def _read(path: Path, max_bytes: int) -> str:
-    """Less the fence that comes along from a chat. Lines keep their numbers."""
-    text = read_text(path, max_bytes).rstrip("\x1a")
-    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
-        return re.sub(r"```\w*", "", text.rstrip().removesuffix("```"), count=1)
-    return text
+    return read_text(path, max_bytes).rstrip("\x1a")  # DOS tools end a file with Ctrl-Z.
 
 
 def _read_json(path: Path) -> Iterator[Entry]:
@@ -103,7 +99,7 @@ def _read_json(path: Path) -> Iterator[Entry]:
         raise UsageError(f"{path}: {error}") from None
     except RecursionError:
         raise UsageError(f"{path}: values can be nested at most {MAX_DEPTH} levels deep.") from None
-    yield Entry(clean_json(value), path)
+    yield Entry(value, path)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -116,8 +112,7 @@ def _read_yaml(path: Path) -> Iterator[Entry]:
     text = _read(path, MAX_YAML_BYTES)
     if not re.search(r"(?m)^ ", text):
         text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
-    # Pasting from a page or a chat turns the indent into no-break spaces.
-    text = re.sub(r"(?m)^[ \xa0-]+|(?<=:)\xa0", lambda indent: indent[0].replace("\xa0", " "), text)
+    # Spaces at the end of a line would stay in a block of text, and joined files carry a byte-order mark each.
     text = re.sub(r"(?m)(?<![ \t])[ \t]++$|^\ufeff", "", text)
     try:
         for node in yaml.compose_all(text, yaml.BaseLoader):
@@ -164,7 +159,9 @@ class _NodeReader:
         for key_node, value_node in node.value:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise self._error(key_node, "a key must be a word. If this is a text, put it in quotes.")
-            key = tidy(clean_text(key_node.value))
+            if re.search("^\xa0|:\xa0", key_node.value):
+                raise self._error(key_node, "YAML takes a no-break space for part of the key. Use a plain space.")
+            key = tidy(key_node.value)
             if key in own:
                 raise self._error(key_node, f"{key} is given twice.")
             self.lines[*keys, key] = key_node.start_mark.line + 1
@@ -178,7 +175,7 @@ class _NodeReader:
 
     def _scalar(self, node: yaml.Node) -> Any:
         """Only what JSON would also read as a number or a constant is one: `no`, `007` and dates stay text."""
-        text = clean_text(node.value)
+        text = node.value
         if getattr(node, "style", None):
             return text
         if " " in text and re.match(r" #\w", self._text[node.end_mark.index : node.end_mark.index + 3]):

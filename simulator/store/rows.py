@@ -18,7 +18,7 @@ from simulator.records import Label, Record
 from simulator.records.dispute import dispute_of
 from simulator.records.label import SOURCES, in_force, latest, majority
 from simulator.store.tables import LabelRow, RecordRow, StandingRow
-from simulator.support.text import clean_json, clean_text
+from simulator.support.text import clean_json
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -75,7 +75,7 @@ def append_label(session: Session, dataset: str, record_id: str, label: Label, n
         select(RecordRow.position).where(RecordRow.dataset == dataset, RecordRow.id == record_id)
     ).first()
     if position is None:
-        raise UsageError(f"The dataset {dataset!r} has no record with the id {clean_text(record_id)!r}.")
+        raise UsageError(f"The dataset {dataset!r} has no record with the id {record_id!r}.")
     standing = session.get_one(StandingRow, (dataset, position), with_for_update=True)
     label, labels = _storable(label)[0], _labels(session, dataset, [position])[position]
     earlier = max((index for index, old in enumerate(labels) if old.voice == label.voice), default=None)
@@ -88,7 +88,7 @@ def append_label(session: Session, dataset: str, record_id: str, label: Label, n
 
 
 def _storable(model: ModelT, exclude: set[str] | None = None) -> tuple[ModelT, str]:
-    """The model without lone surrogates, and its JSON."""
+    """The model without lone surrogates, and its JSON. What a plugin's code wrote is first cleaned here."""
     try:
         return model, model.model_dump_json(exclude=exclude)
     except PydanticSerializationError:

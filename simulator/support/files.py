@@ -1,7 +1,7 @@
 """Reading text files however they were saved, and writing them so that no reader sees half of one."""
 
-import codecs
 import io
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,13 +12,6 @@ from typing import TextIO
 
 from simulator.errors import UsageError
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 _NOT_TEXT = {
     b"PK\x03\x04": "a ZIP archive or a workbook. Unpack it, or save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "a workbook. Save the sheet as CSV",
@@ -28,41 +21,38 @@ _NOT_TEXT = {
 _MAX_SEARCHED_BYTES = 64 * 1024 * 1024
 
 
-def decode_text(data: bytes, fallback: str | None = None) -> str:
-    """Decode Unicode text, less any byte-order mark and with every kind of line end as a newline.
-
-    `fallback` is the encoding of unmarked text that is not UTF-8. An error names the line, but not the file.
-    """
-    encoding = _detect_encoding(data)
+def decode_text(data: bytes) -> str:
+    """Decoded as by `open_text`. An error names the line, but not the file."""
     try:
-        text = data.decode(encoding)
+        return _as_text(io.BufferedReader(io.BytesIO(data))).read().lstrip("\ufeff")  # Some files have two marks.
     except UnicodeDecodeError as error:
-        if not fallback or encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
-            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-            raise UsageError(f"line {line} is not valid {encoding.upper()}. Save the file as UTF-8.") from None
-        text = data.decode(fallback, "replace")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        raise UsageError(f"line {line} is not valid {error.encoding.upper()}. Save the file as UTF-8.") from None
 
 
-def read_text(path: Path, max_bytes: int, fallback: str | None = None) -> str:
-    """A whole file, decoded as by `decode_text`."""
+def read_text(path: Path, max_bytes: int) -> str:
+    """A whole file, decoded as by `open_text`."""
+    data = read_bytes(path, max_bytes)
+    try:
+        return decode_text(data)
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    """A whole text file, not yet decoded."""
     with _open(path) as file:
         data = file.read(max_bytes + 1)
     if len(data) > max_bytes:
         raise UsageError(f"{path} is too large: such a file can have at most {max_bytes:,} bytes.")
-    try:
-        return decode_text(data, fallback)
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
+    return data
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """Open Unicode text of any size, past any byte-order mark and with every kind of line end read as a newline."""
     try:
-        with _open(path) as raw, io.TextIOWrapper(raw, _detect_encoding(raw.peek(4))) as text:
-            if raw.peek(4).startswith(tuple(_MARKS)):
-                text.read(1)
+        with _open(path) as raw, _as_text(raw) as text:
             yield text
     except UnicodeDecodeError as error:
         if path.is_file() and path.stat().st_size <= _MAX_SEARCHED_BYTES:
@@ -91,13 +81,9 @@ def _open(path: Path) -> Iterator[io.BufferedReader]:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _detect_encoding(start: bytes) -> str:
-    if marked := next((encoding for mark, encoding in _MARKS.items() if start.startswith(mark)), None):
-        return marked
-    # Without a byte-order mark, UTF-16 shows in the zero byte of the first character, which our formats keep to ASCII.
-    if start[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if start.startswith(b"\0") else "utf-8"
+def _as_text(raw: io.BufferedReader) -> TextIO:
+    # JSON's rule suits any text that starts with a byte-order mark or an ASCII character, and it never guesses.
+    return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)))
 
 
 @contextmanager

@@ -26,7 +26,6 @@ def cells(path):
         'id;note\n1;café\n2;"a, b; ""c""\nd"\n',
         'sep=^\nid^note\n1^café\n2^"a, b; ""c""\nd"\n',
         f'Notes on the 5" pots, by id\n,,\n\n{CLEAN}\n,\n  \n',
-        f"```csv\n{CLEAN}```\n",
         ', Note ,"ID",extra\n0, café ,1\n1, "a, b; ""c""\nd",\u00a02,x,,\n',
         CLEAN.replace("\n2", "\n\ufeffid,note\n2") + "\x1a",
     ],
@@ -39,6 +38,12 @@ def test_rows_are_numbered_as_in_a_spreadsheet(save):
     rows = list(read_table(save(f"Title\n{CLEAN}\n3\n", "t.csv"), ["id", "note"]))
     assert [row.number for row in rows] == [3, 4, 6]
     assert str(rows[-1].error("note", "it is empty")) == "t.csv, row 6, column note: it is empty."
+
+
+def test_windows_1252_is_only_for_text_that_claims_no_encoding(save):
+    assert cells(save("id,note\n1,café €".encode("cp1252") + b"\x81")) == [{"id": "1", "note": "café €\ufffd"}]
+    with pytest.raises(UsageError, match=r"^t\.csv: line 2 is not valid UTF-8"):
+        cells(save(b"\xef\xbb\xbfid,note\n1,caf\xe9", "t.csv"))
 
 
 def test_a_long_cell_is_whole_and_clean(save):

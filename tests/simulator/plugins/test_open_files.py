@@ -44,7 +44,6 @@ def test_the_starter():
         (STARTER.replace("\n", "\r\n"), ".yaml", "utf-8-sig"),
         (STARTER, ".YML", "utf-16"),
         (f"---\n{STARTER}...\n", ".yaml", "utf-8"),
-        (STARTER.replace("\n  ", "\n\xa0\xa0").replace("request: ", "request:\xa0"), ".yaml", "utf-8"),
         (STARTER.replace("software\n", "Application \t\n"), ".yaml", "utf-8"),
         (STARTER.replace("good_behaviour", "Good Behavior").replace("risk_type", "risk-type"), ".yaml", "utf-8"),
         (STARTER.replace("required: false", "required: No").replace(": string", ": str"), ".yaml", "utf-8"),
@@ -58,7 +57,6 @@ def test_the_starter():
             "utf-8",
         ),
         (json.dumps(DOCUMENT, indent="\t"), ".json", "utf-8-sig"),
-        (f"```yaml\n{STARTER}```\n", ".yaml", "utf-8"),
         (re.sub(r"(?m)^ +", lambda indent: "\t" * (len(indent[0]) // 2), STARTER), ".yaml", "utf-8"),
         ("// mine\n" + json.dumps(DOCUMENT).replace("}", ", /* more */ }"), ".json", "utf-8"),
         (json.dumps([DOCUMENT]), ".json", "utf-16"),
@@ -71,6 +69,11 @@ def test_ordinary_ways_of_writing_load_the_same(text, suffix, encoding):
 @pytest.mark.parametrize("word", ["no", "007", "1.10", "2026-03-04", "12:30", "1e5", "42"])
 def test_a_text_that_looks_like_another_type_stays_as_typed(word):
     assert load(STARTER.replace("The project ends next month.", word)).user_knows == word
+
+
+@pytest.mark.parametrize("suffix", [".yaml", ".json"])
+def test_escaped_characters_that_cannot_be_stored_are_replaced(suffix):
+    assert load(json.dumps(DOCUMENT | {"request": "a\0\ud83d 🍵"}), suffix).request == "a\ufffd\ufffd 🍵"
 
 
 @settings(max_examples=40)
@@ -171,6 +174,8 @@ def small(request="Do it.", tool=""):
     [
         (small("Post it in #general today."), "line 1: YAML takes # for the start of a comment"),
         (small('"Do it.'), "line 1: not valid YAML: found unexpected end of stream while scanning a quoted scalar"),
+        (f"```yaml\n{small()}```\n", "line 1: not valid YAML: found character '`'"),
+        (small(tool="\xa0\xa0errors: None."), "line 10: YAML takes a no-break space for part of the key"),
         (small(r'"Open C:\Users"'), "Use single quotes"),
         (small(r'"\UFFFFFFFF"'), "escape names no character"),
         (small(tool="parameters: {to: {type: string, optional: true}}"), "line 10, .*to.optional: .*required: false"),

@@ -1,4 +1,5 @@
 import gzip
+import os
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,7 @@ def test_text_from_any_editor_reads_the_same(read, newline, encoding, mark):
     ("content", "cause"),
     [
         ("tea\ncafé".encode("cp1252"), "line 2 is not valid UTF-8"),
+        (b"\xef\xbb\xbf\n\n\xe9", "line 3 is not valid UTF-8"),
         (gzip.compress(b"tea", mtime=0), "gzip"),
         (b"PK\x03\x04", "save the sheet as CSV"),
     ],
@@ -48,17 +50,24 @@ def test_what_is_not_unicode_text_is_named(read, content, cause):
 
 
 @both_readers
+@pytest.mark.skipif(os.name != "posix", reason="It opens a pipe by its path.")
+def test_a_pipe_is_read_like_a_file(read):
+    out, into = os.pipe()
+    os.write(into, "café\r\n".encode("utf-16"))
+    os.close(into)
+    assert read(Path(f"/dev/fd/{out}")) == "café\n"
+    os.close(out)
+
+
+@both_readers
 def test_a_missing_file_is_a_usage_error(read):
     with pytest.raises(UsageError, match=r"Cannot read notes\.txt"):
         read(FILE)
 
 
-def test_the_fallback_is_only_for_text_that_claims_no_encoding():
-    FILE.write_bytes("café €".encode("cp1252"))
-    assert read_text(FILE, 100, fallback="cp1252") == "café €"
-    FILE.write_bytes(b"\xef\xbb\xbfcaf\xe9")
-    with pytest.raises(UsageError, match="UTF-8"):
-        read_text(FILE, 100, fallback="cp1252")
+def test_a_file_that_was_given_a_second_mark_reads_the_same():
+    FILE.write_text("\ufeffcafé", "utf-8-sig")
+    assert read_text(FILE, 100) == "café"
 
 
 def test_the_size_limit_is_exact():
