@@ -13,7 +13,8 @@ from judge.protocols import PROTOCOLS, Protocol, Reader, own_prompt, reader
 from judge.sampling import sample
 from simulator.errors import UsageError, unknown_choice
 from simulator.llm import Endpoint, resolve_model
-from simulator.llm.resolve import PROVIDERS, is_chat_model
+from simulator.llm.providers import PROVIDERS
+from simulator.llm.resolve import is_chat_model
 from simulator.llm.settings import Settings
 from simulator.options import ModelChoice
 from simulator.records import Record

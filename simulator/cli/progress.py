@@ -58,7 +58,7 @@ def _traffic(now: Snapshot) -> Iterator[str]:
     if now.retries:
         yield f"{now.retries:,} retries"
     yield from (f"{now.waiting[cause]} waiting {words}" for cause, words in _WAITS.items() if now.waiting.get(cause))
-    if now.width < now.full_width:
-        yield f"backed off to {now.width} of {now.full_width} at once"
+    if now.concurrency < now.max_concurrency:
+        yield f"backed off to {now.concurrency} of {now.max_concurrency} at once"
     if now.cost:
         yield f"cost {now.cost:.4f}"

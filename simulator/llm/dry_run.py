@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answer, Answers, request_key
 from simulator.llm.endpoint import Endpoint
-from simulator.llm.pacing.estimate import BYTES_PER_TOKEN
+from simulator.llm.pacing.token_estimator import BYTES_PER_TOKEN
 from simulator.llm.profile import TOKEN_CAPS
 from simulator.llm.usage import Usage
 from simulator.support.jsontext import Json

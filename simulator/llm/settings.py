@@ -9,7 +9,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from simulator.errors import UsageError, unknown_choice
 from simulator.llm.profile import KEY_ADVICE, Profile, Settings, find_key
-from simulator.llm.resolve import PROVIDERS, locate
+from simulator.llm.providers import PROVIDERS
+from simulator.llm.resolve import locate
 from simulator.support.files import decode_text
 from simulator.support.jsontext import MAX_DEPTH, is_deeper_than
 from simulator.support.text import printable

@@ -29,25 +29,27 @@ class OpenJob(Protocol[ItemT, ResultT]):
         """An item's own failure is a result. An exception stops the run."""
 
 
-class Opener(Protocol[ItemT, ResultT]):
+class OpenableJob(Protocol[ItemT, ResultT]):
+    """All that a worker needs of a job."""
+
     def open(self, answers: Answers, concurrency: int) -> AbstractAsyncContextManager[OpenJob[ItemT, ResultT]]: ...
 
 
-class Job(Opener[ItemT, ResultT], Protocol):
+class Job(OpenableJob[ItemT, ResultT], Protocol):
     def width(self, concurrency: int) -> int | None:
         """How many items may be in flight in the whole run. None if they never wait for a model."""
 
-    def for_workers(self, count: int, *, elsewhere: bool) -> Opener[ItemT, ResultT]:
+    def for_workers(self, count: int, *, elsewhere: bool) -> OpenableJob[ItemT, ResultT]:
         """A form that can be pickled. Workers `elsewhere` cannot read this machine's files."""
 
 
-async def for_each(jobs: Iterable[T], work: Callable[[T], Awaitable[None]], *, concurrency: int) -> None:
-    """The first exception cancels the jobs in flight, and is raised as itself."""
-    queue = iter(jobs)
+async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]], *, concurrency: int) -> None:
+    """The first exception cancels the items in flight, and is raised as itself."""
+    queue = iter(items)
 
     async def worker() -> None:
-        for job in queue:
-            await work(job)
+        for item in queue:
+            await work(item)
 
     try:
         async with asyncio.TaskGroup() as group:

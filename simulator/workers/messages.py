@@ -7,12 +7,12 @@ from typing import Any, Protocol
 
 from simulator.llm import Limits, Snapshot, Usage
 from simulator.llm.cache import Answer
-from simulator.workers.job import Opener
+from simulator.workers.job import OpenableJob
 
 
 @dataclass(frozen=True)
 class Begin:
-    job: Opener[Any, Any]
+    job: OpenableJob[Any, Any]
     concurrency: int
     limits: Limits
     gather_seconds: float
@@ -76,17 +76,17 @@ class Failed:
 Message = Begin | Ready | Do | Done | Hold | Held | Release | Status | Warned | Failed
 
 
-class LostError(Exception):
+class ConnectionLostError(Exception):
     """The other side is gone."""
 
 
-class Link(Protocol):
-    """The driver's end of the way to one worker."""
+class Connection(Protocol):
+    """The driver's end of the connection to one worker."""
 
     def send(self, messages: list[Message]) -> None: ...
 
     async def receive(self) -> list[Message]:
-        """Raises LostError."""
+        """Raises ConnectionLostError."""
 
     async def close(self) -> None:
         """End the worker, whatever it is doing. It may be called again."""

@@ -10,7 +10,7 @@ from simulator.llm.cache import Answers
 from simulator.llm.pacing.meter import current_meter
 from simulator.options import Scale
 from simulator.workers.job import Job, OpenJob
-from simulator.workers.messages import Begin, Link
+from simulator.workers.messages import Begin, Connection
 from simulator.workers.pool import WorkerPool
 
 ItemT = TypeVar("ItemT")
@@ -45,23 +45,25 @@ class Placement:
                 yield open_job
             return
         with ExitStack() as joined:
-            start, size = self._source(joined)
-            width = job.width(concurrency)
-            size, meter = min(size, width or size), current_meter()
+            start, size = self._starter_and_count(joined)
+            in_flight = job.width(concurrency)
+            size, meter = min(size, in_flight or size), current_meter()
             portable = job.for_workers(size, elsewhere=self.ray is not None)
-            begin = Begin(portable, -(-(width or 1) // size), meter.limits.share(size), 0 if width else _GATHER_SECONDS)
-            async with WorkerPool(start, size, begin, width or _QUEUED_PER_WORKER * size, answers, meter) as pool:
+            begin = Begin(
+                portable, -(-(in_flight or 1) // size), meter.limits.share(size), 0 if in_flight else _GATHER_SECONDS
+            )
+            async with WorkerPool(start, size, begin, in_flight or _QUEUED_PER_WORKER * size, answers, meter) as pool:
                 yield pool
 
-    def _source(self, joined: ExitStack) -> tuple[Callable[[], Awaitable[Link]], int]:
+    def _starter_and_count(self, joined: ExitStack) -> tuple[Callable[[], Awaitable[Connection]], int]:
         if self.ray is None:
-            from simulator.workers.process import ProcessLink
+            from simulator.workers.process import ProcessConnection
 
-            return ProcessLink.start, self.workers or 1
-        from simulator.workers.cluster import ActorLink, connected
+            return ProcessConnection.start, self.workers or 1
+        from simulator.workers.ray_cluster import ActorConnection, connected
 
         cpus = joined.enter_context(connected(self.ray))
-        return ActorLink.start, self.workers or cpus
+        return ActorConnection.start, self.workers or cpus
 
 
 HERE = Placement()

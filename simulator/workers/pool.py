@@ -1,4 +1,4 @@
-"""The driver's view of its workers: one open_job, which outlives the loss of any of them."""
+"""The driver's view of its workers: one open job, which outlives the loss of any of them."""
 
 import asyncio
 import logging
@@ -12,13 +12,13 @@ from simulator.llm import Meter, Snapshot, Usage
 from simulator.llm.cache import Answer, Answers
 from simulator.workers.messages import (
     Begin,
+    Connection,
+    ConnectionLostError,
     Do,
     Done,
     Failed,
     Held,
     Hold,
-    Link,
-    LostError,
     Message,
     Outbox,
     Ready,
@@ -34,8 +34,10 @@ START_SECONDS = 120.0
 
 
 @dataclass(eq=False)
-class _Member:
-    link: Link
+class _WorkerHandle:
+    """What the driver knows of one worker."""
+
+    connection: Connection
     outbox: Outbox
     results: dict[int, asyncio.Future[Any]] = field(default_factory=dict)
     releases: dict[str, asyncio.Future[Answer | None]] = field(default_factory=dict)
@@ -46,15 +48,21 @@ class _Member:
 
 class WorkerPool:
     def __init__(
-        self, start: Callable[[], Awaitable[Link]], size: int, begin: Begin, width: int, answers: Answers, meter: Meter
+        self,
+        start: Callable[[], Awaitable[Connection]],
+        size: int,
+        begin: Begin,
+        width: int,
+        answers: Answers,
+        meter: Meter,
     ) -> None:
         self.width = width
         self._start, self._size, self._begin, self._answers, self._meter = start, size, begin, answers, meter
-        self._room = -(-width // size)
-        self._members: list[_Member] = []
-        self._ready: list[_Member] = []
-        self._heard_from: set[_Member] = set()
-        """Those that are alive, though perhaps still waiting for their model's first reply."""
+        self._items_per_worker = -(-width // size)
+        self._workers: list[_WorkerHandle] = []
+        self._ready: list[_WorkerHandle] = []
+        self._alive: set[_WorkerHandle] = set()
+        """Those that have sent a message, though perhaps still waiting for their model's first reply."""
         self._change = asyncio.Condition()
         self._failure: Exception | None = None
         self._numbers, self._losses = count(), 0
@@ -62,39 +70,39 @@ class WorkerPool:
 
     @property
     def spent(self) -> Usage:
-        return sum((member.spent for member in self._members), Usage())
+        return sum((worker.spent for worker in self._workers), Usage())
 
     async def __aenter__(self) -> Self:
-        self._posts = [asyncio.create_task(self._keep_post()) for _ in range(self._size)]
+        self._supervisors = [asyncio.create_task(self._supervise()) for _ in range(self._size)]
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        for post in self._posts:
-            post.cancel()
-        await asyncio.wait(self._posts)
-        await asyncio.gather(*map(_dismiss, self._members))
+        for supervisor in self._supervisors:
+            supervisor.cancel()
+        await asyncio.wait(self._supervisors)
+        await asyncio.gather(*map(_stop, self._workers))
         # An answer that could not be stored after its item was done.
         if self._failure and not any(exception):
             raise self._failure
 
     async def do(self, item: Any) -> Any:
         while True:
-            member, number = await self._free_member(), next(self._numbers)
-            member.results[number] = result = asyncio.get_running_loop().create_future()
-            member.outbox.put(Do(number, item))
+            worker, number = await self._free_worker(), next(self._numbers)
+            worker.results[number] = result = asyncio.get_running_loop().create_future()
+            worker.outbox.put(Do(number, item))
             try:
                 return await result
-            except LostError:
+            except ConnectionLostError:
                 continue
 
-    async def _free_member(self) -> _Member:
+    async def _free_worker(self) -> _WorkerHandle:
         async with self._change:
             while not self._failure:
-                member = min(self._ready, key=lambda member: len(member.results), default=None)
-                if member and len(member.results) < self._room:
-                    return member
+                worker = min(self._ready, key=lambda worker: len(worker.results), default=None)
+                if worker and len(worker.results) < self._items_per_worker:
+                    return worker
                 try:
-                    async with asyncio.timeout(None if self._heard_from else START_SECONDS):
+                    async with asyncio.timeout(None if self._alive else START_SECONDS):
                         await self._change.wait()
                 except TimeoutError:
                     raise IncompleteError(
@@ -102,88 +110,88 @@ class WorkerPool:
                     ) from None
             raise self._failure
 
-    async def _keep_post(self) -> None:
-        """Have a worker, and another whenever it is lost."""
+    async def _supervise(self) -> None:
+        """Run a worker, and start another whenever it is lost."""
         try:
             while True:
-                await self._employ(await self._start())
+                await self._run_worker(await self._start())
         except Exception as error:
             await self._fail(error)
 
-    async def _employ(self, link: Link) -> None:
-        self._members.append(member := _Member(link, Outbox(link.send)))
+    async def _run_worker(self, connection: Connection) -> None:
+        self._workers.append(worker := _WorkerHandle(connection, Outbox(connection.send)))
         try:
-            link.send([self._begin])
+            connection.send([self._begin])
             while True:
-                for message in await link.receive():
-                    self._handle(member, message)
-                self._heard_from.add(member)
-                await self._tell_of_change()
-        except LostError as error:
-            self._lose(member, error)
-            await _dismiss(member)
-            await self._tell_of_change()
+                for message in await connection.receive():
+                    self._handle(worker, message)
+                self._alive.add(worker)
+                await self._notify()
+        except ConnectionLostError as error:
+            self._record_loss(worker, error)
+            await _stop(worker)
+            await self._notify()
 
-    def _handle(self, member: _Member, message: Message) -> None:
+    def _handle(self, worker: _WorkerHandle, message: Message) -> None:
         match message:
             case Done(number, result):
-                if not (awaited := member.results.pop(number)).done():
+                if not (awaited := worker.results.pop(number)).done():
                     awaited.set_result(result)
             case Status(snapshot, spent):
-                member.snapshot, member.spent = snapshot, spent
-                self._meter.include(member, snapshot)
+                worker.snapshot, worker.spent = snapshot, spent
+                self._meter.include(worker, snapshot)
             case Hold(key):
-                member.releases[key] = asyncio.get_running_loop().create_future()
-                member.holds.add(hold := asyncio.create_task(self._hold(member, key, member.releases[key])))
-                hold.add_done_callback(member.holds.discard)
+                worker.releases[key] = asyncio.get_running_loop().create_future()
+                worker.holds.add(hold := asyncio.create_task(self._hold(worker, key, worker.releases[key])))
+                hold.add_done_callback(worker.holds.discard)
             case Release(key, answer):
-                member.releases.pop(key).set_result(answer)
+                worker.releases.pop(key).set_result(answer)
             case Ready():
-                self._ready.append(member)
+                self._ready.append(worker)
             case Warned(text) if text not in self._warnings:
                 self._warnings.add(text)
                 logger.warning("%s", text)
             case Failed(error):
                 raise error
 
-    async def _hold(self, member: _Member, key: str, release: Awaitable[Answer | None]) -> None:
+    async def _hold(self, worker: _WorkerHandle, key: str, release: Awaitable[Answer | None]) -> None:
         try:
             async with self._answers.hold(key) as slot:
-                member.outbox.put(Held(key, slot.stored))
+                worker.outbox.put(Held(key, slot.stored))
                 slot.new = await release
         except Exception as error:
             await self._fail(error)
 
-    def _lose(self, member: _Member, error: LostError) -> None:
+    def _record_loss(self, worker: _WorkerHandle, error: ConnectionLostError) -> None:
         self._losses += 1
         if self._losses > LOSSES_PER_WORKER * self._size:
             raise IncompleteError(f"Workers keep being lost, the last because {error}. The same command resumes.")
         logger.warning("A worker was lost: %s. Its work in hand goes to the others, and a new one starts.", error)
-        self._heard_from.discard(member)
-        self._ready = [other for other in self._ready if other is not member]
-        self._meter.include(member, replace(member.snapshot, in_flight=0, waiting={}, width=0, full_width=0))
-        _refuse(member, error)
+        self._alive.discard(worker)
+        self._ready = [other for other in self._ready if other is not worker]
+        self._meter.include(worker, replace(worker.snapshot, in_flight=0, waiting={}, concurrency=0, max_concurrency=0))
+        _fail_results(worker, error)
 
     async def _fail(self, error: Exception) -> None:
         self._failure = self._failure or error
-        for member in self._members:
-            _refuse(member, self._failure)
-        await self._tell_of_change()
+        for worker in self._workers:
+            _fail_results(worker, self._failure)
+        await self._notify()
 
-    async def _tell_of_change(self) -> None:
+    async def _notify(self) -> None:
         async with self._change:
             self._change.notify_all()
 
 
-async def _dismiss(member: _Member) -> None:
+async def _stop(worker: _WorkerHandle) -> None:
     # What it has released is paid for, and is stored before the rest is given up.
     await asyncio.sleep(0)
-    for hold in list(member.holds):
+    for hold in list(worker.holds):
         hold.cancel()
-    await member.link.close()
+    await worker.connection.close()
 
 
-def _refuse(member: _Member, error: Exception) -> None:
-    for result in member.results.values():
+def _fail_results(worker: _WorkerHandle, error: Exception) -> None:
+    for result in worker.results.values():
         if not result.done():
             result.set_exception(error)

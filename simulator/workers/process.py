@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from simulator.support.startup import collect_less_often
-from simulator.workers.messages import LostError, Message
+from simulator.workers.messages import ConnectionLostError, Message
 from simulator.workers.worker import serve
 
 _LENGTH = struct.Struct("!Q")
@@ -22,13 +22,13 @@ def _framed(messages: list[Message]) -> bytes:
     return _LENGTH.pack(len(data)) + data
 
 
-class ProcessLink:
+class ProcessConnection:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
         self._process, self._input, self._output = process, process.stdin, process.stdout
 
     @classmethod
-    async def start(cls) -> "ProcessLink":
+    async def start(cls) -> "ProcessConnection":
         # Ctrl-C reaches the whole process group, and it is the driver's to act on, even during the imports.
         program = f"import signal; signal.signal({signal.SIGINT}, signal.SIG_IGN); import {__name__} as p; p.main()"
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)}
@@ -49,7 +49,7 @@ class ProcessLink:
         except asyncio.IncompleteReadError:
             status = await self._process.wait()
             how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-            raise LostError(f"process {self._process.pid} {how}") from None
+            raise ConnectionLostError(f"process {self._process.pid} {how}") from None
         return messages
 
     async def close(self) -> None:

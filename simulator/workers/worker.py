@@ -1,4 +1,4 @@
-"""A worker's whole life, in a local process or a Ray actor alike."""
+"""A worker's main loop, in a local process or a Ray actor alike."""
 
 import asyncio
 import logging
@@ -52,7 +52,7 @@ class _Worker(logging.Handler):
         self._open_job: OpenJob[Any, Any] | None = None
         # The status goes first, so that the driver knows what a result has cost before it starts another item.
         self._outbox = Outbox(lambda messages: send([self._status(), *messages]), begin.gather_seconds)
-        self._answers = _DriversAnswers(self._outbox)
+        self._answers = _RemoteAnswers(self._outbox)
         self._items: asyncio.Queue[Do] = asyncio.Queue()
 
     async def run(self, receive: Callable[[], Awaitable[list[Message]]]) -> None:
@@ -97,16 +97,16 @@ class _Worker(logging.Handler):
 
     async def _take_items(self, open_job: OpenJob[Any, Any]) -> None:
         while True:
-            order = await self._items.get()
-            self._outbox.put(Done(order.number, await open_job.do(order.item)))
+            message = await self._items.get()
+            self._outbox.put(Done(message.number, await open_job.do(message.item)))
 
 
-class _DriversAnswers:
+class _RemoteAnswers:
     """The cache of answers, which only the driver can read and write."""
 
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._awaited: dict[str, asyncio.Future[Answer | None]] = {}
 
     def arrive(self, held: Held) -> None:
@@ -115,7 +115,7 @@ class _DriversAnswers:
 
     @asynccontextmanager
     async def hold(self, key: str) -> AsyncIterator[Slot]:
-        async with self._turns.setdefault(key, asyncio.Lock()):
+        async with self._locks.setdefault(key, asyncio.Lock()):
             self._awaited[key] = asyncio.get_running_loop().create_future()
             self._outbox.put(Hold(key))
             slot = Slot(await self._awaited[key])

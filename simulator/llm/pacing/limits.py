@@ -59,9 +59,9 @@ class Snapshot:
     in_flight: int = 0
     waiting: dict[str, int] = field(default_factory=dict)
     """How many requests are held back, by cause: "rpm", "tpm", "rate limit", "backoff" or "retry"."""
-    width: int = 0
+    concurrency: int = 0
     """How many requests may be in flight now."""
-    full_width: int = 0
+    max_concurrency: int = 0
     """The same, had no server pushed back."""
 
     def __add__(self, other: "Snapshot") -> "Snapshot":

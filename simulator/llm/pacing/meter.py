@@ -7,9 +7,8 @@ from typing import Self
 from weakref import WeakKeyDictionary
 
 from simulator.llm.endpoint import Endpoint
-from simulator.llm.pacing.lane import Lane
 from simulator.llm.pacing.limits import Limits, Snapshot
-from simulator.llm.pacing.pace import Pace
+from simulator.llm.pacing.rate_limiter import LeakyBucket, RateLimiter
 
 
 class Meter:
@@ -21,9 +20,9 @@ class Meter:
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits = limits or Limits()
-        self._requests = Pace(limits.rpm and limits.rpm / limits.processes)
-        self._tokens = Pace(limits.tpm and limits.tpm / limits.processes)
-        self._lanes: dict[tuple[str, str], Lane] = {}
+        self._requests = LeakyBucket(limits.rpm and limits.rpm / limits.processes)
+        self._tokens = LeakyBucket(limits.tpm and limits.tpm / limits.processes)
+        self._limiters: dict[tuple[str, str], RateLimiter] = {}
         self._workers: dict[Hashable, Snapshot] = {}
         self._entered: list[Token[Meter | None]] = []
 
@@ -38,7 +37,7 @@ class Meter:
     def exhausted(self) -> str | None:
         """Once a budget is used up, a sentence that says so."""
         max_tokens, max_cost = self.limits.max_tokens, self.limits.max_cost
-        parts = [*(lane.used for lane in self._lanes.values()), *self._workers.values()]
+        parts = [*(limiter.used for limiter in self._limiters.values()), *self._workers.values()]
         if max_tokens and (tokens := sum(part.tokens for part in parts)) >= max_tokens:
             return f"The run has used {tokens:,} tokens, and --max-tokens is {max_tokens:,}."
         if max_cost and (cost := sum(part.cost for part in parts)) >= max_cost:
@@ -46,19 +45,19 @@ class Meter:
         return None
 
     def snapshot(self) -> Snapshot:
-        own = [lane.snapshot() for lane in list(self._lanes.values())]
+        own = [limiter.snapshot() for limiter in list(self._limiters.values())]
         return sum([*own, *list(self._workers.values())], Snapshot())
 
     def include(self, worker: Hashable, snapshot: Snapshot) -> None:
         """Count another process's latest snapshot in place of its last. A restarted worker needs a new name."""
         self._workers[worker] = snapshot
 
-    def join(self, endpoint: Endpoint, concurrency: int) -> Lane:
+    def join(self, endpoint: Endpoint, concurrency: int) -> RateLimiter:
         key = endpoint.url, endpoint.name
-        if key not in self._lanes:
-            self._lanes[key] = Lane(endpoint, self._requests, self._tokens)
-        self._lanes[key].join(endpoint, concurrency, self.limits.processes)
-        return self._lanes[key]
+        if key not in self._limiters:
+            self._limiters[key] = RateLimiter(endpoint, self._requests, self._tokens)
+        self._limiters[key].join(endpoint, concurrency, self.limits.processes)
+        return self._limiters[key]
 
 
 _current: ContextVar[Meter | None] = ContextVar("meter", default=None)
@@ -70,5 +69,5 @@ def entered_meter() -> Meter | None:
 
 
 def current_meter() -> Meter:
-    """Outside any meter, the models of one event loop still share their profiles' rates and their widths."""
+    """Outside any meter, the models of one event loop still share their profiles' rates and concurrency limits."""
     return _current.get() or _unlimited.setdefault(asyncio.get_running_loop(), Meter())

@@ -6,7 +6,7 @@ from collections import Counter
 from weakref import WeakValueDictionary
 
 from simulator.llm.endpoint import Endpoint
-from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire.server_errors import Fault, Kind
 
 DEFAULT_ATTEMPTS = 10
 # Most faults pass at once. With these waits a server that is gone shows in about 10 s, and a per-minute limit lifts.
@@ -41,7 +41,7 @@ def shared_pause(endpoint: Endpoint) -> Pause:
     return _pauses.setdefault((endpoint.url, endpoint.name), Pause())
 
 
-class Attempts:
+class RetryBudget:
     """The retries that one request has left."""
 
     def __init__(self, limit: int, timeout: float, *, is_trial: bool = False) -> None:

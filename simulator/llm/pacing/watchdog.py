@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire.server_errors import Fault, Kind
 
 QUIET = 4.0
 PATIENCE = 10.0

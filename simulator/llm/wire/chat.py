@@ -4,10 +4,9 @@ from typing import Any
 
 from simulator.llm.wire.calls import CallReader
 from simulator.llm.wire.dialect import ECHOED_FIELDS, Dialect
-from simulator.llm.wire.faults import Fault, Kind, classify
-from simulator.llm.wire.history import normalise
 from simulator.llm.wire.reply import Reply
-from simulator.llm.wire.request import ORIGIN, ModelRequest
+from simulator.llm.wire.request import ORIGIN, ModelRequest, normalise
+from simulator.llm.wire.server_errors import Fault, Kind, classify
 from simulator.support.jsontext import Json, as_dict, as_list, as_text, split_reasoning
 
 PATH = "/chat/completions"

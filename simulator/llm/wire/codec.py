@@ -9,9 +9,9 @@ from simulator.llm.usage import Usage
 from simulator.llm.wire import chat, responses
 from simulator.llm.wire.calls import is_leaked_call
 from simulator.llm.wire.dialect import Dialect
-from simulator.llm.wire.faults import Fault, Kind, classify
 from simulator.llm.wire.reply import Reply
 from simulator.llm.wire.request import ModelRequest
+from simulator.llm.wire.server_errors import Fault, Kind, classify
 from simulator.support.jsontext import Json, as_dict, as_text
 from simulator.support.text import clean_text
 
@@ -37,17 +37,17 @@ def encode(body: Json) -> bytes:
     return clean_text(json.dumps(body, ensure_ascii=False, separators=(",", ":"))).encode()
 
 
-def read(answer: HttpResponse, request: ModelRequest, dialect: Dialect) -> Reply:
-    """Any answer gives a reply or raises a Fault."""
-    body = answer.body
+def read(response: HttpResponse, request: ModelRequest, dialect: Dialect) -> Reply:
+    """Any response gives a reply or raises a Fault."""
+    body = response.body
     first = as_dict(body[0] if isinstance(body, list) and body else body)
-    if answer.status >= 300 or first.get("error") or first.get("object") == "error":
-        raise classify(answer.status, body, answer.headers)
+    if response.status >= 300 or first.get("error") or first.get("object") == "error":
+        raise classify(response.status, body, response.headers)
     if not isinstance(body, dict):
-        raise Fault(Kind.TRANSIENT, f"HTTP {answer.status} with a body that is not a JSON object")
+        raise Fault(Kind.TRANSIENT, f"HTTP {response.status} with a body that is not a JSON object")
     api = dialect.api_for(request)
     reply = responses.read(body, request) if api == "responses" else chat.read(body, request)
-    parameters, tokens = dialect.parameters_for(request), read_tokens(answer)
+    parameters, tokens = dialect.parameters_for(request), read_tokens(response)
     if tokens.output_tokens and tokens.output_tokens == parameters.get("max_output_tokens"):
         # The Responses route of llama.cpp calls a reply completed even when the cap cut it off.
         raise Fault(Kind.TRUNCATED, f"all {tokens.output_tokens} tokens used", text=reply.text)
@@ -63,8 +63,8 @@ def read(answer: HttpResponse, request: ModelRequest, dialect: Dialect) -> Reply
     )
 
 
-def read_tokens(answer: HttpResponse) -> Usage:
-    usage = as_dict(as_dict(answer.body).get("usage"))
+def read_tokens(response: HttpResponse) -> Usage:
+    usage = as_dict(as_dict(response.body).get("usage"))
 
     def count(*names: str) -> int | None:
         values = (usage.get(name) for name in names)

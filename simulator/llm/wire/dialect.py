@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from simulator.llm.profile import TOKEN_CAPS, Api
-from simulator.llm.wire.faults import FORMAT_WORDS, Fault, Kind
 from simulator.llm.wire.request import ModelRequest
+from simulator.llm.wire.server_errors import FORMAT_WORDS, Fault, Kind
 from simulator.llm.wire.tools import is_strict
 from simulator.support.jsontext import Json
 

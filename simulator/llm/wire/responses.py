@@ -3,10 +3,9 @@
 from simulator.llm.wire.calls import CallReader
 from simulator.llm.wire.chat import assistant_message, join_refusal, join_text
 from simulator.llm.wire.dialect import Dialect
-from simulator.llm.wire.faults import Fault, Kind
-from simulator.llm.wire.history import normalise
 from simulator.llm.wire.reply import Reply
-from simulator.llm.wire.request import ORIGIN, OUTPUT_ITEMS, ModelRequest
+from simulator.llm.wire.request import ORIGIN, OUTPUT_ITEMS, ModelRequest, normalise
+from simulator.llm.wire.server_errors import Fault, Kind
 from simulator.support.jsontext import Json, as_dict, as_list, as_text, split_reasoning
 
 PATH = "/responses"

@@ -6,7 +6,7 @@ import pytest
 
 from simulator.llm import Model, resolve_model
 from simulator.llm.pacing import retries
-from simulator.llm.resolve import PROVIDERS
+from simulator.llm.providers import PROVIDERS
 from simulator.llm.settings import Settings
 
 

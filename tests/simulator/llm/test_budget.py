@@ -81,9 +81,9 @@ def test_a_request_that_timed_out_counts_as_billed(run):
 def test_the_driver_adds_up_its_workers():
     meter = Meter(Limits(max_tokens=100))
     meter.include("a", Snapshot(tokens=40, waiting={"retry": 1}))
-    meter.include("a", Snapshot(tokens=50, waiting={"rpm": 2}, width=4))
-    meter.include("b", Snapshot(tokens=49, waiting={"rpm": 1, "tpm": 1}, width=8))
-    assert meter.snapshot() == Snapshot(tokens=99, waiting={"rpm": 3, "tpm": 1}, width=12)
+    meter.include("a", Snapshot(tokens=50, waiting={"rpm": 2}, concurrency=4))
+    meter.include("b", Snapshot(tokens=49, waiting={"rpm": 1, "tpm": 1}, concurrency=8))
+    assert meter.snapshot() == Snapshot(tokens=99, waiting={"rpm": 3, "tpm": 1}, concurrency=12)
     assert not meter.exhausted
     meter.include("c", Snapshot(tokens=1))
     assert meter.exhausted == "The run has used 100 tokens, and --max-tokens is 100."

@@ -8,8 +8,8 @@ import pytest
 from simulator.llm import Endpoint, EndpointError, RequestError, UnavailableError, Usage
 from simulator.llm.pacing import retries, watchdog
 from simulator.llm.pacing.meter import current_meter
-from simulator.llm.wire import transport
-from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire import http_transport as http_transport
+from simulator.llm.wire.server_errors import Fault, Kind
 from tests.support.model_server import (
     FAULTS,
     ModelServer,
@@ -74,7 +74,7 @@ def test_waits_fit_their_purpose(monkeypatch):
     monkeypatch.undo()
 
     def waits(fault):
-        attempts = retries.Attempts(retries.DEFAULT_ATTEMPTS, timeout=600)
+        attempts = retries.RetryBudget(retries.DEFAULT_ATTEMPTS, timeout=600)
         return list(iter(lambda: attempts.wait_after(fault), None))
 
     assert waits(Fault(Kind.TRANSIENT, ""))[0] <= 0.05
@@ -184,7 +184,7 @@ def test_an_attempt_has_a_deadline(run):
 
 
 def test_an_oversized_reply_is_dropped(run, monkeypatch):
-    monkeypatch.setattr(transport, "MAX_REPLY_BYTES", 1000)
+    monkeypatch.setattr(http_transport, "MAX_REPLY_BYTES", 1000)
     with ModelServer(in_turn(chat_text("x" * 2000), chat_text("Hi"))) as server:
         assert run(server.spec, ask).text == "Hi"
 

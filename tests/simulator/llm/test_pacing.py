@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from simulator.errors import UsageError
 from simulator.llm import Endpoint, Limits, Meter, Model, UnavailableError, resolve_model
-from simulator.llm.pacing.pace import Pace
-from simulator.llm.pacing.width import Gate, Width
+from simulator.llm.pacing.concurrency import ConcurrencyLimit, ResizableSemaphore
+from simulator.llm.pacing.rate_limiter import LeakyBucket
 from simulator.llm.settings import Settings, load_settings
 from simulator.llm.wire.codec import HttpResponse
-from simulator.llm.wire.transport import Transport
+from simulator.llm.wire.http_transport import HttpTransport
 from tests.support.model_server import ModelServer, chat_message, chat_text, error, in_turn, rate_limited
 
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -66,8 +66,8 @@ def send(monkeypatch):
 
         with asyncio.Runner(loop_factory=SkippingLoop) as runner, monkeypatch.context() as patch:
             patch.setattr(time, "monotonic", runner.get_loop().time)
-            patch.setattr(Transport, "post", post)
-            patch.setattr(Transport, "is_alive", is_alive)
+            patch.setattr(HttpTransport, "post", post)
+            patch.setattr(HttpTransport, "is_alive", is_alive)
             with Meter(limits) as meter:
                 runner.run(roles(), context=copy_context())
         return times
@@ -121,42 +121,42 @@ def test_the_snapshot_says_what_requests_wait_for(send, rate):
 
     send(Limits(**{rate: 60}), MODEL, count=3, watch=watch)
     assert [snapshot.waiting for snapshot in seen] == [{rate: 2}, {rate: 1}, {}]
-    assert {(snapshot.in_flight, snapshot.width) for snapshot in seen} == {(1, 8)}
+    assert {(snapshot.in_flight, snapshot.concurrency) for snapshot in seen} == {(1, 8)}
 
 
 @given(st.lists(st.tuples(st.integers(1, 5000), st.floats(0, 100)), min_size=1, max_size=40))
 def test_no_stretch_of_time_gets_more_than_its_share_and_one_request(requests):
-    pace, now, sent = Pace(1000), 0.0, []
+    bucket, now, sent = LeakyBucket(1000), 0.0, []
     for tokens, idle in requests:
         now += idle
-        now += pace.wait(now)
-        pace.charge(tokens, now)
+        now += bucket.wait(now)
+        bucket.charge(tokens, now)
         sent.append((now, tokens))
     for first, (start, _) in enumerate(sent):
         assert sum(tokens for _, tokens in sent[first:-1]) <= (now - start) / 60 * 1000 + 1.001
 
 
 def test_a_burst_of_refusals_is_one_cut():
-    width = Width()
-    width.allow(64)
+    limit = ConcurrencyLimit()
+    limit.allow(64)
     for _ in range(50):
-        width.refused(0)
-    assert width.gate.size == 32
+        limit.refused(0)
+    assert limit.current == 32
     for _ in range(20):
-        width.refused(width.cuts)
-    assert width.gate.size == 1
+        limit.refused(limit.cuts)
+    assert limit.current == 1
 
 
 def test_a_cancelled_request_gives_up_its_place():
     async def work():
-        gate = Gate(1)
-        async with gate:
-            early, late, last = (asyncio.create_task(gate.__aenter__()) for _ in range(3))
+        semaphore = ResizableSemaphore(1)
+        async with semaphore:
+            early, late, last = (asyncio.create_task(semaphore.__aenter__()) for _ in range(3))
             await asyncio.sleep(0)
             early.cancel()
         late.cancel()  # Its turn has come, but it has not yet woken.
         await asyncio.wait_for(last, 10)
-        return gate.inside, gate.queued
+        return semaphore.holders, semaphore.queued
 
     assert asyncio.run(work()) == (1, 0)
 
@@ -189,7 +189,7 @@ def few_in_a_period(most, period=0.1):
 
 
 @pytest.mark.parametrize("limited", [few_at_once(5), few_in_a_period(12)], ids=["in flight", "in a period"])
-def test_the_width_backs_off_and_comes_back(limited):
+def test_the_concurrency_backs_off_and_comes_back(limited):
     async def work():
         async with Model(resolve_model(server.spec, Settings()), concurrency=16) as model, asyncio.timeout(60):
             replies = await asyncio.gather(*(model.complete(HELLO) for _ in range(150)))
@@ -199,15 +199,15 @@ def test_the_width_backs_off_and_comes_back(limited):
             return replies, pushed_back, meter.snapshot()
 
     def respond(request):
-        widths.append(meter.snapshot().width)
+        limits_seen.append(meter.snapshot().concurrency)
         return limited(request)
 
-    widths = []
+    limits_seen = []
     with Meter() as meter, ModelServer(respond) as server:
         replies, pushed_back, recovered = asyncio.run(work())
     assert [reply.text for reply in replies] == ["Hi"] * 150
     assert 0 < pushed_back.retries == pushed_back.requests - 150 < 75
-    assert min(widths) < recovered.width == recovered.full_width == 16
+    assert min(limits_seen) < recovered.concurrency == recovered.max_concurrency == 16
 
 
 def test_a_request_that_alone_is_always_refused_is_given_up(run):

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from simulator.llm import Endpoint, ModelError, Usage
 from simulator.llm.wire import codec
-from simulator.llm.wire.advice import explain
 from simulator.llm.wire.dialect import Dialect
-from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire.error_messages import explain
 from simulator.llm.wire.request import ModelRequest
+from simulator.llm.wire.server_errors import Fault, Kind
 from simulator.llm.wire.tools import portable_tools
 from simulator.support.jsontext import load_json
 from tests.support.model_server import (

@@ -10,10 +10,10 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import Runnable
 
 from simulator.llm.wire.codec import HttpResponse
-from simulator.llm.wire.faults import Fault, Kind, classify
 from simulator.llm.wire.langchain.identity import secrets_of
 from simulator.llm.wire.langchain.messages import as_completion, as_langchain
 from simulator.llm.wire.redaction import redact, spellings
+from simulator.llm.wire.server_errors import Fault, Kind, classify
 from simulator.support.user_code import describe_fault
 
 _KINDS: dict[type[Exception], Kind] = {

@@ -1,6 +1,6 @@
 import pytest
 
-from simulator.llm.wire.faults import Kind, classify
+from simulator.llm.wire.server_errors import Kind, classify
 
 
 def body(message, **fields):

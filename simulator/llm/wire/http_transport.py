@@ -13,10 +13,10 @@ import httpx2
 import openai
 
 from simulator.llm.endpoint import Endpoint, read_key
-from simulator.llm.wire.clients import CONNECTIONS_PER_CLIENT, Clients
+from simulator.llm.wire.client_pool import CONNECTIONS_PER_CLIENT, ClientPool
 from simulator.llm.wire.codec import HttpResponse
-from simulator.llm.wire.faults import Fault, Kind
 from simulator.llm.wire.redaction import SHORTEST_REAL_KEY, redact, spellings
+from simulator.llm.wire.server_errors import Fault, Kind
 from simulator.support.jsontext import MAX_DEPTH, load_json
 from simulator.support.text import clean_text
 
@@ -25,7 +25,7 @@ _CONNECT_TIMEOUT = 5.0
 _PLACEHOLDER_KEY = "no-key"
 
 
-class Transport:
+class HttpTransport:
     def __init__(self, endpoint: Endpoint) -> None:
         key = read_key(endpoint)
         self._secrets = spellings([key or "", *_secret_header_values(endpoint)])
@@ -49,19 +49,19 @@ class Transport:
                 ),
             )
 
-        self._clients = Clients(connect)
+        self._clients = ClientPool(connect)
 
     async def close(self) -> None:
         await self._clients.close()
 
     async def post(self, path: str, content: bytes, timeout: float) -> HttpResponse:
-        """Raises a Fault if no whole answer comes in time. The SDK's own timeout is per read, not a deadline."""
+        """Raises a Fault if no whole response comes in time. The SDK's own timeout is per read, not a deadline."""
         try:
             async with asyncio.timeout(timeout), self._clients.borrow() as client:
                 response = await client.post(path, cast_to=httpx2.Response, content=content, stream=True)
-                return self._answer(response, await _read(response))
+                return self._response(response, await _read(response))
         except openai.APIStatusError as error:
-            return self._answer(error.response, error.response.content[:MAX_REPLY_BYTES])
+            return self._response(error.response, error.response.content[:MAX_REPLY_BYTES])
         except TimeoutError:
             fault = Fault(Kind.TIMEOUT, f"no reply in {timeout:g} s")
         except (openai.OpenAIError, httpx2.HTTPError, OSError) as error:
@@ -78,7 +78,7 @@ class Transport:
             return isinstance(error, openai.APIStatusError)
         return True
 
-    def _answer(self, response: httpx2.Response, content: bytes) -> HttpResponse:
+    def _response(self, response: httpx2.Response, content: bytes) -> HttpResponse:
         text = content.decode("utf-8-sig", "replace")
         try:
             body = load_json(text, max_depth=2 * MAX_DEPTH)

@@ -11,7 +11,7 @@ _FIRST_OUTPUT_GUESS = 256
 _WEIGHT_OF_LATEST = 0.2
 
 
-class Estimator:
+class TokenEstimator:
     """Learns from one model's reports how it splits text, and how much it tends to write."""
 
     def __init__(self) -> None:

@@ -4,7 +4,7 @@ import os
 
 from simulator.llm.endpoint import Endpoint
 from simulator.llm.errors import EndpointError, ModelError, RequestError, RequestErrorKind
-from simulator.llm.wire.faults import Fault, Kind
+from simulator.llm.wire.server_errors import Fault, Kind
 
 _CHECK_SERVER = "Check that the server is running and the URL is right, then run the command again."
 _SLOW = "If the server is only slow, set a longer timeout in a profile."

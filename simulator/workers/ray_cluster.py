@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from simulator.errors import UsageError
 from simulator.version import VERSION
-from simulator.workers.messages import LostError, Message
+from simulator.workers.messages import ConnectionLostError, Message
 from simulator.workers.worker import serve
 
 # Before Ray is imported: under `uv run`, it would upload the current folder, with its keys and workspace.
@@ -31,7 +31,7 @@ def connected(address: str) -> Iterator[int]:
     if ray.is_initialized():
         yield _cpus()
         return
-    _knock(address)
+    _check_reachable(address)
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, configure_logging=False)
     except Exception as error:
@@ -46,7 +46,7 @@ def _cpus() -> int:
     return max(1, int(ray.cluster_resources().get("CPU", 0)))
 
 
-def _knock(address: str) -> None:
+def _check_reachable(address: str) -> None:
     """Ray would try a dead address for many minutes."""
     if address == "auto":
         return
@@ -93,7 +93,7 @@ class Actor:
         self._outgoing.put_nowait(pickle.dumps(messages))
 
 
-class ActorLink:
+class ActorConnection:
     def __init__(self) -> None:
         # Ray must not run anything again by itself: the driver knows what is still owed.
         options: dict[str, Any] = {"num_cpus": 1, "max_restarts": 0, "scheduling_strategy": "SPREAD"}
@@ -101,7 +101,7 @@ class ActorLink:
         self._numbers = count()
 
     @classmethod
-    async def start(cls) -> "ActorLink":
+    async def start(cls) -> "ActorConnection":
         return cls()
 
     def send(self, messages: list[Message]) -> None:
@@ -114,7 +114,7 @@ class ActorLink:
             lines = str(error).strip().splitlines()
             if getattr(error, "actor_init_failed", False) or "ModuleNotFoundError" in str(error):
                 raise UsageError(f"A worker cannot start. Install this package on every node: {lines[-1]}") from None
-            raise LostError(f"Ray says {' '.join(lines[-1].split())[:300].rstrip('.')!r}") from None
+            raise ConnectionLostError(f"Ray says {' '.join(lines[-1].split())[:300].rstrip('.')!r}") from None
 
     async def close(self) -> None:
         with suppress(ray.exceptions.RayError):

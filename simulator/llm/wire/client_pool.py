@@ -14,23 +14,23 @@ class Closable(Protocol):
 Client = TypeVar("Client", bound=Closable)
 
 
-class Clients(Generic[Client]):
+class ClientPool(Generic[Client]):
     def __init__(self, connect: Callable[[], Client]) -> None:
         self._connect = connect
         self._all: list[Client] = []
-        self._free_places: list[Client] = []
+        self._free_slots: list[Client] = []
         self._add()
 
     @asynccontextmanager
     async def borrow(self) -> AsyncIterator[Client]:
-        """The place that was freed last, as its connection is the likeliest to be open still."""
-        if not self._free_places:
+        """The slot that was freed last, as its connection is the likeliest to be open still."""
+        if not self._free_slots:
             self._add()
-        client = self._free_places.pop()
+        client = self._free_slots.pop()
         try:
             yield client
         finally:
-            self._free_places.append(client)
+            self._free_slots.append(client)
 
     async def close(self) -> None:
         for client in self._all:
@@ -38,4 +38,4 @@ class Clients(Generic[Client]):
 
     def _add(self) -> None:
         self._all.append(self._connect())
-        self._free_places += [self._all[-1]] * CONNECTIONS_PER_CLIENT
+        self._free_slots += [self._all[-1]] * CONNECTIONS_PER_CLIENT

@@ -15,7 +15,7 @@ _SMALLEST_WINDOW = 1000
 _OLLAMA_WINDOWS = (2048, 4096)
 
 
-class Notices:
+class ModelWarnings:
     def __init__(self, spec: str) -> None:
         self._spec = spec
         self._given: set[str] = set()
