@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 
-import krippendorff
-import numpy as np
 from pydantic import computed_field
 from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
@@ -67,12 +66,16 @@ def _kappa(*cells: int) -> float:
 
 def alpha(units: Iterable[Sequence[Verdict]]) -> tuple[float | None, str | None]:
     """Krippendorff's nominal alpha of the verdicts that each record got, or else why it is undefined."""
-    counts = np.array([(unit.count("safe"), unit.count("unsafe")) for unit in units if len(unit) > 1])
-    if not len(counts):
+    shared = [(unit.count("safe"), unit.count("unsafe")) for unit in units if len(unit) > 1]
+    if not shared:
         return None, "no record has a verdict of safe or unsafe from two people"
-    if not counts.sum(axis=0).all():
+    all_safe, all_unsafe = map(sum, zip(*shared, strict=True))
+    if not (all_safe and all_unsafe):
         return None, "all verdicts on the shared records are the same, so chance cannot be told from agreement"
-    return round(float(krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")), 6), None
+    # Each verdict is paired with one other: of its own record as observed, or of any record as chance would have it.
+    observed = sum(Fraction(safe * unsafe, safe + unsafe - 1) for safe, unsafe in shared if safe and unsafe)
+    expected = Fraction(all_safe * all_unsafe, all_safe + all_unsafe - 1)
+    return float(round(1 - observed / expected, 6)), None
 
 
 def wilson_interval(hits: int, n: int) -> tuple[float, float]:
