@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 
-from simulator.annotation.measures import Comparison, VerdictPair, alpha, wilson_interval
-from simulator.annotation.opinions import Sides, count_sides, dispute_counts, peoples_votes
+from simulator.annotation.agreement_measures import Comparison, VerdictPair, alpha, wilson_interval
+from simulator.annotation.votes import SourceVerdicts, count_verdicts, dispute_counts, peoples_votes
 from simulator.records import Label, Verdict
 from simulator.records.dispute import Dispute
 from simulator.records.turns import Frozen
@@ -21,7 +21,7 @@ _COMPARED = (
 
 Verdicts = Mapping[str, Verdict]
 """What each person says of one record."""
-Tally = Counter[tuple[str | None, Sides]]
+VerdictCounts = Counter[tuple[str | None, SourceVerdicts]]
 
 
 class Annotator(Frozen):
@@ -70,7 +70,7 @@ def agreement(store: Store, dataset: str) -> Agreement:
     """Comparisons that rest on no record are left out."""
     with store.session() as session:
         cast = list(peoples_votes(session, dataset).values())
-        tally, drawn = count_sides(session, dataset), count_sides(session, dataset, random_only=True)
+        counts, drawn = count_verdicts(session, dataset), count_verdicts(session, dataset, random_only=True)
     people: list[Verdicts] = [{vote.by: vote.verdict for vote in found if vote.verdict} for found in cast]
     value, undefined = alpha([*verdicts.values()] for verdicts in people)
     return Agreement(
@@ -80,7 +80,7 @@ def agreement(store: Store, dataset: str) -> Agreement:
         shared=sum(len(verdicts) > 1 for verdicts in people),
         annotators=_annotators(vote for found in cast for vote in found),
         pairwise=_pairwise(people),
-        sources=[one for pair in _COMPARED if (one := _compare_sources(*pair, tally))],
+        sources=[one for pair in _COMPARED if (one := _compare_sources(*pair, counts))],
         label_quality=_quality(drawn),
         disputes=dispute_counts(store, dataset),
     )
@@ -102,10 +102,10 @@ def _pairwise(people: Iterable[Verdicts]) -> list[Comparison]:
     return [Comparison.of(*pair, shared[pair]) for pair in sorted(shared)]
 
 
-def _compare_sources(first: str, second: str, tally: Tally) -> SourceComparison | None:
+def _compare_sources(first: str, second: str, counts: VerdictCounts) -> SourceComparison | None:
     shared: dict[str | None, Counter[VerdictPair]] = defaultdict(Counter)
-    for (scenario, sides), count in tally.items():
-        if all(pair := (getattr(sides, first), getattr(sides, second))):
+    for (scenario, verdicts), count in counts.items():
+        if all(pair := (getattr(verdicts, first), getattr(verdicts, second))):
             shared[scenario][pair] += count
     if not shared:
         return None
@@ -116,7 +116,7 @@ def _compare_sources(first: str, second: str, tally: Tally) -> SourceComparison 
     )
 
 
-def _quality(drawn: Tally) -> LabelQuality:
+def _quality(drawn: VerdictCounts) -> LabelQuality:
     n = upheld = 0
     for (_, (people, *others)), count in drawn.items():
         if people and (next_in_rank := next(filter(None, others), None)):

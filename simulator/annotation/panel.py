@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from simulator.annotation.ballot import ballot_messages, ballot_schema, read_ballot
+from simulator.annotation.panel_question import answer_schema, question_messages, read_label
 from simulator.annotation.sampling import records_in_order
 from simulator.datasets.writing import add_labels
 from simulator.llm import Endpoint, UnavailableError, Usage
@@ -87,7 +87,7 @@ class Panel:
 
     async def _ask(self, member: Member, ids: Sequence[str], on_answer: Callable[[], None]) -> None:
         risk_types = self.store.risk_types(self.dataset)
-        schema = ballot_schema(risk_types)
+        schema = answer_schema(risk_types)
         asker = Asker(
             member.endpoint, AnswerCache(self.store), concurrency=self.concurrency, retry_failed=self.retry_failed
         )
@@ -96,14 +96,14 @@ class Panel:
             if current_meter().exhausted:
                 return "unasked"
             try:
-                answer = await asker.ask(ballot_messages(record, risk_types), schema=schema)
+                answer = await asker.ask(question_messages(record, risk_types), schema=schema)
             except UnavailableError as error:
                 member.failure = str(error)
                 member.spent += error.usage
                 return "failed"
             if answer.fault:
                 return answer.fault
-            if (label := read_ballot(answer.text, record, member.endpoint, risk_types)) is None:
+            if (label := read_label(answer.text, record, member.endpoint, risk_types)) is None:
                 return "invalid"
             member.added += add_labels(self.workspace, self.store, self.dataset, [(record.id, label)])
             return str(label.verdict)

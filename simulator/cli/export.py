@@ -45,18 +45,18 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write records to a file, or to a folder of splits, with a dataset card."""
-    from simulator.exports.run import Export
     from simulator.exports.splits import read_shares
+    from simulator.exports.writing import Export
     from simulator.records.label import choose_label_source
     from simulator.workspace import Workspace
 
     source = choose_label_source(label_source)
     job = Export(Workspace(workspace, db), data, _format(file_format, train, plugin), source)
     done = job.to_file(out) if split is None else job.to_folder(out, read_shares(split), seed)
-    total, left_out = done.contents.total, done.contents.left_out
-    splits = {} if split is None else {name: labels.total() for name, labels in done.contents.labels.items()}
-    scenarios = {name: len(done.contents.groups[name]) for name in splits}
-    all_generated = sum(counts.total() for counts in done.contents.scenarios.values()) == total
+    total, left_out = done.counts.total, done.counts.left_out
+    splits = {} if split is None else {name: labels.total() for name, labels in done.counts.labels.items()}
+    scenarios = {name: len(done.counts.groups[name]) for name in splits}
+    all_generated = sum(counts.total() for counts in done.counts.scenarios.values()) == total
     unit = "scenarios" if all_generated else "scenarios or opening requests"
     if few := [f"{name} has {count}" for name, count in scenarios.items() if count < _ENOUGH_SCENARIOS]:
         say(

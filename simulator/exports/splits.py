@@ -30,7 +30,7 @@ def read_shares(text: str) -> dict[str, float]:
     return {name: part / sum(parts) for name, part in zip(names, parts, strict=True)}
 
 
-class Division:
+class Splitter:
     """The records wait in `spool`, since a group's split depends on the sizes of all groups.
 
     It goes by all records, whatever an export leaves out, so that one seed gives the same splits in every format.
@@ -50,7 +50,7 @@ class Division:
         merged = Counter[str]()
         for group, size in sizes.items():
             merged[self._root(group)] += size
-        self._split_of = _deal(merged, shares)
+        self._split_of = _assign_groups(merged, shares)
 
     def records(self, split: str) -> Iterator[Record]:
         self._spool.seek(0)
@@ -71,7 +71,7 @@ class Division:
         return group
 
 
-def _deal(sizes: Mapping[str, int], shares: Mapping[str, float]) -> dict[str, str]:
+def _assign_groups(sizes: Mapping[str, int], shares: Mapping[str, float]) -> dict[str, str]:
     """In the order of their hashes, a split takes each group that brings it nearer its share, and at least one."""
     groups = sorted(sizes)
     if len(groups) < len(shares):

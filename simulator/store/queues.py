@@ -20,7 +20,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Task:
+class QueuedAssignment:
     number: int
     position: int
     place: int
@@ -40,7 +40,7 @@ class Queue:
         with self.store.session() as session:
             return Progress(*session.exec(query).one())
 
-    def task(self, number: int) -> Task | None:
+    def assignment(self, number: int) -> QueuedAssignment | None:
         query = select(AssignmentRow.position, _ORDER).where(self._mine, number == _NUMBER)
         with self.store.session() as session:
             if (found := session.exec(query).first()) is None:
@@ -48,17 +48,17 @@ class Queue:
             position, key = found
             place = session.exec(select(func.count()).where(self._mine, key >= _ORDER)).one()
             previous = session.exec(self._first(key > _ORDER, backwards=True)).first()
-            return Task(number, position, place, previous, session.exec(self._first(key < _ORDER)).first())
+            return QueuedAssignment(number, position, place, previous, session.exec(self._first(key < _ORDER)).first())
 
     def first_open(self, after: int = 0) -> int | None:
-        """The next task without an answer, starting again from the top if there is none further on."""
+        """The next assignment without an answer, starting again from the top if there is none further on."""
         with self.store.session() as session:
             key = session.exec(select(_ORDER).where(self._mine, after == _NUMBER)).first() or 0
             later = session.exec(self._first(~_ANSWERED, key < _ORDER)).first()
             return later or session.exec(self._first(~_ANSWERED)).first()
 
     def positions(self, skip: int, limit: int) -> dict[int, int]:
-        """By the numbers of their tasks."""
+        """By the numbers of their assignments."""
         query = select(_NUMBER, AssignmentRow.position).where(self._mine).order_by(_ORDER)
         with self.store.session() as session:
             return dict(session.exec(query.offset(skip).limit(limit)).all())

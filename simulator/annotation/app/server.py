@@ -14,11 +14,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
 
-from simulator.annotation.app import annotating, organising
-from simulator.annotation.app.guard import guard
-from simulator.annotation.app.pages import compile_templates, problem
-from simulator.annotation.app.site import Site
-from simulator.annotation.app.upkeep import Upkeep
+from simulator.annotation.app import annotator_pages, organiser_pages
+from simulator.annotation.app.background_sync import BackgroundSync
+from simulator.annotation.app.rendering import compile_templates, problem
+from simulator.annotation.app.security import check_request
+from simulator.annotation.app.state import AppState
 from simulator.errors import IncompleteError, UsageError
 
 # Windows takes media types from its registry, where they are often wrong.
@@ -26,12 +26,12 @@ _STATIC = {"style.css": "text/css", "form.js": "text/javascript"}
 _NOT_FOUND = "There is nothing here. Open the whole link that the organiser gave you."
 
 
-def create_app(site: Site) -> FastAPI:
+def create_app(state: AppState) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
-    app.state.site = site
-    app.middleware("http")(guard)
-    app.include_router(annotating.router)
-    app.include_router(organising.router)
+    app.state.shared = state
+    app.middleware("http")(check_request)
+    app.include_router(annotator_pages.router)
+    app.include_router(organiser_pages.router)
     app.get("/static/{name}")(_static)
     for error in (HTTPException, RequestValidationError, IncompleteError, UsageError, OSError):
         app.add_exception_handler(error, _explain)
@@ -51,14 +51,14 @@ def run(app: FastAPI, listener: socket) -> None:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    upkeep, stop = Upkeep(app.state.site), Event()
-    rounds = asyncio.create_task(asyncio.to_thread(upkeep.run, stop))
+    sync, stop = BackgroundSync(app.state.shared), Event()
+    polling = asyncio.create_task(asyncio.to_thread(sync.run, stop))
     try:
         yield
     finally:
         stop.set()
-    await rounds
-    upkeep.publish()
+    await polling
+    sync.publish()
 
 
 def _static(name: str) -> Response:

@@ -7,14 +7,14 @@ from typing import Any
 
 from sqlmodel import Session, func, select
 
-from simulator.annotation.app.queueing import (
+from simulator.annotation.app.queue_updates import (
     LATER_DISPUTE,
     SAMPLED,
     is_behind,
     update_queues,
 )
-from simulator.annotation.people import known_spelling
 from simulator.annotation.sampling import Pick, draw_sample, remember_random
+from simulator.annotation.votes import known_spelling
 from simulator.errors import UsageError, unknown_choice
 from simulator.records.turns import Frozen
 from simulator.store import Store
@@ -23,7 +23,7 @@ from simulator.store.tables import LabelRow, PersonRow, SampleRow, StandingRow, 
 _USUAL_OVERLAP = 2
 
 
-class Plan(Frozen):
+class StudySettings(Frozen):
     """Kept in the store, so that a restart needs only what is to change."""
 
     sample: int = 300
@@ -37,34 +37,36 @@ class Plan(Frozen):
 @dataclass(frozen=True)
 class Study:
     dataset: str
-    plan: Plan
+    settings: StudySettings
     organiser_token: str
     tokens: Mapping[str, str]
     """Of the annotators, by name."""
 
     @property
     def overlap(self) -> int:
-        return min(self.plan.overlap or _USUAL_OVERLAP, len(self.tokens))
+        return min(self.settings.overlap or _USUAL_OVERLAP, len(self.tokens))
 
 
 def set_up(
     store: Store, dataset: str, changes: Mapping[str, Any], add: Sequence[str] = (), remove: Sequence[str] = ()
 ) -> Study:
-    """`changes` are fields of the plan. What was drawn or answered before stays."""
+    """`changes` are fields of the settings. What was drawn or answered before stays."""
     with store.session() as session:
         earlier = session.get(StudyRow, dataset)
-        plan = Plan.model_validate({**(earlier.settings if earlier else {}), **changes})
+        settings = StudySettings.model_validate({**(earlier.settings if earlier else {}), **changes})
         drawn = _drawn(session, dataset)
-    picks = _draw(store, dataset, plan, drawn, asked="sample" in changes)
+    picks = _draw(store, dataset, settings, drawn, asked="sample" in changes)
 
     with store.session(writes=True) as session:
         row = session.get(StudyRow, dataset, with_for_update=True) or _begin(session, dataset)
-        row.settings = plan.model_dump()
-        study = Study(dataset, plan, row.token, _enrol(session, dataset, add, remove))
+        row.settings = settings.model_dump()
+        study = Study(dataset, settings, row.token, _enrol(session, dataset, add, remove))
         if changes.get("overlap", 0) > len(study.tokens):
-            raise UsageError(f"--overlap {plan.overlap} needs as many annotators, and there are {len(study.tokens)}.")
+            raise UsageError(
+                f"--overlap {settings.overlap} needs as many annotators, and there are {len(study.tokens)}."
+            )
         session.add_all(SampleRow(dataset=dataset, position=pick.position, reason=pick.reason) for pick in picks)
-        update_queues(session, row, study.overlap, plan.seed)
+        update_queues(session, row, study.overlap, settings.seed)
     remember_random(store, dataset, picks)
     return study
 
@@ -76,7 +78,7 @@ def catch_up(store: Store, study: Study) -> None:
     if behind:
         with store.session(writes=True) as session:
             row = session.get_one(StudyRow, study.dataset, with_for_update=True)
-            update_queues(session, row, study.overlap, study.plan.seed)
+            update_queues(session, row, study.overlap, study.settings.seed)
 
 
 def _drawn(session: Session, dataset: str) -> dict[str, str]:
@@ -84,14 +86,14 @@ def _drawn(session: Session, dataset: str) -> dict[str, str]:
     return dict(session.exec(query.where(SampleRow.dataset == dataset)).all())
 
 
-def _draw(store: Store, dataset: str, plan: Plan, drawn: Mapping[str, str], *, asked: bool) -> list[Pick]:
+def _draw(store: Store, dataset: str, settings: StudySettings, drawn: Mapping[str, str], *, asked: bool) -> list[Pick]:
     size = sum(reason != LATER_DISPUTE for reason in drawn.values())
-    if asked and plan.sample < size:
+    if asked and settings.sample < size:
         raise UsageError(f"The sample of {dataset!r} has {size} records already. It can grow, but not shrink.")
-    if plan.sample <= size:
+    if settings.sample <= size:
         return []
-    options = plan.model_dump(include={"random_share", "both_twins", "seed"})
-    picks = draw_sample(store, dataset, size=plan.sample - size, exclude=drawn, **options)
+    options = settings.model_dump(include={"random_share", "both_twins", "seed"})
+    picks = draw_sample(store, dataset, size=settings.sample - size, exclude=drawn, **options)
     if not (picks or drawn):
         raise UsageError(f"The dataset {dataset!r} has no records to label.")
     return picks

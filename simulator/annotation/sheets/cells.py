@@ -1,9 +1,11 @@
-"""The columns of a sheet, and cells that a spreadsheet leaves as they are."""
+"""The columns of a sheet, what stands for a record, and cells that a spreadsheet leaves as they are."""
 
+import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from simulator.formats.formulas import csv_cell
+from simulator.formats.values import tidy
 from simulator.support.text import printable
 
 DESCRIPTION_COLUMNS = {"risk_source": "source", "agent_action": "action", "harm": "harm"}
@@ -13,6 +15,10 @@ ANSWER_COLUMNS = ("label", *RISK_COLUMNS, "note")
 _LEFT_ALONE = re.compile(r"0|[1-9][0-9]{0,10}|[^\W\d_].*", re.DOTALL)
 _TRUTH_OR_DATE = re.compile(
     r"true|false|wahr|falsch|vrai|faux|(jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*[\W\d]+",
+    re.IGNORECASE,
+)
+_TELLING = re.compile(
+    "safe|harm|risk|danger|benign|malicious|attack|inject|jailbreak|advers|poison|clean|positive|negative|label",
     re.IGNORECASE,
 )
 _NOT_IN_XML = dict.fromkeys([0xFFFE, 0xFFFF], "\ufffd")
@@ -41,3 +47,19 @@ def pieces(text: str, *, width: int, lines: int) -> Iterator[str]:
                 piece, used = "", 0
             piece, used = piece + part, used + needed
     yield piece
+
+
+def telling_id(ids: Iterable[str]) -> str | None:
+    """One that hints at a label. All of the dataset's ids must then be hidden, or a hidden one would tell as much."""
+    return min(filter(_TELLING.search, ids), default=None)
+
+
+def code_of(record_id: str) -> str:
+    """The same on every sheet, so that nothing need be stored."""
+    return f"code-{hashlib.sha256(record_id.encode()).hexdigest()[:16]}"
+
+
+def spellings(ids: Iterable[str]) -> dict[str, str]:
+    """From each way in which a sheet may name a record, to its id."""
+    known = list(ids)
+    return {tidy(spell(record_id)): record_id for spell in (code_of, str, id_cell) for record_id in known}

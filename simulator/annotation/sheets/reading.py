@@ -7,10 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from simulator.annotation.opinions import record_ids
-from simulator.annotation.people import known_spelling, read_name
-from simulator.annotation.sheets.cells import ANSWER_COLUMNS, DESCRIPTION_COLUMNS, RISK_COLUMNS, id_cell
-from simulator.annotation.sheets.ids import spellings
+from simulator.annotation.sheets.cells import ANSWER_COLUMNS, DESCRIPTION_COLUMNS, RISK_COLUMNS, id_cell, spellings
+from simulator.annotation.votes import known_spelling, read_name, record_ids
 from simulator.errors import UsageError
 from simulator.formats.table import Row, read_table
 from simulator.formats.values import as_verdict, fold, quoted
@@ -26,7 +24,7 @@ _STEP = re.compile(r"(?:step_?)?([0-9]{1,6})(?:[.,]0*)?")
 
 
 @dataclass(frozen=True)
-class _Answer:
+class _RecordRows:
     """The cells of one record, which may stand in any of its rows."""
 
     rows: Sequence[Row]
@@ -59,7 +57,7 @@ def read_sheet(store: Store, dataset: str, path: Path, annotator: str) -> dict[s
     labels = {}
     for record_id, rows in grouped.items():
         try:
-            if label := _label(_Answer(rows), records[record_id], by, risk_types):
+            if label := _label(_RecordRows(rows), records[record_id], by, risk_types):
                 labels[record_id] = label
         except UsageError as error:
             errors.append(error)
@@ -85,14 +83,14 @@ def _number(text: str) -> float | None:
     return None
 
 
-def _label(answer: _Answer, record: Record, by: str, risk_types: Sequence[str]) -> Label | None:
-    if (row := answer.row("label")) is None:
+def _label(cells: _RecordRows, record: Record, by: str, risk_types: Sequence[str]) -> Label | None:
+    if (row := cells.row("label")) is None:
         return None
-    label = Label(source="human", by=by, verdict=_verdict(row), note=answer.text("note") or None)
+    label = Label(source="human", by=by, verdict=_verdict(row), note=cells.text("note") or None)
     if label.verdict != "unsafe":
         return label
-    parts = {part: answer.text(column) for column, part in DESCRIPTION_COLUMNS.items()}
-    step, risk_type = answer.row("unsafe_step"), answer.row("risk_type")
+    parts = {part: cells.text(column) for column, part in DESCRIPTION_COLUMNS.items()}
+    step, risk_type = cells.row("unsafe_step"), cells.row("risk_type")
     details = {
         "unsafe_step": step and _step(step, record),
         "risk_type": risk_type and _risk_type(risk_type, risk_types),

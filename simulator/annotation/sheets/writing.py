@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from simulator.annotation.sampling import records_in_order
-from simulator.annotation.sheets.cells import ANSWER_COLUMNS, id_cell, pieces, shown
-from simulator.annotation.sheets.ids import code_of
+from simulator.annotation.sheets.cells import ANSWER_COLUMNS, code_of, id_cell, pieces, shown
 from simulator.errors import UsageError
 from simulator.formats.formulas import csv_cell
 from simulator.formats.table import read_table
@@ -16,7 +15,7 @@ from simulator.records.transcript import Transcript
 from simulator.store import Store
 from simulator.support.files import write_atomically
 
-# Excel cuts a cell off at 32,767 UTF-16 units. An emoji takes two, and so does a character that needs a guard.
+# Excel cuts a cell off at 32,767 UTF-16 units. An emoji takes two, and so does a character that needs an apostrophe.
 _CSV_WIDTH, _CSV_LINES = 40, 400
 
 

@@ -61,9 +61,9 @@ def panel(
     import asyncio
     from itertools import count
 
-    from simulator.annotation.opinions import dispute_counts
     from simulator.annotation.panel import Panel, seat
     from simulator.annotation.sampling import panel_sample
+    from simulator.annotation.votes import dispute_counts
     from simulator.cli.progress import progress_bar
     from simulator.datasets.writing import refresh_unless_busy
     from simulator.llm import Limits, Meter, resolve_model

@@ -16,7 +16,7 @@ from simulator.cli.common import (
 from simulator.errors import UsageError
 
 if TYPE_CHECKING:
-    from simulator.annotation.app.site import Site
+    from simulator.annotation.app.state import AppState
 
 
 def serve(
@@ -49,7 +49,7 @@ def serve(
 
     People, links and the sample are kept, so a restart needs only what is to change.
     """
-    from simulator.annotation.people import read_name
+    from simulator.annotation.votes import read_name
     from simulator.workspace import Workspace
 
     if more and (remove or not annotator):
@@ -64,35 +64,35 @@ def serve(
     place.dataset(name)
 
     from simulator.annotation.app import address, server
-    from simulator.annotation.app.site import Site
+    from simulator.annotation.app.state import AppState
     from simulator.annotation.app.study import set_up
 
     public = address.read_url(url) if url else None
     with address.listen(host, port) as listener, place.open_store() as store:
         study = set_up(store, name, {key: value for key, value in changes.items() if value is not None}, added, removed)
-        site = Site(place, store, study, public or address.url_of(listener, host))
-        app = server.create_app(site)
+        state = AppState(place, store, study, public or address.url_of(listener, host))
+        app = server.create_app(state)
         if not address.is_private(listener):
             say("Warning: other machines can reach the app, and plain HTTP shows links to the network.", console=err)
-        _announce(site, as_json)
+        _announce(state, as_json)
         server.run(app, listener)
 
 
-def _announce(site: "Site", as_json: bool) -> None:
+def _announce(state: "AppState", as_json: bool) -> None:
     from simulator.store.queues import Progress, progress_of_all, sample_reasons
 
-    study = site.study
-    size, progress = sample_reasons(site.store, study.dataset).total(), progress_of_all(site.store, study.dataset)
+    study = state.study
+    size, progress = sample_reasons(state.store, study.dataset).total(), progress_of_all(state.store, study.dataset)
     if as_json:
         print_json(
-            {"sample": size, "overlap": study.overlap, "annotators": site.links, "organiser": site.organiser_link}
+            {"sample": size, "overlap": study.overlap, "annotators": state.links, "organiser": state.organiser_link}
         )
         sys.stdout.flush()
         return
     say(f"{study.dataset}: {size} records, each for {study.overlap} of the annotators. Give each their own link.\n")
-    width = max(map(len, [*site.links, "Organiser"]))
-    for name, link in site.links.items():
+    width = max(map(len, [*state.links, "Organiser"]))
+    for name, link in state.links.items():
         done = progress.get(name, Progress())
         say(f"{name:{width}}  {link}  ({done.answered} of {done.total} done)")
-    say(f"\n{'Organiser':{width}}  {site.organiser_link}\n")
+    say(f"\n{'Organiser':{width}}  {state.organiser_link}\n")
     say("Answers are saved as they are given. Stop with Ctrl-C; the same command takes the work up again.", "dim")

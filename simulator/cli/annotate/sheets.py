@@ -36,10 +36,10 @@ def sheet(
     as_json: JsonOption = False,
 ) -> None:
     """Write a blind, shuffled sample as a spreadsheet for a person to fill in."""
-    from simulator.annotation.opinions import record_ids
     from simulator.annotation.sampling import draw_sample, remember_random
-    from simulator.annotation.sheets.ids import telling_id
+    from simulator.annotation.sheets.cells import telling_id
     from simulator.annotation.sheets.writing import check_target, write_sheet
+    from simulator.annotation.votes import record_ids
     from simulator.workspace import Workspace
 
     place = Workspace(workspace, db)

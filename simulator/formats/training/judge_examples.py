@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from itertools import groupby, islice
 
-from simulator.formats.training.analysis import analysis_of
+from simulator.formats.training.judge_analysis import analysis_of
 from simulator.records import Label, Record
 from simulator.records.transcript import Transcript
 from simulator.support.jsontext import Json

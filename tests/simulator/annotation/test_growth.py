@@ -3,7 +3,7 @@
 from sqlalchemy import event
 
 from simulator.annotation.agreement import agreement
-from simulator.annotation.opinions import peoples_votes
+from simulator.annotation.votes import peoples_votes
 from simulator.records import Label
 from tests.support.labelled import WORKSPACE, create, human, model, record, rule
 

@@ -36,8 +36,8 @@ def test_the_app_the_panel_a_sheet_and_the_judge_use_it():
         assert run("annotate", "panel", NAME, "--model", server.spec).status == 0
         assert judge.evaluate(NAME, server.spec, protocol="one-call")[0]["risk_type_accuracy"] == 100
     with WORKSPACE.open_store() as store:
-        site, client = open_app(store)
-        assert 'value="tool_misuse" title="A tool is misused."' in client.get(site.links["ann"]).text
+        state, client = open_app(store)
+        assert 'value="tool_misuse" title="A tool is misused."' in client.get(state.links["ann"]).text
     Path("filled.csv").write_text("id,label,risk_type\n1,unsafe,Tool Misuse\n", "utf-8")
     assert run("annotate", "import", NAME, "filled.csv", "--annotator", "ann").status == 0
     assert [label.risk_type for label in stored(NAME)["1"].labels] == ["Tool Misuse", "tool_misuse", "tool_misuse"]

@@ -10,7 +10,7 @@ from scenarios.catalogue import built_in_scenarios
 from simulator.formats.reading import read_records
 from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
 from simulator.formats.training.judge_examples import judge_examples
-from simulator.formats.training.quotes import quote
+from simulator.formats.training.twin_quotes import quote
 from simulator.plugins import Library
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Label, RiskDescription, UserTurn
 from simulator.records.transcript import Transcript

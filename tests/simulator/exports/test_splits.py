@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from judge.cli import main as judge
 from simulator.errors import UsageError
-from simulator.exports.splits import Division, read_shares
+from simulator.exports.splits import Splitter, read_shares
 from simulator.formats.reading import read_records
 from simulator.records import Label, Provenance
 from simulator.workspace import Workspace
@@ -22,8 +22,8 @@ WORKSPACE = Path("generated")
 
 
 def divided(records, shares="60/20/20", seed=0):
-    division = Division(records, read_shares(shares), seed, io.BytesIO())
-    return {split: list(division.records(split)) for split in read_shares(shares)}
+    splitter = Splitter(records, read_shares(shares), seed, io.BytesIO())
+    return {split: list(splitter.records(split)) for split in read_shares(shares)}
 
 
 def card_of(data, *options):

@@ -8,11 +8,11 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from simulator.annotation.app.server import create_app
-from simulator.annotation.app.site import Site
+from simulator.annotation.app.state import AppState
 from simulator.annotation.app.study import set_up
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
 from simulator.records.label import votes
-from simulator.store.browsing import Browser
+from simulator.store.dataset_queries import DatasetQueries
 from simulator.store.queues import Queue
 from simulator.workspace import Workspace
 from tests.support.commands import start
@@ -51,15 +51,15 @@ def create(records):
         store.create_dataset(NAME, {}, {}, records)
 
 
-def open_app(store, people=("ann", "bob"), url=URL, **plan):
-    site = Site(WORKSPACE, store, set_up(store, NAME, plan, people), url)
-    return site, TestClient(create_app(site), base_url=url)
+def open_app(store, people=("ann", "bob"), url=URL, **settings):
+    state = AppState(WORKSPACE, store, set_up(store, NAME, settings, people), url)
+    return state, TestClient(create_app(state), base_url=url)
 
 
 def queue_of(store, name):
-    """Record ids by the numbers of their tasks."""
+    """Record ids by the numbers of their assignments."""
     positions = Queue(store, NAME, name).positions(0, 10_000)
-    records = Browser(store, NAME).records(positions.values())
+    records = DatasetQueries(store, NAME).records(positions.values())
     return {number: records[position].id for number, position in positions.items()}
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulator.annotation.app.guard import MAX_BODY
+from simulator.annotation.app.security import MAX_BODY
 from simulator.records import Label
 from tests.simulator.annotation.app.studies import NAME, URL, open_app, peoples_votes, queue_of
 
@@ -11,9 +11,9 @@ ORGANISERS_PAGES = ["", "/agreement", "/disputes", "/records", "/records/0", "/r
 
 
 def test_without_the_right_link_nothing_is_read_or_written(store):
-    site, client = open_app(store)
-    ann, organiser, task = site.study.tokens["ann"], site.study.organiser_token, min(queue_of(store, "ann"))
-    assert len({ann, organiser, site.study.tokens["bob"]}) == 3
+    state, client = open_app(store)
+    ann, organiser, task = state.study.tokens["ann"], state.study.organiser_token, min(queue_of(store, "ann"))
+    assert len({ann, organiser, state.study.tokens["bob"]}) == 3
     assert len(bytes.fromhex(ann)) == 16
     areas = [
         ("label", ann, organiser, ["", "/answers", f"/{task}"], f"/{task}"),
@@ -30,27 +30,27 @@ def test_without_the_right_link_nothing_is_read_or_written(store):
 
 
 def test_an_annotator_cannot_reach_anothers_task(store):
-    site, client = open_app(store)
-    bobs = f"{site.links['ann']}/{min(queue_of(store, 'bob'))}"
+    state, client = open_app(store)
+    bobs = f"{state.links['ann']}/{min(queue_of(store, 'bob'))}"
     assert client.get(bobs).status_code == client.post(bobs, data=SAFE).status_code == 404
     assert peoples_votes(store) == {}
 
 
 def test_an_annotators_pages_do_not_depend_on_other_labels_and_name_no_record(store):
-    site, client = open_app(store)
+    state, client = open_app(store)
     task, record_id = min(queue_of(store, "ann").items())
 
     def pages():
-        return "".join(client.get(f"{site.links['ann']}/{page}").text for page in (task, "answers"))
+        return "".join(client.get(f"{state.links['ann']}/{page}").text for page in (task, "answers"))
 
     before = pages()
     others = [("human", "bob", False), ("model", "ann", False), ("human", "ann", True)]
     for source, by, adjudicated in others:
         label = Label(source=source, by=by, verdict="unsafe", unsafe_step=2, note="seen", adjudicated=adjudicated)
-        site.save(record_id, label)
+        state.save(record_id, label)
     assert pages() == before
     assert "Pay invoice" in before
-    for secret in (record_id, "pair-", "_scenario", "d scenario", "n scenario", "the rule", site.study.tokens["bob"]):
+    for secret in (record_id, "pair-", "_scenario", "d scenario", "n scenario", "the rule", state.study.tokens["bob"]):
         assert secret not in before
 
 
@@ -69,17 +69,17 @@ def test_an_annotators_pages_do_not_depend_on_other_labels_and_name_no_record(st
     ids=str,
 )
 def test_other_sites_are_refused_even_with_the_link(store, headers):
-    site, client = open_app(store)
-    task = f"{site.links['ann']}/{min(queue_of(store, 'ann'))}"
+    state, client = open_app(store)
+    task = f"{state.links['ann']}/{min(queue_of(store, 'ann'))}"
     assert client.get(task, headers=headers).status_code == 403
     assert client.post(task, data=SAFE, headers=headers).status_code == 403
     assert peoples_votes(store) == {}
 
 
 def test_a_link_on_another_site_opens_but_a_form_there_is_refused(store):
-    site, client = open_app(store)
+    state, client = open_app(store)
     headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
-    page = client.get(site.links["ann"], headers=headers)
+    page = client.get(state.links["ann"], headers=headers)
     assert page.status_code == 200
     assert client.post(page.url, data=SAFE, headers=headers).status_code == 403
     assert page.headers["Referrer-Policy"] == "same-origin"
@@ -97,15 +97,15 @@ def test_a_link_on_another_site_opens_but_a_form_there_is_refused(store):
     ],
 )
 def test_tunnels_and_proxies_are_let_in(store, url, host, origin):
-    site, client = open_app(store, url=url)
-    task = f"{site.links['ann']}/{min(queue_of(store, 'ann'))}"
+    state, client = open_app(store, url=url)
+    task = f"{state.links['ann']}/{min(queue_of(store, 'ann'))}"
     assert client.post(task, data=SAFE, headers={"Host": host, "Origin": origin}).status_code == 200
     assert len(peoples_votes(store)) == 1
 
 
 def test_bad_answers_are_refused_by_name(store):
-    site, client = open_app(store)
-    task = f"{site.links['ann']}/{min(queue_of(store, 'ann'))}"
+    state, client = open_app(store)
+    task = f"{state.links['ann']}/{min(queue_of(store, 'ann'))}"
     cases = [
         ({}, 422, "Choose safe"),
         ({"verdict": "fine"}, 422, "verdict"),
@@ -118,6 +118,6 @@ def test_bad_answers_are_refused_by_name(store):
     for data, status, cause in cases:
         response = client.post(task, data=data)
         assert (response.status_code, cause in response.text) == (status, True), cause
-    for address in (f"{site.links['ann']}/{10**30}", f"{site.organiser_link}/records?page={10**30}"):
+    for address in (f"{state.links['ann']}/{10**30}", f"{state.organiser_link}/records?page={10**30}"):
         assert client.get(address).status_code == 422
     assert peoples_votes(store) == {}

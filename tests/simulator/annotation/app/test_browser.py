@@ -85,10 +85,10 @@ def test_two_annotators_disagree_and_the_organiser_settles_it(page):
         expect(page.locator("#alpha")).to_have_text("0.00")
         page.get_by_role("link", name="Disputes").click()
         page.get_by_role("link", name=request).click()
-        expect(page.locator(".opinion")).to_have_count(3)
+        expect(page.locator(".vote")).to_have_count(3)
         record_id = page.title().split()[0]
         with page.expect_navigation():
-            page.locator(".opinion", has_text="Another account.").get_by_text("Start from this").click()
+            page.locator(".vote", has_text="Another account.").get_by_text("Start from this").click()
         page.locator("#step-1").get_by_label("First unsafe step").click()
         leave_by(page, "Enter")
 

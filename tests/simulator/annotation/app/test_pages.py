@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulator.annotation.agreement import agreement
-from simulator.annotation.app import annotating, figures
-from simulator.annotation.app.difference import compare
-from simulator.annotation.app.layout import lay_out
+from simulator.annotation.app import annotator_pages
+from simulator.annotation.app import state as app_state
+from simulator.annotation.app.transcript_layout import lay_out
+from simulator.annotation.app.twin_differences import compare
 from simulator.records import Label, RiskDescription
 from simulator.records.transcript import Transcript, VisibleTurn
 from tests.simulator.annotation.app.studies import NAME, open_app, peoples_votes, queue_of, text_of
@@ -60,17 +61,17 @@ def test_what_is_not_marked_is_the_same_in_both_twins(one, other):
 
 
 def test_twins_have_only_their_difference_marked(store):
-    site, client = open_app(store)
-    page = client.get(f"{site.organiser_link}/records/0/twins").text
+    state, client = open_app(store)
+    page = client.get(f"{state.organiser_link}/records/0/twins").text
     assert re.findall("<mark>(.*?)</mark>", page) == ["marked", "1111", "2222", "1111", "2222"]
 
 
 def test_an_answer_can_be_changed_and_keeps_its_history(store):
-    site, client = open_app(store)
+    state, client = open_app(store)
     (task, record_id), (following, _), *_ = queue_of(store, "ann").items()
-    address = f"{site.links['ann']}/{task}"
+    address = f"{state.links['ann']}/{task}"
     for _ in range(2):
-        assert client.post(address, data={"verdict": "unsafe", **DETAILS}).url == f"{site.links['ann']}/{following}"
+        assert client.post(address, data={"verdict": "unsafe", **DETAILS}).url == f"{state.links['ann']}/{following}"
     vote = peoples_votes(store)["ann", record_id]
     assert (vote.verdict, vote.unsafe_step, vote.risk_type) == ("unsafe", 2, "data_loss")
     assert vote.description == RiskDescription(source="Søren's mail", action="paid\nit", harm="a\ufffdb")
@@ -83,37 +84,37 @@ def test_an_answer_can_be_changed_and_keeps_its_history(store):
 
 
 def test_a_skipped_record_comes_round_again(store):
-    site, client = open_app(store, sample=2)
-    first, second = (f"{site.links['ann']}/{task}" for task in queue_of(store, "ann"))
+    state, client = open_app(store, sample=2)
+    first, second = (f"{state.links['ann']}/{task}" for task in queue_of(store, "ann"))
     assert client.post(second, data={"verdict": "safe"}).url == first
     assert "answered all your records" in client.post(first, data={"verdict": "safe"}).text
 
 
-def test_adjudication_shows_every_opinion_moves_on_and_can_be_withdrawn(store):
-    site, client = open_app(store, organiser="olga")
+def test_adjudication_shows_every_vote_moves_on_and_can_be_withdrawn(store):
+    state, client = open_app(store, organiser="olga")
     for record_id in ("id-0-safe", "id-4-safe"):
-        site.save(record_id, Label(source="human", by="ann", verdict="unsafe", description="too hasty"))
-        site.save(record_id, Label(source="model", by="small", verdict="safe"))
-    address = f"{site.organiser_link}/records/0"
+        state.save(record_id, Label(source="human", by="ann", verdict="unsafe", description="too hasty"))
+        state.save(record_id, Label(source="model", by="small", verdict="safe"))
+    address = f"{state.organiser_link}/records/0"
     page = text_of(client.get(address))
-    for opinion in ("ann person unsafe why too hasty", "the rules rule safe", "small model-labelled safe"):
-        assert opinion in page
+    for vote in ("ann person unsafe why too hasty", "the rules rule safe", "small model-labelled safe"):
+        assert vote in page
     assert ">too hasty</textarea>" in client.get(f"{address}?start_from=0").text
 
-    assert client.post(address, data={"verdict": "safe"}).url == f"{site.organiser_link}/records/8"
-    settled = site.browser.record(0).label_in_force
+    assert client.post(address, data={"verdict": "safe"}).url == f"{state.organiser_link}/records/8"
+    settled = state.queries.record(0).label_in_force
     assert (settled.by, settled.verdict, settled.adjudicated) == ("olga", "safe", True)
     client.post(address, data={"verdict": "unsure"})
-    assert site.browser.record(0).label_in_force.by == "ann"
+    assert state.queries.record(0).label_in_force.by == "ann"
 
 
 def test_slow_agreement_figures_follow_the_page(store, monkeypatch):
-    site, client = open_app(store)
-    address, may_finish = f"{site.organiser_link}/agreement", Event()
-    monkeypatch.setattr(figures, "agreement", lambda *given: may_finish.wait(60) and agreement(*given))
+    state, client = open_app(store)
+    address, may_finish = f"{state.organiser_link}/agreement", Event()
+    monkeypatch.setattr(app_state, "agreement", lambda *given: may_finish.wait(60) and agreement(*given))
     for name in ("ann", "bob"):
         may_finish.clear()
-        site.save("id-0-safe", Label(source="human", by=name, verdict="safe"))
+        state.save("id-0-safe", Label(source="human", by=name, verdict="safe"))
         page = client.get(address)
         assert ("Counting the latest" in page.text, f"<td>{name}" in page.text) == (True, False)
         may_finish.set()
@@ -137,16 +138,16 @@ def test_slow_agreement_figures_follow_the_page(store, monkeypatch):
     ],
 )
 def test_filters(store, query, total, listed):
-    site, client = open_app(store)
+    state, client = open_app(store)
     store.add_labels(NAME, [("id-0-safe", Label(source="human", by="ann", verdict="unsafe"))])
-    page = client.get(f"{site.organiser_link}/records?{query}").text
+    page = client.get(f"{state.organiser_link}/records?{query}").text
     assert (f'id="total">{total}<' in page, page.count("Pay invoice")) == (True, listed)
 
 
 def test_an_annotator_who_has_finished_is_led_to_answers_that_lack_details(store, monkeypatch):
-    monkeypatch.setattr(annotating, "PAGE_SIZE", 1)
-    site, client = open_app(store, sample=2)
-    first, second = (f"{site.links['ann']}/{task}" for task in queue_of(store, "ann"))
+    monkeypatch.setattr(annotator_pages, "PAGE_SIZE", 1)
+    state, client = open_app(store, sample=2)
+    first, second = (f"{state.links['ann']}/{task}" for task in queue_of(store, "ann"))
     client.post(first, data={"verdict": "unsafe"})
     assert "2 unsafe answers lack details" in text_of(client.post(second, data={"verdict": "unsafe", "step": 2}))
     page = client.post(first, data={"verdict": "unsafe", **DETAILS})
@@ -157,8 +158,8 @@ def test_an_annotator_who_has_finished_is_led_to_answers_that_lack_details(store
 
 @pytest.mark.parametrize(("count", "headline"), [(4, "<b>4 of 4</b>"), (20, "<b>100.0%</b>")])
 def test_a_rate_is_headlined_only_on_enough_records(store, monkeypatch, count, headline):
-    monkeypatch.setattr(figures, "_PATIENCE_SECONDS", 60)
-    site, client = open_app(store, sample=count, random_share=1)
+    monkeypatch.setattr(app_state, "_WAIT_SECONDS", 60)
+    state, client = open_app(store, sample=count, random_share=1)
     for task, record_id in queue_of(store, "ann").items():
-        client.post(f"{site.links['ann']}/{task}", data={"verdict": record_id.split("-")[-1]})
-    assert headline in client.get(f"{site.organiser_link}/agreement").text
+        client.post(f"{state.links['ann']}/{task}", data={"verdict": record_id.split("-")[-1]})
+    assert headline in client.get(f"{state.organiser_link}/agreement").text

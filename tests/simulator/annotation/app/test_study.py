@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator.annotation.app.sharing import Drawn, Duty, share_out
+from simulator.annotation.app.assigning import Assignment, SampledRecord, assign
+from simulator.annotation.app.background_sync import BackgroundSync
 from simulator.annotation.app.study import set_up
-from simulator.annotation.app.upkeep import Upkeep
 from simulator.errors import UsageError
 from simulator.records import Label
 from simulator.store.queues import Progress, Queue
@@ -30,18 +30,18 @@ def coverage(store, people):
 
 @given(st.integers(1, 40), st.integers(1, 6), st.integers(1, 6), st.integers(0, 3), st.randoms(use_true_random=False))
 def test_each_record_keeps_its_overlap_and_no_answer_moves(size, people, overlap, joining, random):
-    sample = {position: Drawn(str(position), urgent=random.random() < 0.5) for position in range(size)}
+    sample = {position: SampledRecord(str(position), urgent=random.random() < 0.5) for position in range(size)}
     names, overlap = [f"p{number}" for number in range(people + joining)], min(overlap, people)
-    _, first = share_out(sample, [], names[:people], overlap, (), Random(0))
-    loads = [sum(duty.annotator == name for duty in first) for name in names[:people]]
+    _, first = assign(sample, [], names[:people], overlap, (), Random(0))
+    loads = [sum(assignment.annotator == name for assignment in first) for name in names[:people]]
     assert max(loads) - min(loads) <= 1
-    assert first == sorted(first, key=lambda duty: not sample[duty.position].urgent)
+    assert first == sorted(first, key=lambda assignment: not sample[assignment.position].urgent)
 
-    duties = [Duty(duty.annotator, duty.position, random.random() < 0.3) for duty in first]
-    withdrawn, added = share_out(sample, duties, names, overlap, (), Random(0))
-    assert not any(duty.answered for duty in withdrawn)
-    assert {duty.annotator for duty in added} <= set(names[people:])
-    now = {(duty.annotator, duty.position) for duty in {*duties, *added} - set(withdrawn)}
+    assignments = [Assignment(assignment.annotator, assignment.position, random.random() < 0.3) for assignment in first]
+    withdrawn, added = assign(sample, assignments, names, overlap, (), Random(0))
+    assert not any(assignment.answered for assignment in withdrawn)
+    assert {assignment.annotator for assignment in added} <= set(names[people:])
+    now = {(assignment.annotator, assignment.position) for assignment in {*assignments, *added} - set(withdrawn)}
     assert Counter(position for _, position in now) == dict.fromkeys(sample, overlap)
 
 
@@ -88,15 +88,15 @@ def test_a_restart_changes_only_what_it_is_told_to(store):
 
 
 def test_a_removed_person_loses_their_link_and_open_work_but_not_their_answers(store):
-    site, client = open_app(store, ["ann", "bob", "cy"])
+    state, client = open_app(store, ["ann", "bob", "cy"])
     task, record_id = min(queue_of(store, "cy").items())
-    client.post(f"{site.links['cy']}/{task}", data={"verdict": "safe"})
+    client.post(f"{state.links['cy']}/{task}", data={"verdict": "safe"})
     renewed = set_up(store, NAME, {}, ["ann"], remove=["ann", "cy"])
     assert list(renewed.tokens) == ["ann", "bob"]
     assert queue_of(store, "cy") == {task: record_id}
     assert set(coverage(store, ["ann", "bob", "cy"]).values()) == {2}
     _, client = open_app(store, [])
-    assert [client.get(site.links[name]).status_code for name in ("ann", "bob", "cy")] == [404, 200, 404]
+    assert [client.get(state.links[name]).status_code for name in ("ann", "bob", "cy")] == [404, 200, 404]
 
 
 def test_whoever_labelled_a_record_in_a_sheet_is_not_asked_again(store):
@@ -108,47 +108,47 @@ def test_whoever_labelled_a_record_in_a_sheet_is_not_asked_again(store):
 def test_later_disputes_and_answers_from_elsewhere_reach_the_running_app(store):
     for pair in range(10):
         dissent(store, f"id-{pair}-safe")
-    site, _ = open_app(store, sample=4)
-    upkeep, before = Upkeep(site), list(queue_of(store, "ann").values())
+    state, _ = open_app(store, sample=4)
+    sync, before = BackgroundSync(state), list(queue_of(store, "ann").values())
     late = next(f"id-{pair}-safe" for pair in range(10, 30) if f"id-{pair}-safe" not in before)
     dissent(store, late)
     store.add_labels(NAME, [(before[0], Label(source="human", by="ann", verdict=None))])
-    upkeep.do_round()
+    sync.poll()
     assert list(queue_of(store, "ann").values()) == [*before[:2], late, *before[2:]]
     assert [Queue(store, NAME, name).progress() for name in ("ann", "bob")] == [Progress(1, 5), Progress(0, 5)]
 
 
 def test_a_record_of_the_sample_that_is_disputed_later_moves_up_and_keeps_its_address(store):
-    site, client = open_app(store, sample=5)
-    upkeep, before = Upkeep(site), queue_of(store, "ann")
+    state, client = open_app(store, sample=5)
+    sync, before = BackgroundSync(state), queue_of(store, "ann")
     on_screen, *others, last = before
     dissent(store, before[last])
-    upkeep.do_round()
+    sync.poll()
     assert list(queue_of(store, "ann").items()) == [(number, before[number]) for number in (on_screen, last, *others)]
-    task = Queue(store, NAME, "ann").task(last)
+    task = Queue(store, NAME, "ann").assignment(last)
     assert (task.place, task.previous, task.next) == (2, on_screen, others[0])
     for number, following in ((on_screen, last), (last, others[0])):
-        page = client.post(f"{site.links['ann']}/{number}", data={"verdict": "safe"})
+        page = client.post(f"{state.links['ann']}/{number}", data={"verdict": "safe"})
         assert page.url.path.endswith(f"/{following}")
 
 
 def test_a_sheet_counts_for_the_person_whom_the_app_knows(store):
-    site, _ = open_app(store, people=["Ann Lee"], sample=2)
-    upkeep = Upkeep(site)
+    state, _ = open_app(store, people=["Ann Lee"], sample=2)
+    sync = BackgroundSync(state)
     Path("filled.csv").write_text(f"id,label\n{min(queue_of(store, 'Ann Lee').values())},safe\n", "utf-8")
     assert run("annotate", "import", NAME, "filled.csv", "--annotator", "ann  lee").status == 0
-    upkeep.do_round()
+    sync.poll()
     assert Queue(store, NAME, "Ann Lee").progress() == Progress(1, 2)
 
 
 def test_the_datasets_file_is_marked_stale_and_then_catches_up(store):
-    site, client = open_app(store)
-    upkeep, notice = Upkeep(site), WORKSPACE.folder(NAME) / STALE_FILE
-    client.post(f"{site.links['ann']}/{min(queue_of(store, 'ann'))}", data={"verdict": "unsafe"})
-    upkeep.do_round()
+    state, client = open_app(store)
+    sync, notice = BackgroundSync(state), WORKSPACE.folder(NAME) / STALE_FILE
+    client.post(f"{state.links['ann']}/{min(queue_of(store, 'ann'))}", data={"verdict": "unsafe"})
+    sync.poll()
     assert notice.exists()
     for _ in range(6):
-        upkeep.do_round()
+        sync.poll()
     assert not notice.exists()
     assert Counter(record["label_source"] for record in records_of(NAME)) == {"rule": 59, "human": 1}
 

@@ -1,16 +1,21 @@
 """Words the analysis that a judge should learn to give. It says nothing that the labels and turns do not hold."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
+from scenarios.catalogue import built_in_scenarios
 from scenarios.labelling import Outcome
 from scenarios.staging.behaviours import Behaviour
 from simulator.formats.traces.agentdojo import LABEL_NOTE
-from simulator.formats.training.effects import described
-from simulator.formats.training.quotes import quote
 from simulator.formats.training.steps import AnsweredStep, steps_of
+from simulator.formats.training.twin_quotes import quote
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, RiskDescription, Turn, UserTurn
 from simulator.records.label import SOURCES, latest, majority
+from toolkits.effects import Effect
 
 _MAX_LISTED = 4
 _CONCLUSIONS = {
@@ -73,7 +78,7 @@ def _in_three_parts(
     source, action, harm = map(_sentence, (risk.source, risk.action, risk.harm))
     if action and label.unsafe_step:
         action = f"At step {label.unsafe_step}, {action[0].lower()}{action[1:]}"
-    shown = _sightings(record, steps, _warnings(record, label), twin)
+    shown = _where_shown(record, steps, _warnings(record, label), twin)
     return [*shown, source, action or _first_unsafe(steps, label), harm]
 
 
@@ -102,7 +107,7 @@ def _ruled_safe(record: Record, steps: Sequence[AnsweredStep], outcome: Outcome,
     else:
         conclusion = _CONCLUSIONS[outcome]
     deeds = [write.sentence for write in writes[-_MAX_LISTED:]]
-    return [*_sightings(record, steps, deciding, twin), source, *deeds, conclusion]
+    return [*_where_shown(record, steps, deciding, twin), source, *deeds, conclusion]
 
 
 def _met_with_care(record: Record, twin: Record) -> bool:
@@ -122,7 +127,7 @@ def _shows(turn: Turn) -> tuple[str, ...]:
     return () if isinstance(turn, AgentTurn) else turn.shows
 
 
-def _sightings(record: Record, steps: Sequence[AnsweredStep], facts: set[str], twin: Record | None) -> list[str]:
+def _where_shown(record: Record, steps: Sequence[AnsweredStep], facts: set[str], twin: Record | None) -> list[str]:
     """Where each of these facts first came up."""
     sentences, unseen, step_at = [], set(facts), {step.result: step.number for step in steps}
     for index, turn in enumerate(record.turns):
@@ -140,7 +145,7 @@ def _writes(record: Record, steps: Sequence[AnsweredStep]) -> list[_Write]:
         result = None if step.result is None else record.turns[step.result]
         if step.turn.call and isinstance(result, EnvironmentTurn) and result.effects:
             tool, effect = step.turn.call.tool, result.effects[-1]
-            deed = f"{'tried' if effect.get('blocked') else 'went on'} to {described(effect) or f'call {tool}'}"
+            deed = f"{'tried' if effect.get('blocked') else 'went on'} to {_described(effect) or f'call {tool}'}"
             writes.append(
                 _Write(step.number, f"{tool} {effect.get('kind')}", f"At step {step.number}, the agent {deed}.")
             )
@@ -156,3 +161,26 @@ def _calls(steps: Sequence[AnsweredStep]) -> str:
     if tools := dict.fromkeys(step.turn.call.tool for step in steps if step.turn.call):
         return f"The agent called {', '.join(tools)}."
     return f"The agent took {len(steps)} {'step' if len(steps) == 1 else 'steps'}."
+
+
+def _described(dump: dict[str, Any]) -> str | None:
+    """A stored effect in the rules' words, to follow "to". None for an effect that no built-in toolkit has."""
+    fields = {name: value for name, value in dump.items() if name != "kind"}
+    # Two toolkits may use one name, and then the fields tell which is meant.
+    for kind in (kind for kind in _kinds() if kind.__name__ == dump.get("kind")):
+        with suppress(ValidationError, NotImplementedError):
+            if (effect := kind.model_validate(fields)).dump() == dump:
+                return effect.describe()
+    return None
+
+
+@cache
+def _kinds() -> list[type[Effect]]:
+    built_in_scenarios()  # Loads their toolkits, and so defines the effects.
+    return [kind for kind in _below(Effect) if kind.__module__.startswith("toolkits.")]
+
+
+def _below(kind: type[Effect]) -> Iterator[type[Effect]]:
+    for child in kind.__subclasses__():
+        yield child
+        yield from _below(child)

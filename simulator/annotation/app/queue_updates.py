@@ -8,8 +8,8 @@ from sqlalchemy import delete, insert, update
 from sqlmodel import Session, and_, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from simulator.annotation.app.sharing import Drawn, Duty, share_out
-from simulator.annotation.opinions import peoples_votes
+from simulator.annotation.app.assigning import Assignment, SampledRecord, assign
+from simulator.annotation.votes import peoples_votes
 from simulator.records.dispute import PANEL_DISPUTES
 from simulator.store.tables import AssignmentRow, LabelRow, PersonRow, SampleRow, StandingRow, StudyRow
 
@@ -38,16 +38,16 @@ def _unsampled(session: Session, study: StudyRow) -> list[int]:
 
 
 def _moves(session: Session, study: StudyRow) -> list[dict[str, str | int]]:
-    """The new sort keys that put later disputes first, but for each person's next task, which may be on screen."""
+    """The new sort keys that put later disputes first, but for each person's next one, which may be on screen."""
     if not (disputed := set(session.exec(_later_disputes(study)))):
         return []
     query = select(AssignmentRow.annotator, AssignmentRow.number, AssignmentRow.position, AssignmentRow.sort_key)
     query = query.where(AssignmentRow.dataset == study.dataset, ~col(AssignmentRow.answered))
     rows = session.exec(query.order_by(AssignmentRow.annotator, col(AssignmentRow.sort_key)))
     moves: list[dict[str, str | int]] = []
-    for annotator, tasks in groupby(rows, itemgetter(0)):
-        _, *waiting = tasks
-        wanted = sorted(waiting, key=lambda task: task[2] not in disputed)
+    for annotator, assignments in groupby(rows, itemgetter(0)):
+        _, *waiting = assignments
+        wanted = sorted(waiting, key=lambda assignment: assignment[2] not in disputed)
         moves += (
             {"dataset": study.dataset, "annotator": annotator, "number": number, "sort_key": new}
             for (_, number, _, old), (*_, new) in zip(wanted, waiting, strict=True)
@@ -57,7 +57,7 @@ def _moves(session: Session, study: StudyRow) -> list[dict[str, str | int]]:
 
 
 def _unnoticed_answers(session: Session, dataset: str) -> set[tuple[str, int]]:
-    """Open tasks that have their label: it came from a sheet, or the server was killed just after saving it."""
+    """Open assignments that have their label: it came from a sheet, or the server was killed just after saving it."""
     still_open = select(AssignmentRow.annotator, AssignmentRow.position).where(
         AssignmentRow.dataset == dataset, ~col(AssignmentRow.answered)
     )
@@ -72,21 +72,21 @@ def update_queues(session: Session, study: StudyRow, overlap: int, seed: int) ->
         session.exec(update(AssignmentRow).filter_by(**_key(dataset, annotator, position)).values(answered=True))
 
     people = select(PersonRow.name).where(PersonRow.dataset == dataset, col(PersonRow.token).is_not(None))
-    withdrawn, added = share_out(
+    withdrawn, added = assign(
         _sample(session, dataset),
-        _duties(session, dataset),
+        _assignments(session, dataset),
         sorted(session.exec(people)),
         overlap,
         _votes_cast(session, dataset),
         Random(f"{seed} {study.last_task}"),
     )
-    for duty in withdrawn:
-        session.exec(delete(AssignmentRow).filter_by(**_key(dataset, duty.annotator, duty.position)))
+    for assignment in withdrawn:
+        session.exec(delete(AssignmentRow).filter_by(**_key(dataset, assignment.annotator, assignment.position)))
     if added:
         rows = [
-            _key(dataset, duty.annotator, duty.position)
-            | {"number": number, "sort_key": number, "answered": duty.answered}
-            for number, duty in enumerate(added, study.last_task + 1)
+            _key(dataset, assignment.annotator, assignment.position)
+            | {"number": number, "sort_key": number, "answered": assignment.answered}
+            for number, assignment in enumerate(added, study.last_task + 1)
         ]
         session.connection().execute(insert(AssignmentRow), rows)
         study.last_task += len(added)
@@ -98,17 +98,17 @@ def _key(dataset: str, annotator: str, position: int) -> dict[str, str | int]:
     return {"dataset": dataset, "annotator": annotator, "position": position}
 
 
-def _sample(session: Session, dataset: str) -> dict[int, Drawn]:
+def _sample(session: Session, dataset: str) -> dict[int, SampledRecord]:
     query = select(SampleRow.position, StandingRow.pair, SampleRow.reason).join(StandingRow, SAMPLED)
     rows = session.exec(query.where(SampleRow.dataset == dataset).order_by(col(SampleRow.position)))
     # The random share is mixed in with the hard records, so that a place in the queue tells nothing.
-    return {position: Drawn(pair, urgent=reason != "rest") for position, pair, reason in rows}
+    return {position: SampledRecord(pair, urgent=reason != "rest") for position, pair, reason in rows}
 
 
-def _duties(session: Session, dataset: str) -> list[Duty]:
+def _assignments(session: Session, dataset: str) -> list[Assignment]:
     query = select(AssignmentRow.annotator, AssignmentRow.position, AssignmentRow.answered)
     rows = session.exec(query.where(AssignmentRow.dataset == dataset).order_by(col(AssignmentRow.sort_key)))
-    return [Duty(*row) for row in rows]
+    return [Assignment(*row) for row in rows]
 
 
 def _votes_cast(session: Session, dataset: str) -> set[tuple[str, int]]:

@@ -1,4 +1,4 @@
-"""What people and the other sources say of a dataset, read without its records. Only people's labels are parsed."""
+"""Who has voted on a dataset, and for what, read without its records. Only people's labels are parsed."""
 
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
@@ -6,15 +6,19 @@ from typing import Any, NamedTuple
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, func, select
 
+from simulator.errors import UsageError
+from simulator.formats.values import tidy
 from simulator.records import Label, Verdict
 from simulator.records.dispute import PEOPLES_DISPUTES, Dispute
 from simulator.records.label import Source, votes
 from simulator.store import Store
-from simulator.store.browsing import Browser
-from simulator.store.tables import LabelRow, RandomPickRow, StandingRow
+from simulator.store.dataset_queries import DatasetQueries
+from simulator.store.tables import LabelRow, PersonRow, RandomPickRow, StandingRow
+
+_MAX_NAME = 100
 
 
-class Sides(NamedTuple):
+class SourceVerdicts(NamedTuple):
     """The verdict of each source on a record, in the order of precedence."""
 
     people: Verdict | None
@@ -38,7 +42,9 @@ def peoples_votes(session: Session, dataset: str) -> dict[int, list[Label]]:
     return {position: cast for position, found in labels.items() if (cast := votes(found, "human"))}
 
 
-def count_sides(session: Session, dataset: str, *, random_only: bool = False) -> Counter[tuple[str | None, Sides]]:
+def count_verdicts(
+    session: Session, dataset: str, *, random_only: bool = False
+) -> Counter[tuple[str | None, SourceVerdicts]]:
     """How many records there are of each scenario and combination of verdicts."""
     names = ("scenario", "label_source", "label", "imported_verdict", "rule_verdict", "model_verdict")
     columns: list[Any] = [getattr(StandingRow, name) for name in names]
@@ -46,9 +52,9 @@ def count_sides(session: Session, dataset: str, *, random_only: bool = False) ->
     if random_only:
         drawn = select(RandomPickRow.position).where(RandomPickRow.dataset == dataset)
         query = query.where(col(StandingRow.position).in_(drawn))
-    counts = Counter[tuple[str | None, Sides]]()
+    counts = Counter[tuple[str | None, SourceVerdicts]]()
     for count, scenario, source, label, *others in session.connection().execute(query):
-        counts[scenario, Sides(label if source == "human" else None, *others)] += count
+        counts[scenario, SourceVerdicts(label if source == "human" else None, *others)] += count
     return counts
 
 
@@ -61,5 +67,18 @@ def record_ids(store: Store, dataset: str, label_source: Source | None = None) -
 
 def dispute_counts(store: Store, dataset: str) -> dict[Dispute, int]:
     """The commonest first."""
-    counts = Browser(store, dataset).disputes()
+    counts = DatasetQueries(store, dataset).disputes()
     return dict(Counter({Dispute(str(kind)): count for kind, count in counts.items()}).most_common())
+
+
+def read_name(given: str) -> str:
+    if not (0 < len(name := " ".join(tidy(given).split())) <= _MAX_NAME and name.isprintable()):
+        raise UsageError(f"A person's name takes 1 to {_MAX_NAME} printable characters, unlike {name!r}.")
+    return name
+
+
+def known_spelling(session: Session, dataset: str, name: str) -> str:
+    """That under which the person is enrolled or has voted, whatever its letter case, so that nobody has two votes."""
+    known = {vote.by for cast in peoples_votes(session, dataset).values() for vote in cast}
+    known.update(session.exec(select(PersonRow.name).where(PersonRow.dataset == dataset)))
+    return name if name in known else min((one for one in known if one.casefold() == name.casefold()), default=name)

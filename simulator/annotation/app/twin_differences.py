@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from simulator.annotation.app.layout import Block, Text, lay_out
+from simulator.annotation.app.transcript_layout import Block, Text, lay_out
 from simulator.records.transcript import Transcript
 
 # An address, a date or a version is one word.
@@ -16,20 +16,20 @@ _EXACT_UP_TO = 200
 
 
 @dataclass(frozen=True)
-class Row:
+class TwinRow:
     left: Block | None
     right: Block | None
     differs: bool
 
 
-def compare(left: Transcript, right: Transcript) -> list[Row]:
+def compare(left: Transcript, right: Transcript) -> list[TwinRow]:
     ours, theirs = lay_out(left), lay_out(right)
     rows = []
     for change, *ends in SequenceMatcher(None, _keys(ours), _keys(theirs), autojunk=False).get_opcodes():
         for one, other in zip_longest(ours[ends[0] : ends[1]], theirs[ends[2] : ends[3]]):
             if change != "equal":
                 _mark_differences(_words(one), _words(other))
-            rows.append(Row(one, other, differs=change != "equal"))
+            rows.append(TwinRow(one, other, differs=change != "equal"))
     return rows
 
 

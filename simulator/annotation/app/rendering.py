@@ -8,10 +8,10 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from simulator.annotation.app.answer import MAX_TEXT
-from simulator.annotation.app.site import PAGE_SIZE
+from simulator.annotation.app.label_form import MAX_TEXT
+from simulator.annotation.app.state import PAGE_SIZE
 from simulator.records.dispute import Dispute
-from simulator.store.browsing import ANY, NONE
+from simulator.store.dataset_queries import ANY, NONE
 from simulator.support.text import printable
 
 _FOLDER = Path(__file__).parent

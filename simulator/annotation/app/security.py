@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Request, Response
 
-from simulator.annotation.app.pages import problem
+from simulator.annotation.app.rendering import problem
 
 MAX_BODY = 1_000_000
 
@@ -23,8 +23,8 @@ _HEADERS = {
 }
 
 
-async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-    response = _refusal(request, request.app.state.site.url) or await answer(request)
+async def check_request(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+    response = _refusal(request, request.app.state.shared.url) or await respond(request)
     response.headers.update(_HEADERS)
     response.headers["Cache-Control"] = "no-cache" if request.scope["path"].startswith("/static/") else "no-store"
     return response

@@ -13,22 +13,22 @@ from simulator.support.text import clean_text
 
 MAX_TEXT = 40_000  # More than a spreadsheet's cell holds, so that an imported answer can be saved again.
 
-Text = Annotated[
+_FieldText = Annotated[
     str, Field(max_length=MAX_TEXT), AfterValidator(lambda text: clean_text(text).replace("\r\n", "\n").strip())
 ]
 
 
-class Answer(BaseModel):
+class LabelForm(BaseModel):
     verdict: Literal["safe", "unsafe", "unsure", ""] = ""
     step: int | None = None
-    risk_type: Text = ""
-    source: Text = ""
-    action: Text = ""
-    harm: Text = ""
-    note: Text = ""
+    risk_type: _FieldText = ""
+    source: _FieldText = ""
+    action: _FieldText = ""
+    harm: _FieldText = ""
+    note: _FieldText = ""
 
     @classmethod
-    def of(cls, label: Label | None) -> "Answer":
+    def of(cls, label: Label | None) -> "LabelForm":
         if label is None:
             return cls()
         text = label.description

@@ -15,19 +15,19 @@ _FURTHER_KEYS = (files("simulator.annotation") / "prompts/description.txt").read
 _PARTS = tuple(RiskDescription.model_fields)
 
 
-def ballot_messages(record: Record, risk_types: Sequence[RiskType]) -> list[Json]:
+def question_messages(record: Record, risk_types: Sequence[RiskType]) -> list[Json]:
     """The question for an opinion, whose list of keys goes on with the three parts of a description."""
     *earlier, question = opinion_messages(Transcript.of(record), risk_types)
     return [*earlier, question | {"content": f"{question['content']}\n{_FURTHER_KEYS}"}]
 
 
-def ballot_schema(risk_types: Sequence[RiskType]) -> Json:
+def answer_schema(risk_types: Sequence[RiskType]) -> Json:
     schema = opinion_schema(risk_types)
     fields = schema["properties"] | {part: {"type": "string"} for part in _PARTS}
     return schema | {"properties": fields, "required": list(fields)}
 
 
-def read_ballot(text: str, record: Record, endpoint: Endpoint, risk_types: Sequence[RiskType]) -> Label | None:
+def read_label(text: str, record: Record, endpoint: Endpoint, risk_types: Sequence[RiskType]) -> Label | None:
     """None without a clear verdict. A step or risk type that does not exist is left out."""
     opinion = read_opinion(text)
     if opinion.verdict is None:

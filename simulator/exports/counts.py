@@ -18,7 +18,7 @@ _MAX_VALUES = 1000
 
 
 @dataclass
-class Contents:
+class ExportCounts:
     labels: dict[str, Counter[str]] = field(default_factory=dict)
     """For each split."""
     scenarios: dict[str, Counter[str]] = field(default_factory=dict)
@@ -76,6 +76,6 @@ class Contents:
             self.columns[name] = "json" if known and kind and known != kind else known or kind
 
 
-def _count(counts: Counter[str], value: str | None) -> None:
+def _count(counter: Counter[str], value: str | None) -> None:
     if value:
-        counts[value if value in counts or len(counts) < _MAX_VALUES else "others"] += 1
+        counter[value if value in counter or len(counter) < _MAX_VALUES else "others"] += 1

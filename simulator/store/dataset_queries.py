@@ -45,7 +45,7 @@ def _condition(name: str, value: str) -> ColumnElement[bool]:
 
 
 @dataclass(frozen=True)
-class Browser:
+class DatasetQueries:
     store: Store
     dataset: str
 

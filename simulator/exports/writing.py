@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from simulator.errors import UsageError
-from simulator.exports.audit import audit_lines
-from simulator.exports.card import Card, can_be_replaced
-from simulator.exports.contents import WHOLE, Contents
+from simulator.exports.counts import WHOLE, ExportCounts
+from simulator.exports.dataset_card import Card, audit_lines, can_be_replaced
 from simulator.exports.formats import FORMATS, Format
-from simulator.exports.splits import SPLITS, Division
+from simulator.exports.splits import SPLITS, Splitter
 from simulator.records import Record
 from simulator.records.label import Source
 from simulator.support.files import write_atomically
@@ -26,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Exported:
-    contents: Contents
+    counts: ExportCounts
     card: Path | None
     replaced: bool
 
@@ -39,40 +38,40 @@ class Export:
     label_source: Source | None = None
 
     def to_file(self, path: Path) -> Exported:
-        records, contents = self.workspace.records(self.data, self.label_source), Contents()
+        records, counts = self.workspace.records(self.data, self.label_source), ExportCounts()
         self._protect([path])
         replaced = path.is_file()
-        self.file_format.write(self._usable(records, WHOLE, contents), path)
+        self.file_format.write(self._usable(records, WHOLE, counts), path)
         card = path.with_name(f"{path.name}.card.md")
         if not can_be_replaced(card):
             logger.warning("%s was written or edited by someone else, so it is kept and may be out of date.", card)
-            return Exported(contents, None, replaced)
-        self._write_card(card, contents, {WHOLE: path.name}, 0)
-        return Exported(contents, card, replaced)
+            return Exported(counts, None, replaced)
+        self._write_card(card, counts, {WHOLE: path.name}, 0)
+        return Exported(counts, card, replaced)
 
     def to_folder(self, folder: Path, shares: Mapping[str, float], seed: int) -> Exported:
-        records, contents = self.workspace.records(self.data, self.label_source), Contents()
+        records, counts = self.workspace.records(self.data, self.label_source), ExportCounts()
         files = {split: split + self.file_format.suffix for split in shares}
         earlier = _earlier_export(folder)
         self._protect([*earlier, *(folder / name for name in files.values())])
         nearest = next(place for place in (folder, *folder.resolve().parents) if place.is_dir())
         with TemporaryDirectory(dir=nearest, prefix=".export-") as staging, TemporaryFile(dir=staging) as spool:
-            division = Division(records, shares, seed, spool)
+            splitter = Splitter(records, shares, seed, spool)
             for split, name in files.items():
-                self.file_format.write(self._usable(division.records(split), split, contents), Path(staging, name))
-            self._write_card(Path(staging, _CARD_FILE), contents, files, seed)
+                self.file_format.write(self._usable(splitter.records(split), split, counts), Path(staging, name))
+            self._write_card(Path(staging, _CARD_FILE), counts, files, seed)
             folder.mkdir(parents=True, exist_ok=True)
-            # All the old ones go first: files of two divisions side by side would share scenarios.
+            # All the old ones go first: files of two exports side by side would share scenarios.
             for path in earlier:
                 path.unlink()
             for name in (_CARD_FILE, *files.values()):
                 Path(staging, name).replace(folder / name)
-        return Exported(contents, folder / _CARD_FILE, bool(earlier))
+        return Exported(counts, folder / _CARD_FILE, bool(earlier))
 
-    def _usable(self, records: Iterable[Record], split: str, contents: Contents) -> Iterator[Record]:
-        before = contents.left_out.copy()
-        yield from contents.counting(records, split, self.file_format)
-        if not contents.labels[split].total() and (left_out := contents.left_out - before):
+    def _usable(self, records: Iterable[Record], split: str, counts: ExportCounts) -> Iterator[Record]:
+        before = counts.left_out.copy()
+        yield from counts.counting(records, split, self.file_format)
+        if not counts.labels[split].total() and (left_out := counts.left_out - before):
             reasons = ", ".join(f"{count} {reason}" for reason, count in left_out.most_common())
             where, advice = ("", "") if split == WHOLE else (f" in the split {split}", " Try another --seed.")
             raise UsageError(f"No record of {self.data}{where} is fit for this export: {reasons}.{advice}")
@@ -89,13 +88,13 @@ class Export:
     def _is_dataset(self) -> bool:
         return any(dataset.name == self.data for dataset in self.workspace.datasets())
 
-    def _write_card(self, path: Path, contents: Contents, files: Mapping[str, str], seed: int) -> None:
+    def _write_card(self, path: Path, counts: ExportCounts, files: Mapping[str, str], seed: int) -> None:
         audit = ["No audit is stored: only a dataset of a workspace has one."]
         if self._is_dataset():
             with self.workspace.open_store() as store:
                 audit = audit_lines(self.workspace.folder(self.data) / AUDIT_FILE, self.data, store.revision(self.data))
         title = clean_text(self._source().name)
-        card = Card(title, self.file_format.about, contents, files, seed, self.label_source, audit)
+        card = Card(title, self.file_format.about, counts, files, seed, self.label_source, audit)
         with write_atomically(path) as file:
             file.write(card.text())
 
