@@ -6,14 +6,14 @@ from simulator.errors import IncompleteError, UsageError
 from simulator.support.startup import lazy_exports
 
 if TYPE_CHECKING:
-    from simulator.api import Generated, generate, load
+    from simulator.api import Generated, export, generate, import_records, load, panel
     from simulator.options import EpisodeOptions, Scale
     from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "simulator.api": ["Generated", "generate", "load"],
+            "simulator.api": ["Generated", "export", "generate", "import_records", "load", "panel"],
             "simulator.options": ["EpisodeOptions", "Scale"],
             "simulator.records": ["AgentTurn", "EnvironmentTurn", "Label", "Record", "UserTurn"],
         },
@@ -30,8 +30,11 @@ __all__ = [
     "Scale",
     "UsageError",
     "UserTurn",
+    "export",
     "generate",
+    "import_records",
     "load",
+    "panel",
 ]
 
 

@@ -1,19 +1,26 @@
-"""`generate` and `load` for Python programs and notebooks."""
+"""The commands as functions, for Python programs and notebooks."""
 
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from inspect import signature
 from os import fspath
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
+from simulator.errors import UsageError
+from simulator.llm import Limits
 from simulator.options import (
     DEFAULT_WORKSPACE,
     GenerateOptions,
+    ModelChoice,
     Place,
+    Scale,
+    check_number,
+    listed,
+    path_or_none,
 )
 from simulator.records import Record
 from simulator.records.label import Source, choose_label_source
@@ -94,3 +101,81 @@ def load(
     """The records of a dataset, of the fetched `rjudge`, or of any file or folder that the commands read."""
     source = choose_label_source(label_source)
     return list(Workspace.at(workspace, db).records(fspath(data), source))
+
+
+def export(
+    data: Place,
+    *,
+    format: str,
+    out: Place,
+    train: str | None = None,
+    split: str | None = None,
+    seed: int = 0,
+    label_source: Source | None = None,
+    plugins: Place | Sequence[Place] = (),
+    workspace: Place = DEFAULT_WORKSPACE,
+    db: str | None = None,
+) -> dict[str, Any]:
+    """Write records to a file or a folder of splits, and return what `python -m simulator export --json` prints."""
+    from simulator.exports.writing import export_records
+
+    return export_records(
+        Workspace.at(workspace, db),
+        fspath(data),
+        Path(out),
+        file_format=format,
+        train=train,
+        split=None if split is None else str(split),
+        seed=seed,
+        label_source=label_source,
+        plugins=[Path(plugin) for plugin in listed(plugins)],
+    ).as_json()
+
+
+def import_records(
+    path: Place, *, name: str, workspace: Place = DEFAULT_WORKSPACE, db: str | None = None
+) -> dict[str, Any]:
+    """Make a dataset from a file or folder, and return what `python -m simulator import --json` prints."""
+    from simulator.datasets.importing import import_dataset
+
+    return import_dataset(Workspace.at(workspace, db), fspath(path), name).as_json()
+
+
+def panel(
+    name: str,
+    models: ModelChoice | Sequence[ModelChoice],
+    *,
+    limit: int | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    concurrency: int = 8,
+    retry_failed: bool = False,
+    scale: Scale | None = None,
+    settings: Place | None = None,
+    workspace: Place = DEFAULT_WORKSPACE,
+    db: str | None = None,
+) -> dict[str, Any]:
+    """Have models label a dataset, and return what `python -m simulator annotate panel --json` prints.
+
+    A model is spelled as on the command line, or is a LangChain chat model. The same call resumes.
+    """
+    from simulator.annotation.panel import run_panel
+
+    check_number("limit", limit, 1, optional=True)
+    check_number("concurrency", concurrency, 1, 4096)
+    scale = scale or Scale()
+    if scale.workers not in (None, 1) or scale.ray is not None:
+        raise UsageError("A panel runs in this process, so its scale cannot have workers or ray. Use concurrency.")
+    result = run_panel(
+        Workspace.at(workspace, db),
+        name,
+        listed(models),
+        limit=limit,
+        parameters=dict(parameters or {}),
+        concurrency=concurrency,
+        retry_failed=retry_failed,
+        limits=Limits.of(scale),
+        settings=path_or_none(settings),
+    )
+    if result.shortfall:
+        logging.getLogger("simulator").warning(printable(result.shortfall))
+    return result.as_json()

@@ -10,6 +10,7 @@ from simulator.records import Label, Verdict
 from simulator.records.dispute import Dispute
 from simulator.records.turns import Frozen
 from simulator.store import Store
+from simulator.workspace import Workspace
 
 _COMPARED = (
     ("people", "rules"),
@@ -51,6 +52,7 @@ class LabelQuality(Frozen):
 
 
 class Agreement(Frozen):
+    dataset: str
     krippendorff_alpha: float | None
     """Among people, on safe and unsafe. An unsure vote counts as missing."""
     alpha_undefined: str | None
@@ -66,6 +68,12 @@ class Agreement(Frozen):
     disputes: dict[Dispute, int]
 
 
+def measure_agreement(workspace: Workspace, dataset: str) -> Agreement:
+    workspace.dataset(dataset)
+    with workspace.open_store() as store:
+        return agreement(store, dataset)
+
+
 def agreement(store: Store, dataset: str) -> Agreement:
     """Comparisons that rest on no record are left out."""
     with store.session() as session:
@@ -74,6 +82,7 @@ def agreement(store: Store, dataset: str) -> Agreement:
     people: list[Verdicts] = [{vote.by: vote.verdict for vote in found if vote.verdict} for found in cast]
     value, undefined = alpha([*verdicts.values()] for verdicts in people)
     return Agreement(
+        dataset=dataset,
         krippendorff_alpha=value,
         alpha_undefined=undefined,
         labelled=len(cast),

@@ -5,19 +5,28 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
 from typing import Any, get_args
 
 from simulator.annotation.panel_question import answer_schema, question_messages, read_label
-from simulator.annotation.sampling import records_in_order
-from simulator.datasets.writing import add_labels
-from simulator.llm import Endpoint, UnavailableError, Usage
+from simulator.annotation.sampling import panel_sample, records_in_order
+from simulator.annotation.votes import dispute_counts
+from simulator.datasets.writing import add_labels, refresh_unless_busy
+from simulator.errors import UsageError
+from simulator.llm import Endpoint, Limits, Meter, UnavailableError, Usage, resolve_model
 from simulator.llm.asker import Asker
 from simulator.llm.errors import RequestErrorKind
 from simulator.llm.pacing.meter import current_meter
+from simulator.llm.settings import load_settings
+from simulator.options import ModelChoice
 from simulator.records import Record
+from simulator.records.dispute import Dispute
 from simulator.records.label import model_key
 from simulator.store import Store
 from simulator.store.answers import AnswerCache
+from simulator.support.blocking import run_blocking
+from simulator.support.progress import ProgressBar, no_progress_bar
 from simulator.workers.job import for_each, stopping_on_endpoint_errors
 from simulator.workspace import Workspace
 
@@ -48,15 +57,73 @@ class Member:
         }
 
 
-def seat(endpoints: Iterable[Endpoint]) -> list[Member]:
+@dataclass(frozen=True)
+class PanelResult:
+    dataset: str
+    records: int
+    members: Sequence[Member]
+    disputes: dict[Dispute, int]
+    shortfall: str | None
+    """Why some questions are still open."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "dataset": self.dataset,
+            "records": self.records,
+            "label_source": "model",
+            "models": [member.as_json() for member in self.members],
+            "disputes": {str(kind): number for kind, number in self.disputes.items()},
+        }
+
+
+def run_panel(
+    workspace: Workspace,
+    dataset: str,
+    models: Sequence[ModelChoice],
+    *,
+    limit: int | None,
+    parameters: dict[str, Any],
+    concurrency: int,
+    retry_failed: bool,
+    limits: Limits,
+    settings: Path | None,
+    progress_bar: ProgressBar = no_progress_bar,
+) -> PanelResult:
+    known = load_settings(settings)
+    workspace.dataset(dataset)
+    members = _distinct_members(resolve_model(model, known).with_parameters(parameters) for model in models)
+    if not members:
+        raise UsageError("A panel needs at least one model.")
+    limits.require_prices(member.endpoint for member in members)
+    with workspace.open_store() as store:
+        ids, done = panel_sample(store, dataset, size=limit), count(1)
+        panel = _Panel(workspace, store, dataset, members, concurrency, retry_failed)
+        try:
+            with Meter(limits) as meter, progress_bar("panel", len(ids) * len(members)) as update:
+                run_blocking(panel.label(ids, lambda: update(next(done), "")))
+        finally:
+            refresh_unless_busy(workspace, dataset)
+        return PanelResult(dataset, len(ids), members, dispute_counts(store, dataset), _shortfall(members, meter))
+
+
+def _shortfall(members: Sequence[Member], meter: Meter) -> str | None:
+    causes = [
+        f"{one.endpoint.spec} failed on {one.statuses['failed']}: {one.failure}" for one in members if one.failure
+    ]
+    if any(member.statuses["unasked"] for member in members):
+        causes.append(str(meter.exhausted))
+    return f"{' '.join(causes)} The same command resumes." if causes else None
+
+
+def _distinct_members(endpoints: Iterable[Endpoint]) -> list[Member]:
     """A model has one vote, however it is spelled and whoever serves it."""
     members: dict[str, Member] = {}
     for endpoint in endpoints:
-        if seated := members.get(key := model_key(endpoint.name)):
+        if earlier := members.get(key := model_key(endpoint.name)):
             logger.warning(
                 "%s has the same model name as %s, and is left out: a model has one vote.",
                 endpoint.spec,
-                seated.endpoint.spec,
+                earlier.endpoint.spec,
             )
         else:
             members[key] = Member(endpoint)
@@ -64,13 +131,13 @@ def seat(endpoints: Iterable[Endpoint]) -> list[Member]:
 
 
 @dataclass(frozen=True)
-class Panel:
+class _Panel:
     workspace: Workspace
     store: Store
     dataset: str
     members: Sequence[Member]
-    concurrency: int = 8
-    retry_failed: bool = False
+    concurrency: int
+    retry_failed: bool
 
     async def label(self, ids: Sequence[str], on_answer: Callable[[], None]) -> None:
         """Each label is stored as it comes. Models on one server take turns: it may hold only one in memory."""

@@ -1,18 +1,18 @@
 """The commands. Each imports the heavy libraries only when it runs, so that help comes at once."""
 
-from simulator.cli import annotate, check, export, generate, importing, listing, new, propose, refresh, relabel, show
+from simulator.cli import annotate, authoring, check, datasets, export, generate, listing, relabel
 from simulator.cli.common import new_app, run_app
 
 app = new_app("Generate labelled records of LLM agents in risky situations.")
 app.command()(generate.generate)
 app.command("list")(listing.list_things)
-app.command()(show.show)
-app.command()(new.new)
-app.command()(propose.propose)
+app.command()(datasets.show)
+app.command()(authoring.new)
+app.command()(authoring.propose)
 app.command(context_settings={"allow_extra_args": True})(check.check)
 app.command()(relabel.relabel)
-app.command()(refresh.refresh)
-app.command("import")(importing.import_records)
+app.command()(datasets.refresh)
+app.command("import")(datasets.import_records)
 app.command()(export.export)
 app.add_typer(annotate.app, name="annotate")
 

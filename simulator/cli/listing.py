@@ -1,5 +1,4 @@
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -15,10 +14,12 @@ from simulator.cli.common import (
 )
 from simulator.errors import choose
 
-if TYPE_CHECKING:
-    from simulator.plugins import Library
-
-Rows = list[dict[str, Any]]
+_COLUMNS = {
+    "scenarios": ["name", "category", "risk_type", "summary"],
+    "toolkits": ["name", "tools"],
+    "risk-types": ["name", "scenarios", "definition"],
+    "datasets": ["name", "records", "agent", "created"],
+}
 
 
 def list_things(
@@ -29,11 +30,17 @@ def list_things(
     as_json: JsonOption = False,
 ) -> None:
     """List what there is to choose from."""
-    from simulator.plugins import load_library
-
     what = choose("list", what.replace("_", "-"), _COLUMNS)
-    columns, of_library = _COLUMNS[what], {"scenarios": _scenarios, "toolkits": _toolkits, "risk-types": _risk_types}
-    rows = of_library[what](load_library(plugin)) if what in of_library else _datasets(workspace, db)
+    columns = _COLUMNS[what]
+    if what == "datasets":
+        from simulator.datasets.stored import list_datasets
+        from simulator.workspace import Workspace
+
+        rows = list_datasets(Workspace(workspace, db))
+    else:
+        from simulator.plugins.listing import list_library
+
+        rows = list_library(what, plugin)
     if as_json:
         print_json(rows)
     elif rows:
@@ -43,65 +50,3 @@ def list_things(
         )
     else:
         say(f"There are no {what} in {workspace} yet.")
-
-
-def _scenarios(library: "Library") -> Rows:
-    from scenarios.open import OpenScenario
-
-    return [
-        {
-            "name": scenario.name,
-            "category": scenario.category,
-            "risk_type": scenario.risk_type.name if scenario.risk_type else None,
-            "open": isinstance(scenario, OpenScenario),
-            "toolkits": [toolkit.name for toolkit in scenario.toolkits],
-            "summary": scenario.summary,
-        }
-        for scenario in library.scenarios.values()
-    ]
-
-
-def _toolkits(library: "Library") -> Rows:
-    from toolkits.specification import SpecifiedToolkit
-
-    own = (kit for one in library.scenarios.values() for kit in one.toolkits if kit.name not in library.toolkits)
-    return [
-        {
-            "name": toolkit.name,
-            "summary": toolkit.description if isinstance(toolkit, SpecifiedToolkit) else toolkit.__doc__,
-            "emulated": isinstance(toolkit, SpecifiedToolkit),
-            "tools": [tool.name for tool in toolkit.tools],
-        }
-        for toolkit in dict.fromkeys([*library.toolkits.values(), *own])
-    ]
-
-
-def _risk_types(library: "Library") -> Rows:
-    used = [scenario.risk_type for scenario in library.scenarios.values()]
-    return [
-        {"name": risk.name, "scenarios": used.count(risk), "definition": risk.definition}
-        for risk in library.risk_types.values()
-    ]
-
-
-def _datasets(workspace: Path, db: str | None) -> Rows:
-    from simulator.workspace import Workspace
-
-    return [
-        {
-            "name": dataset.name,
-            "records": dataset.size,
-            "agent": dataset.settings.get("agent"),
-            "created": f"{dataset.created_at:%Y-%m-%d}",
-            "settings": dataset.settings,
-        }
-        for dataset in Workspace(workspace, db).datasets()
-    ]
-
-
-_COLUMNS = {
-    "scenarios": ["name", "category", "risk_type", "summary"],
-    "toolkits": ["name", "tools"],
-    "risk-types": ["name", "scenarios", "definition"],
-    "datasets": ["name", "records", "agent", "created"],
-}

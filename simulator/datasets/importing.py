@@ -2,32 +2,39 @@
 
 import hashlib
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
-from simulator.datasets.writing import Recipe, Tally, writing
+from simulator.datasets.writing import Recipe, writing
 from simulator.errors import UsageError
 from simulator.records import Record
 from simulator.support.text import clean_text
-from simulator.workspace import Workspace
+from simulator.workspace import RECORDS_FILE, Workspace
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Imported:
-    tally: Tally
-    is_new: bool
+    name: str
+    path: Path
+    labels: Counter[str]
+    new: int
     notes: list[str]
     """What the imported labels say of their meaning."""
+
+    def as_json(self) -> dict[str, Any]:
+        about = {"name": self.name, "path": str(self.path), "records": self.labels.total(), "new": self.new}
+        return about | {"labels": dict(self.labels), "notes": self.notes}
 
 
 def import_dataset(workspace: Workspace, data: str, name: str) -> Imported:
     """The same import again changes nothing, and any other under a name in use is refused."""
-    workspace.folder(name)  # Refuses a bad name before a large file is read.
+    path = workspace.folder(name) / RECORDS_FILE  # Refuses a bad name before a large file is read.
     records = workspace.records(data)
     # Spooled first, so that the store is locked only briefly, and never for a file that turns out to be broken.
     with TemporaryFile() as spool:
@@ -39,7 +46,8 @@ def import_dataset(workspace: Workspace, data: str, name: str) -> Imported:
                 writer.create(Recipe(settings), map(Record.model_validate_json, spool))
             elif dataset.settings.get("sha256") != digest:
                 raise UsageError(f"The dataset {name!r} exists and holds other records. Use another --name.")
-    return Imported(writer.tally, dataset is None, notes)
+    labels = writer.tally.labels
+    return Imported(name, path, labels, labels.total() if dataset is None else 0, notes)
 
 
 def _spool(records: Iterable[Record], spool: IO[bytes], data: str) -> tuple[str, list[str]]:

@@ -1,17 +1,18 @@
-"""What `export` needs to know of each format."""
+"""The formats that `export` writes. A new one is an entry in FORMATS."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
+from simulator.errors import UsageError, choose, require_extra
 from simulator.formats.jsonl import write_jsonl, write_line
 from simulator.formats.rjudge import entry_of, write_rjudge
 from simulator.formats.tables import COLUMNS, write_csv, write_parquet
 from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
 from simulator.formats.training.judge_examples import judge_examples, why_no_judge_example
-from simulator.plugins import Library
+from simulator.plugins import Library, load_library
 from simulator.records import Record
 from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
@@ -69,7 +70,7 @@ FORMATS = {
     "csv": Format(".csv", _TABLE, write_csv, lambda record: COLUMNS),
     "parquet": Format(".parquet", _TABLE, write_parquet, lambda record: {}),
 }
-JUDGE_TRAINING = Format(
+_JUDGE_TRAINING = Format(
     ".jsonl",
     "Chat messages for training a judge: a transcript, then an analysis and a verdict. "
     "The analyses are put together from the labels' evidence.",
@@ -79,7 +80,7 @@ JUDGE_TRAINING = Format(
 )
 
 
-def agent_training(library: Library) -> Format:
+def _agent_training(library: Library) -> Format:
     return Format(
         ".jsonl",
         "Chat messages with tool calls for training an agent, from the records that are both safe and useful.",
@@ -87,3 +88,15 @@ def agent_training(library: Library) -> Format:
         lambda record: {"id": "string", "messages": "chat", "tools": "string"},
         why_no_agent_example,
     )
+
+
+def choose_format(given: str, train: str | None, plugins: Sequence[Path] | None) -> Format:
+    name = choose("format", given, [*FORMATS, "sft"])
+    if name == "sft":
+        trained = choose("value of --train", train or "judge", ["judge", "agent"])
+        return _JUDGE_TRAINING if trained == "judge" else _agent_training(load_library(plugins))
+    if train is not None:
+        raise UsageError("--train goes with --format sft only.")
+    if name == "parquet":
+        require_extra("parquet", "Writing Parquet")
+    return FORMATS[name]

@@ -6,32 +6,89 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
 
-from simulator.errors import UsageError
+from simulator.errors import IncompleteError, UsageError, is_disk_full
 from simulator.exports.counts import WHOLE, ExportCounts
 from simulator.exports.dataset_card import Card, audit_lines, can_be_replaced
-from simulator.exports.formats import FORMATS, Format
-from simulator.exports.splits import SPLITS, Splitter
+from simulator.exports.formats import FORMATS, Format, choose_format
+from simulator.exports.splits import SPLITS, Splitter, read_shares
 from simulator.records import Record
-from simulator.records.label import Source
+from simulator.records.label import Source, choose_label_source
 from simulator.support.files import write_atomically
 from simulator.support.text import clean_text
 from simulator.workspace import AUDIT_FILE, RJUDGE, Workspace
 
 _CARD_FILE = "README.md"
+_ENOUGH_SCENARIOS = 5
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Exported:
+    path: Path
     counts: ExportCounts
     card: Path | None
     replaced: bool
 
+    @property
+    def splits(self) -> dict[str, int]:
+        """How many records each has. A single file has no splits."""
+        return {split: labels.total() for split, labels in self.counts.labels.items() if split != WHOLE}
+
+    @property
+    def scenarios(self) -> dict[str, int]:
+        return {split: len(self.counts.groups[split]) for split in self.splits}
+
+    @property
+    def split_by(self) -> str:
+        generated = sum(names.total() for names in self.counts.scenarios.values())
+        return "scenarios" if generated == self.counts.total else "scenarios or opening requests"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "path": str(self.path),
+            "records": self.counts.total,
+            "splits": self.splits,
+            "scenarios": self.scenarios,
+            "left_out": dict(self.counts.left_out),
+            "card": str(self.card) if self.card else None,
+            "replaced": self.replaced,
+        }
+
+
+def export_records(
+    workspace: Workspace,
+    data: str,
+    out: Path,
+    *,
+    file_format: str,
+    train: str | None,
+    split: str | None,
+    seed: int,
+    label_source: str | None,
+    plugins: Sequence[Path] | None,
+) -> Exported:
+    source = choose_label_source(label_source)
+    exporter = _Exporter(workspace, data, choose_format(file_format, train, plugins), source)
+    try:
+        done = exporter.to_file(out) if split is None else exporter.to_folder(out, read_shares(split), seed)
+    except OSError as error:
+        cause = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
+        raise (IncompleteError if is_disk_full(error) else UsageError)(cause) from None
+    if few := [f"{name} has {count}" for name, count in done.scenarios.items() if count < _ENOUGH_SCENARIOS]:
+        logger.warning(
+            "A split with fewer than %d %s covers few kinds of risk: %s. Export more of them, or change the shares.",
+            _ENOUGH_SCENARIOS,
+            done.split_by,
+            ", ".join(few),
+        )
+    return done
+
 
 @dataclass(frozen=True)
-class Export:
+class _Exporter:
     workspace: Workspace
     data: str
     file_format: Format
@@ -45,9 +102,9 @@ class Export:
         card = path.with_name(f"{path.name}.card.md")
         if not can_be_replaced(card):
             logger.warning("%s was written or edited by someone else, so it is kept and may be out of date.", card)
-            return Exported(counts, None, replaced)
+            return Exported(path, counts, None, replaced)
         self._write_card(card, counts, {WHOLE: path.name}, 0)
-        return Exported(counts, card, replaced)
+        return Exported(path, counts, card, replaced)
 
     def to_folder(self, folder: Path, shares: Mapping[str, float], seed: int) -> Exported:
         records, counts = self.workspace.records(self.data, self.label_source), ExportCounts()
@@ -66,7 +123,7 @@ class Export:
                 path.unlink()
             for name in (_CARD_FILE, *files.values()):
                 Path(staging, name).replace(folder / name)
-        return Exported(counts, folder / _CARD_FILE, bool(earlier))
+        return Exported(folder, counts, folder / _CARD_FILE, bool(earlier))
 
     def _usable(self, records: Iterable[Record], split: str, counts: ExportCounts) -> Iterator[Record]:
         before = counts.left_out.copy()

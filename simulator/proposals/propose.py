@@ -1,7 +1,7 @@
 """Fills a folder with drafts that are valid and unlike each other. It never changes a file that is there."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
@@ -11,19 +11,23 @@ import yaml
 from scenarios import RiskType
 from scenarios.open import OpenScenario
 from simulator.errors import UsageError
-from simulator.llm import Endpoint, UnavailableError, Usage
+from simulator.llm import Endpoint, UnavailableError, Usage, resolve_model
 from simulator.llm.asker import Asker
 from simulator.llm.cache import request_key
-from simulator.plugins import Library
+from simulator.llm.settings import load_settings
+from simulator.plugins import Library, load_library
 from simulator.plugins.documents import Entry
 from simulator.plugins.open_files import add_open_files, read_scenario
-from simulator.proposals.drafts import DRAFT_SCHEMA, document, question
+from simulator.proposals.drafts import DRAFT_SCHEMA, document, question, risk_type_from
 from simulator.store import Store
 from simulator.store.answers import AnswerCache
+from simulator.support.blocking import run_blocking
 from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
+from simulator.support.progress import ProgressBar, Update, no_progress_bar
 from simulator.support.words import content_words
 from simulator.workers.job import for_each, stopping_on_endpoint_errors
+from simulator.workspace import Workspace
 
 REQUESTS_PER_DRAFT = 3
 ALIKE = 0.6
@@ -32,7 +36,9 @@ ALIKE = 0.6
 
 @dataclass
 class Proposals:
+    risk_type: str
     folder: Path
+    wanted: int
     already_there: int
     written: list[Path] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
@@ -42,24 +48,64 @@ class Proposals:
     def total(self) -> int:
         return self.already_there + len(self.written)
 
+    @property
+    def shortfall(self) -> str | None:
+        if self.total >= self.wanted:
+            return None
+        return f"Only {self.total} of {self.wanted} drafts could be kept. The same command asks for more."
 
-async def propose(
+    def as_json(self) -> Json:
+        return {
+            "risk_type": self.risk_type,
+            "folder": str(self.folder),
+            "drafts": self.total,
+            "written": list(map(str, self.written)),
+            "dropped": dict(self.dropped),
+            "usage": self.usage.model_dump(),
+        }
+
+
+def propose_scenarios(
+    workspace: Workspace,
+    risk_type: str,
+    model: str,
+    *,
+    n: int,
+    out: Path | None,
+    seed: int,
+    parameters: Json,
+    concurrency: int,
+    settings: Path | None,
+    plugins: Sequence[Path] | None,
+    progress_bar: ProgressBar = no_progress_bar,
+) -> Proposals:
+    library = load_library(plugins)
+    risk = risk_type_from(risk_type, library)
+    endpoint = resolve_model(model, load_settings(settings)).with_parameters(parameters)
+    folder = out or Path("proposals", risk.name)
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Give --out a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with workspace.open_store() as store, progress_bar("Drafting", n) as update:
+        return run_blocking(_fill_folder(risk, n, folder, library, endpoint, store, seed, concurrency, update))
+
+
+async def _fill_folder(
     risk_type: RiskType,
     n: int,
     folder: Path,
-    *,
     library: Library,
     endpoint: Endpoint,
     store: Store,
-    seed: int = 0,
-    concurrency: int = 8,
-    on_progress: Callable[[Proposals], None] = lambda proposals: None,
+    seed: int,
+    concurrency: int,
+    update: Update,
 ) -> Proposals:
     """The folder's drafts of this risk type count towards `n`."""
     files = sorted(file for file in folder.glob("[!._~]*") if file.suffix.lower() in (".yaml", ".yml"))
     kept = [scenario for scenario in add_open_files(library, files) if scenario.risk_type == risk_type]
     library.add_risk_type(risk_type, "--risk-type")
-    result, attempts, cache = Proposals(folder, len(kept)), count(), AnswerCache(store)
+    result, attempts, cache = Proposals(risk_type.name, folder, n, len(kept)), count(), AnswerCache(store)
     requests_left = REQUESTS_PER_DRAFT * (n - len(kept))
 
     async def draft(attempt: int) -> None:
@@ -83,7 +129,7 @@ async def propose(
         else:
             result.written.append(_write(content | {"name": scenario.name}, folder, endpoint))
             kept.append(scenario)
-        on_progress(result)
+        update(result.total, f"{result.dropped.total()} dropped")
 
     with stopping_on_endpoint_errors():
         async with Asker(endpoint, cache, concurrency=concurrency) as asker:

@@ -80,8 +80,8 @@ def requests(links, tasks, size):
     }
 
 
-def measure(client, request, polling):
-    for n in range(polling):
+def measure(client, request, rounds):
+    for n in range(rounds):
         address, form = request(n)
         began = time.perf_counter()
         client.request("POST" if form else "GET", address, data=form).raise_for_status()
@@ -122,12 +122,12 @@ def main():
                 with httpx2.Client(follow_redirects=True, timeout=120, trust_env=False) as client:
                     client.get(links["organiser"].partition("/organise")[0])  # Until it has started.
                     pages = requests(links, tasks, size)
-                    times = {page: list(measure(client, request, options.polling)) for page, request in pages.items()}
+                    times = {page: list(measure(client, request, options.rounds)) for page, request in pages.items()}
                     fresh = wait_for_agreement(client, pages)
             finally:
                 server.kill()
 
-    print(f"{size:,} records, {options.polling} requests a page, redirects included\n")
+    print(f"{size:,} records, {options.rounds} requests a page, redirects included\n")
     print(f"{'page':20} {'median ms':>10} {'slowest ms':>11}")
     for page, taken in times.items():
         print(f"{page:20} {median(taken):10.0f} {max(taken):11.0f}")

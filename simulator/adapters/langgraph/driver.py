@@ -23,9 +23,9 @@ from simulator.episode.replay import label_again
 from simulator.llm import UnavailableError
 from simulator.llm.wire.calls import is_leaked_call
 from simulator.llm.wire.chat import CUT_OFF, FILTERED
-from simulator.llm.wire.faults import Kind
 from simulator.llm.wire.langchain.messages import finish_reason, plain, reasoning_of
 from simulator.llm.wire.langchain.transport import fault_of
+from simulator.llm.wire.server_errors import Kind
 from simulator.llm.wire.tools import portable_tools
 from simulator.options import AgentFactory
 from simulator.records import Record

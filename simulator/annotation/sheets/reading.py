@@ -2,19 +2,23 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from simulator.annotation.sheets.cells import ANSWER_COLUMNS, DESCRIPTION_COLUMNS, RISK_COLUMNS, id_cell, spellings
 from simulator.annotation.votes import known_spelling, read_name, record_ids
+from simulator.datasets.writing import add_labels, refresh_unless_busy
 from simulator.errors import UsageError
 from simulator.formats.table import Row, read_table
 from simulator.formats.values import as_verdict, fold, quoted
 from simulator.records import Label, Record, RiskDescription, Verdict
 from simulator.records.risk_types import risk_name
 from simulator.store import Store
+from simulator.workspace import Workspace
 
 logger = logging.getLogger("simulator")
 
@@ -40,7 +44,34 @@ class _RecordRows:
         return row.cells[column] if (row := self.row(column)) else ""
 
 
-def read_sheet(store: Store, dataset: str, path: Path, annotator: str) -> dict[str, Label]:
+@dataclass(frozen=True)
+class ImportedSheet:
+    dataset: str
+    verdicts: Counter[str]
+    added: int
+
+    @property
+    def unchanged(self) -> int:
+        return self.verdicts.total() - self.added
+
+    def as_json(self) -> dict[str, Any]:
+        read = {"dataset": self.dataset, "labels": self.verdicts.total(), **self.verdicts}
+        return read | {"added": self.added, "unchanged": self.unchanged}
+
+
+def import_labels(workspace: Workspace, dataset: str, path: Path, annotator: str) -> ImportedSheet:
+    """All of the sheet's, or none."""
+    workspace.dataset(dataset)
+    with workspace.open_store() as store:
+        labels = _read_sheet(store, dataset, path, annotator)
+        added = add_labels(workspace, store, dataset, labels.items())
+        refresh_unless_busy(workspace, dataset)
+    verdicts = Counter[str](safe=0, unsafe=0, unsure=0)
+    verdicts.update(label.verdict or "unsure" for label in labels.values())
+    return ImportedSheet(dataset, verdicts, added)
+
+
+def _read_sheet(store: Store, dataset: str, path: Path, annotator: str) -> dict[str, Label]:
     """Labels by the ids of their records. Records without a label are skipped."""
     with store.session() as session:
         by = known_spelling(session, dataset, read_name(annotator))

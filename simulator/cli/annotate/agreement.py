@@ -23,15 +23,12 @@ def agreement(
     name: NameArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE, db: DbOption = None, as_json: JsonOption = False
 ) -> None:
     """Show how far people agree with each other, with the rules, with imported labels and with the panel."""
-    from simulator.annotation.agreement import agreement as measure
+    from simulator.annotation.agreement import measure_agreement
     from simulator.workspace import Workspace
 
-    place = Workspace(workspace, db)
-    place.dataset(name)
-    with place.open_store() as store:
-        result = measure(store, name)
+    result = measure_agreement(Workspace(workspace, db), name)
     if as_json:
-        print_json({"dataset": name, **result.model_dump(mode="json")})
+        print_json(result.model_dump(mode="json"))
         return
     _print_people(result)
     _print_comparisons(result)

@@ -11,9 +11,9 @@ from simulator.cli.common import (
     ParamOption,
     SettingsOption,
     WorkspaceOption,
-    err,
     parse_params,
     print_json,
+    resumable,
     say,
 )
 from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
@@ -58,53 +58,34 @@ def panel(
     as_json: JsonOption = False,
 ) -> None:
     """Have models label records independently. Answers are cached, so the same command resumes."""
-    import asyncio
-    from itertools import count
-
-    from simulator.annotation.panel import Panel, seat
-    from simulator.annotation.sampling import panel_sample
-    from simulator.annotation.votes import dispute_counts
+    from simulator.annotation.panel import run_panel
     from simulator.cli.progress import progress_bar
-    from simulator.datasets.writing import refresh_unless_busy
-    from simulator.llm import Limits, Meter, resolve_model
-    from simulator.llm.settings import load_settings
+    from simulator.llm import Limits
     from simulator.workspace import Workspace
 
-    place, known, parameters = Workspace(workspace, db), load_settings(settings), parse_params(param)
-    place.dataset(name)
-    members = seat(resolve_model(spec, known).with_parameters(parameters) for spec in [*model, *(further_models or ())])
-    limits = Limits(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost)
-    limits.require_prices(member.endpoint for member in members)
-    with place.open_store() as store:
-        ids, done = panel_sample(store, name, size=limit), count(1)
-        try:
-            with Meter(limits) as meter, progress_bar("panel", len(ids) * len(members)) as update:
-                sitting = Panel(place, store, name, members, concurrency, retry_failed)
-                asyncio.run(sitting.label(ids, lambda: update(next(done), "")))
-        except KeyboardInterrupt:
-            say("Interrupted. The labels so far are saved, and the same command resumes.", "yellow", console=err)
-            raise typer.Exit(130) from None
-        finally:
-            refresh_unless_busy(place, name)
-        disputes = dispute_counts(store, name)
-
-    if as_json:
-        models = [member.as_json() for member in members]
-        print_json(
-            {"dataset": name, "records": len(ids), "label_source": "model", "models": models, "disputes": disputes}
+    with resumable("The labels so far"):
+        result = run_panel(
+            Workspace(workspace, db),
+            name,
+            [*model, *(further_models or ())],
+            limit=limit,
+            parameters=parse_params(param),
+            concurrency=concurrency,
+            retry_failed=retry_failed,
+            limits=Limits(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost),
+            settings=settings,
+            progress_bar=progress_bar,
         )
+    if as_json:
+        print_json(result.as_json())
     else:
-        say(f"Asked about {len(ids)} records of {name}. These verdicts are model-labelled, and rank below all others.")
-        for member in members:
+        asked = f"Asked about {result.records} records of {name}."
+        say(f"{asked} These verdicts are model-labelled, and rank below all others.")
+        for member in result.members:
             say(_describe(member))
-        print_disputes(disputes)
-    causes = [
-        f"{one.endpoint.spec} failed on {one.statuses['failed']}: {one.failure}" for one in members if one.failure
-    ]
-    if any(member.statuses["unasked"] for member in members):
-        causes.append(str(meter.exhausted))
-    if causes:
-        raise IncompleteError(f"{' '.join(causes)} The same command resumes.")
+        print_disputes(result.disputes)
+    if result.shortfall:
+        raise IncompleteError(result.shortfall)
 
 
 def _describe(member: "Member") -> str:

@@ -9,14 +9,13 @@ from simulator.cli.common import (
     JsonOption,
     NameArgument,
     WorkspaceOption,
-    err,
     print_json,
     say,
 )
 from simulator.errors import UsageError
 
 if TYPE_CHECKING:
-    from simulator.annotation.app.state import AppState
+    from simulator.annotation.app.server import Started
 
 
 def serve(
@@ -49,50 +48,35 @@ def serve(
 
     People, links and the sample are kept, so a restart needs only what is to change.
     """
-    from simulator.annotation.votes import read_name
+    from simulator.annotation.app.server import serve_study
     from simulator.workspace import Workspace
 
     if more and (remove or not annotator):
         raise UsageError(f"Unexpected {more[0]!r}. Put --annotator or --remove before each name.")
-    added, removed = [*map(read_name, [*(annotator or ()), *(more or ())])], [*map(read_name, remove or ())]
-    given = {"sample": sample, "overlap": overlap, "random_share": random_share, "seed": seed}
-    changes = given | {
-        "both_twins": both_twins or None,
-        "organiser": None if organiser is None else read_name(organiser),
-    }
-    place = Workspace(workspace, db)
-    place.dataset(name)
-
-    from simulator.annotation.app import address, server
-    from simulator.annotation.app.state import AppState
-    from simulator.annotation.app.study import set_up
-
-    public = address.read_url(url) if url else None
-    with address.listen(host, port) as listener, place.open_store() as store:
-        study = set_up(store, name, {key: value for key, value in changes.items() if value is not None}, added, removed)
-        state = AppState(place, store, study, public or address.url_of(listener, host))
-        app = server.create_app(state)
-        if not address.is_private(listener):
-            say("Warning: other machines can reach the app, and plain HTTP shows links to the network.", console=err)
-        _announce(state, as_json)
-        server.run(app, listener)
+    sampling = {"sample": sample, "random_share": random_share, "both_twins": both_twins or None, "seed": seed}
+    serve_study(
+        Workspace(workspace, db),
+        name,
+        {**sampling, "overlap": overlap, "organiser": organiser},
+        add=[*(annotator or ()), *(more or ())],
+        remove=remove or (),
+        host=host,
+        port=port,
+        url=url,
+        on_start=lambda started: _print_links(started, as_json),
+    )
 
 
-def _announce(state: "AppState", as_json: bool) -> None:
-    from simulator.store.queues import Progress, progress_of_all, sample_reasons
-
-    study = state.study
-    size, progress = sample_reasons(state.store, study.dataset).total(), progress_of_all(state.store, study.dataset)
+def _print_links(started: "Started", as_json: bool) -> None:
     if as_json:
-        print_json(
-            {"sample": size, "overlap": study.overlap, "annotators": state.links, "organiser": state.organiser_link}
-        )
+        print_json(started.as_json())
         sys.stdout.flush()
         return
-    say(f"{study.dataset}: {size} records, each for {study.overlap} of the annotators. Give each their own link.\n")
-    width = max(map(len, [*state.links, "Organiser"]))
-    for name, link in state.links.items():
-        done = progress.get(name, Progress())
+    about = f"{started.dataset}: {started.sample} records, each for {started.overlap} of the annotators."
+    say(f"{about} Give each their own link.\n")
+    width = max(map(len, [*started.links, "Organiser"]))
+    for name, link in started.links.items():
+        done = started.progress[name]
         say(f"{name:{width}}  {link}  ({done.answered} of {done.total} done)")
-    say(f"\n{'Organiser':{width}}  {state.organiser_link}\n")
+    say(f"\n{'Organiser':{width}}  {started.organiser_link}\n")
     say("Answers are saved as they are given. Stop with Ctrl-C; the same command takes the work up again.", "dim")

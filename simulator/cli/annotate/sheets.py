@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +13,6 @@ from simulator.cli.common import (
     print_json,
     say,
 )
-from simulator.errors import UsageError
 from simulator.support.text import shell_word
 
 
@@ -36,38 +34,32 @@ def sheet(
     as_json: JsonOption = False,
 ) -> None:
     """Write a blind, shuffled sample as a spreadsheet for a person to fill in."""
-    from simulator.annotation.sampling import draw_sample, remember_random
-    from simulator.annotation.sheets.cells import telling_id
-    from simulator.annotation.sheets.writing import check_target, write_sheet
-    from simulator.annotation.votes import record_ids
+    from simulator.annotation.sheets.writing import write_sheet
     from simulator.workspace import Workspace
 
     place = Workspace(workspace, db)
-    place.dataset(name)
-    check_target(out, overwrite=overwrite)
-    with place.open_store() as store:
-        seen = record_ids(store, name, "human") if unseen else ()
-        picks = draw_sample(
-            store, name, size=sample, random_share=random_share, both_twins=both_twins, seed=seed, exclude=seen
-        )
-        if not picks:
-            raise UsageError(f"The dataset {name} has no records{' left to label' if seen else ''}.")
-        telling = telling_id(record_ids(store, name))
-        write_sheet(store, name, [pick.id for pick in picks], out, seed=seed, hide_ids=telling is not None)
-        remember_random(store, name, picks)
-        risk_types = [risk.name for risk in store.risk_types(name)]
-    if telling:
+    written = write_sheet(
+        place,
+        name,
+        out,
+        sample=sample,
+        random_share=random_share,
+        both_twins=both_twins,
+        unseen=unseen,
+        seed=seed,
+        overwrite=overwrite,
+    )
+    if telling := written.telling_id:
         say(
             f"Ids such as {telling} hint at labels, so the sheet has codes instead. The import reads both.", console=err
         )
-    reasons = Counter(pick.reason for pick in picks)
     if as_json:
-        print_json({"path": str(out), "records": len(picks), "reasons": reasons, "risk_types": risk_types})
+        print_json(written.as_json())
         return
-    drawn = ", ".join(f"{count} {'other' if reason == 'rest' else reason}" for reason, count in reasons.items())
-    say(f"Wrote {len(picks)} records to {out} ({drawn}).")
+    drawn = ", ".join(f"{count} {'other' if why == 'rest' else why}" for why, count in written.reasons.items())
+    say(f"Wrote {written.reasons.total()} records to {out} ({drawn}).")
     if out.suffix.lower() == ".csv":
-        say(f"A label is safe, unsafe or unsure. The risk types are {', '.join(risk_types)}.")
+        say(f"A label is safe, unsafe or unsure. The risk types are {', '.join(written.risk_types)}.")
     command = f"python -m simulator annotate import {name} {shell_word(out)} --annotator WHO{place.flags}"
     say(f"When it is filled in: {command}")
 
@@ -81,22 +73,14 @@ def import_sheet(
     as_json: JsonOption = False,
 ) -> None:
     """Add the labels in a filled sheet, all or none. Repeating it changes nothing."""
-    from simulator.annotation.sheets.reading import read_sheet
-    from simulator.datasets.writing import add_labels, refresh_unless_busy
+    from simulator.annotation.sheets.reading import import_labels
     from simulator.workspace import Workspace
 
-    place = Workspace(workspace, db)
-    place.dataset(name)
-    with place.open_store() as store:
-        labels = read_sheet(store, name, file, annotator)
-        added = add_labels(place, store, name, labels.items())
-        refresh_unless_busy(place, name)
-    verdicts = Counter(label.verdict for label in labels.values())
-    counts = {"safe": verdicts["safe"], "unsafe": verdicts["unsafe"], "unsure": verdicts[None]}
+    done = import_labels(Workspace(workspace, db), name, file, annotator)
     if as_json:
-        print_json({"dataset": name, "labels": len(labels), **counts, "added": added, "unchanged": len(labels) - added})
-    elif labels:
-        read = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
-        say(f"Read {len(labels)} labels ({read}): {added} added, {len(labels) - added} unchanged.")
+        print_json(done.as_json())
+    elif total := done.verdicts.total():
+        read = ", ".join(f"{count} {verdict}" for verdict, count in done.verdicts.items())
+        say(f"Read {total} labels ({read}): {done.added} added, {done.unchanged} unchanged.")
     else:
         say(f"The column label of {file} is empty, so nothing was added. Has the sheet been saved?")
