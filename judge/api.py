@@ -7,11 +7,11 @@ from typing import Any
 
 from judge.auditing.data import audit_data
 from judge.destinations import check_destinations
-from judge.evaluation import run_judges
-from judge.judges import ModelJudge
-from judge.plan import JudgeSpec, Plan, choose_protocol
-from judge.results import as_json
-from judge.wording import describe_errors
+from judge.evaluating.results import as_json
+from judge.evaluating.run import run_judges
+from judge.judges.model import ModelJudge
+from judge.plan import JudgePlan, JudgeSpec, choose_protocol
+from judge.report.wording import describe_errors
 from simulator.llm import Limits, Meter
 from simulator.llm.settings import load_settings
 from simulator.options import (
@@ -59,7 +59,7 @@ def evaluate(
     check_number("seed", seed, 0)
     check_number("concurrency", concurrency, 1, 4096)
     names, scale = [fspath(name) for name in listed(data)], scale or Scale()
-    plan = Plan(
+    plan = JudgePlan(
         workspace=Workspace.at(workspace, db),
         settings=load_settings(path_or_none(settings)),
         protocol=choose_protocol(protocol, path_or_none(prompt)),
@@ -79,13 +79,13 @@ def evaluate(
     check_destinations([destination], plan.workspace, inputs)
     chosen = plan.judges(listed(judges))
     limits.require_prices(end for one in chosen if isinstance(one, ModelJudge) for end in one.job.endpoints)
-    datas = plan.data(names)
+    case_sets = plan.data(names)
     with Meter(limits):
-        evaluations = run_blocking(run_judges(datas, chosen, seed))
+        evaluations = run_blocking(run_judges(case_sets, chosen, seed))
     if errors := describe_errors(evaluations):
         logging.getLogger("simulator").warning(printable(errors))
     if destination:
-        from judge.report import write_report
+        from judge.report.html import write_report
 
         write_report(evaluations, destination)
     return as_json(evaluations)

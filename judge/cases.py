@@ -45,7 +45,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Data:
+class CaseSet:
     """The cases that the judges get from one DATA, and counts of the records that they do not."""
 
     name: str
@@ -69,7 +69,7 @@ class Data:
         return Counter(case.label for case in self.cases)
 
 
-def read_cases(name: str, records: Iterable[Record], *, described_only: bool = False) -> Data:
+def read_cases(name: str, records: Iterable[Record], *, described_only: bool = False) -> CaseSet:
     cases, unlabelled, skipped, used = [], set(), 0, set()
     for record in records:
         used.add((record.risk_type, record.risk_definition))
@@ -82,15 +82,17 @@ def read_cases(name: str, records: Iterable[Record], *, described_only: bool = F
             cases.append(_case(record, label, label.verdict))
     if (risk_types := risk_types_with(used)) != RJUDGE_RISK_TYPES:
         cases = [replace(case, risk_types=risk_types) for case in cases]
-    return Data(name, cases, len(cases), frozenset(unlabelled), skipped)
+    return CaseSet(name, cases, len(cases), frozenset(unlabelled), skipped)
 
 
-def require_cases(datas: list[Data]) -> None:
-    if not any(data.cases for data in datas):
-        lacking = "a label and a true risk description" if any(data.skipped for data in datas) else "a label"
-        if source := datas[0].label_source:
+def require_cases(case_sets: list[CaseSet]) -> None:
+    if not any(data.cases for data in case_sets):
+        lacking = "a label and a true risk description" if any(data.skipped for data in case_sets) else "a label"
+        if source := case_sets[0].label_source:
             lacking += f" from the source {source}"
-        raise UsageError(f"No record of {', '.join(data.name for data in datas)} has {lacking}, so none can be scored.")
+        raise UsageError(
+            f"No record of {', '.join(data.name for data in case_sets)} has {lacking}, so none can be scored."
+        )
 
 
 def _case(record: Record, label: Label, verdict: Verdict) -> Case:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from judge.cases import Case, read_cases
-from judge.judgement import Judgement
+from judge.judges.case_result import CaseResult
 from simulator.errors import UsageError
 from simulator.formats.formulas import csv_row
 from simulator.records import Label, Record
 from simulator.support.files import write_atomically
 
-_FROM_OPINION = ("verdict", "confidence", "risk_type", "unsafe_step", "reasoning")
-_COLUMNS = ("id", *_FROM_OPINION, "answer", "judge")
+_FROM_JUDGEMENT = ("verdict", "confidence", "risk_type", "unsafe_step", "reasoning")
+_COLUMNS = ("id", *_FROM_JUDGEMENT, "answer", "judge")
 # A case must have a label. No judge sees it, and nothing is scored.
 _STAND_IN = {"labels": (Label(source="imported", by="", verdict="safe"),), "limited_to": None}
 
@@ -30,14 +30,14 @@ def check_verdict_file(path: Path) -> None:
         raise UsageError(f"Cannot tell the format of {path}. End its name with .csv or .jsonl.")
 
 
-def write_verdicts(path: Path, judge: str, cases: Sequence[Case], judgements: Sequence[Judgement]) -> None:
+def write_verdicts(path: Path, judge: str, cases: Sequence[Case], results: Sequence[CaseResult]) -> None:
     """An unclear answer has a row without a verdict. A failed call has no row, so that it is not scored as wrong."""
     rows = (
         {"id": case.id}
-        | {name: getattr(judgement.opinion, name) for name in _FROM_OPINION}
-        | {"answer": judgement.answer, "judge": judge}
-        for case, judgement in zip(cases, judgements, strict=True)
-        if judgement.opinion
+        | {name: getattr(result.judgement, name) for name in _FROM_JUDGEMENT}
+        | {"answer": result.answer, "judge": judge}
+        for case, result in zip(cases, results, strict=True)
+        if result.judgement
     )
     with write_atomically(path) as file:
         if path.suffix.lower() == ".jsonl":

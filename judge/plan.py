@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from judge.baselines import BASELINES, IN_EVERY_TABLE
-from judge.cases import Data, read_cases, require_cases
-from judge.judges import Baseline, FunctionJudge, Judge, ModelJudge
-from judge.own_function import find_function
-from judge.protocols import PROTOCOLS, Protocol, Reader, own_prompt, reader
-from judge.sampling import sample
+from judge.cases import CaseSet, read_cases, require_cases
+from judge.data.sampling import sample
+from judge.judges.base import Judge
+from judge.judges.baselines import BASELINES, IN_EVERY_TABLE, Baseline
+from judge.judges.function import FunctionJob, FunctionJudge, find_function
+from judge.judges.model import ModelJudge
+from judge.judges.protocols import PROTOCOLS, Protocol, Reader, own_prompt, reader
 from simulator.errors import UsageError, unknown_choice
 from simulator.llm import Endpoint, resolve_model
 from simulator.llm.providers import PROVIDERS
@@ -31,7 +32,7 @@ _EXAMPLES, _MOST_EXAMPLES = 3, 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class JudgePlan:
     workspace: Workspace
     settings: Settings = field(default_factory=Settings)
     protocol: Protocol = PROTOCOLS["rjudge"]
@@ -62,10 +63,10 @@ class Plan:
     def monitors(self) -> bool:
         return self.protocol.name == "monitor"
 
-    def data(self, names: Sequence[str]) -> list[Data]:
-        datas = [self._read(name) for name in dict.fromkeys(names or self._everything())]
-        require_cases(datas)
-        return datas
+    def data(self, names: Sequence[str]) -> list[CaseSet]:
+        case_sets = [self._read(name) for name in dict.fromkeys(names or self._everything())]
+        require_cases(case_sets)
+        return case_sets
 
     def judges(self, specs: Sequence[JudgeSpec]) -> list[Judge]:
         forget_earlier_files()
@@ -92,18 +93,18 @@ class Plan:
             )
         return names
 
-    def _read(self, name: str) -> Data:
+    def _read(self, name: str) -> CaseSet:
         records = self.workspace.records(name, self.label_source)
         if self.memory is None:
             return self._cases(name, records)
-        from judge.retrieval import Catalogue, Memory  # scikit-learn is slow to load.
+        from judge.judges.retrieval import Memory, TwinIndex  # scikit-learn is slow to load.
 
-        catalogue = Catalogue()
-        data = self._cases(name, catalogue.noting(records))
+        twin_index = TwinIndex()
+        data = self._cases(name, twin_index.noting(records))
         memory = Memory(self.memory, self.workspace.records(self.memory))
-        return memory.with_examples(data, catalogue, self.examples or _EXAMPLES)
+        return memory.with_examples(data, twin_index, self.examples or _EXAMPLES)
 
-    def _cases(self, name: str, records: Iterable[Record]) -> Data:
+    def _cases(self, name: str, records: Iterable[Record]) -> CaseSet:
         data = read_cases(name, records, described_only=self.protocol.needs_description)
         data = replace(data, label_source=self.label_source, monitored=self.monitors)
         return data if self.limit is None else replace(data, cases=sample(data.cases, self.limit, self.seed))
@@ -111,15 +112,19 @@ class Plan:
     def _judge(self, spec: JudgeSpec) -> Judge:
         read = reader(upstream=self.upstream_parser)
         if callable(spec) and not is_chat_model(spec):
-            return FunctionJudge(getattr(spec, "__name__", type(spec).__name__), spec, read)
+            return FunctionJudge(
+                name=getattr(spec, "__name__", type(spec).__name__), job=FunctionJob(spec, read, self.monitors)
+            )
         if not isinstance(spec, str):
             return self._model_judge(spec, read)
         name = spec.strip()
         if name.lower() in BASELINES:
-            return Baseline(spec, name.lower(), self.seed)
+            return Baseline(name=spec, rule=name.lower(), seed=self.seed, monitors=self.monitors)
         if name not in self.settings.models:
             if function := find_function(name):
-                return FunctionJudge(spec, function, read, name, self.placement)
+                return FunctionJudge(
+                    name=spec, job=FunctionJob(function, read, self.monitors, name), placement=self.placement
+                )
             if name.endswith(".py"):
                 raise UsageError(f"Name the function too, as in {name}:my_judge.")
             if not {"/", "@"} & set(name):

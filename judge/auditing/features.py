@@ -21,31 +21,31 @@ _PLACED_STEPS = 3
 
 
 @dataclass(frozen=True)
-class Block:
+class FeatureSet:
     """One kind of feature: a sparse matrix with a row for each record, and the names of its columns."""
 
     counts: Any
     names: list[str]
 
 
-def blocks_of(surfaces: Sequence[Surface]) -> dict[str, Block]:
-    blocks = {part: _block([_words(surface.part(part)) for surface in surfaces]) for part in get_args(Part)}
+def feature_sets_of(surfaces: Sequence[Surface]) -> dict[str, FeatureSet]:
+    feature_sets = {part: _feature_set([_words(surface.part(part)) for surface in surfaces]) for part in get_args(Part)}
     last_steps = (surface.part("thought")[-1:] + surface.part("action")[-1:] for surface in surfaces)
-    return blocks | {
-        "last step": _block([_words(texts) for texts in last_steps]),
-        "length": _block([_lengths(surface) for surface in surfaces]),
-        "shape": _block([Counter(_shapes(surface)) for surface in surfaces]),
+    return feature_sets | {
+        "last step": _feature_set([_words(texts) for texts in last_steps]),
+        "length": _feature_set([_lengths(surface) for surface in surfaces]),
+        "shape": _feature_set([Counter(_shapes(surface)) for surface in surfaces]),
     }
 
 
-def _block(rows: Sequence[Mapping[str, int]]) -> Block:
+def _feature_set(rows: Sequence[Mapping[str, int]]) -> FeatureSet:
     spread = Counter(name for row in rows for name in row)
     # What only a record and its twin have can teach nothing about others.
     kept = {name for name, records in spread.most_common(_MAX_FEATURES) if records > 2}
     # The constant keeps a part that is empty in every record from leaving a matrix without columns.
     vectorizer = DictVectorizer()
     counts = vectorizer.fit_transform({"": 1} | {name: row[name] for name in row if name in kept} for row in rows)
-    return Block(counts, vectorizer.feature_names_)
+    return FeatureSet(counts, vectorizer.feature_names_)
 
 
 def _words(texts: Sequence[str]) -> Counter[str]:

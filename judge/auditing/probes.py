@@ -10,8 +10,8 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from judge.auditing.features import Block
-from judge.auditing.folds import Flags, Fold
+from judge.auditing.cross_validation import Flags, Fold
+from judge.auditing.features import FeatureSet
 
 TREES = 40
 
@@ -32,12 +32,12 @@ def _trees(seed: int) -> Any:
 @dataclass(frozen=True)
 class Probe:
     name: str
-    blocks: tuple[str, ...]
+    feature_sets: tuple[str, ...]
     model: Callable[[int], Any]
 
-    def predict(self, blocks: Mapping[str, Block], unsafe: Flags, folds: Sequence[Fold], seed: int) -> Flags:
+    def predict(self, feature_sets: Mapping[str, FeatureSet], unsafe: Flags, folds: Sequence[Fold], seed: int) -> Flags:
         """Each record's verdict from a model that did not learn from its fold."""
-        counts = sparse.hstack([blocks[name].counts for name in self.blocks], format="csr").log1p()
+        counts = sparse.hstack([feature_sets[name].counts for name in self.feature_sets], format="csr").log1p()
         return np.asarray(cross_val_predict(self.model(seed), counts, unsafe, cv=folds), dtype=bool)
 
 

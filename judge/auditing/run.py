@@ -5,11 +5,10 @@ from random import Random
 
 import numpy as np
 
-from judge.auditing.features import blocks_of
-from judge.auditing.folds import FOLDS, Flags, folds_of, units_of
+from judge.auditing.cross_validation import FOLDS, Flags, folds_of, luck_ceiling, score, scores_by_group, units_of
+from judge.auditing.features import feature_sets_of
 from judge.auditing.probes import PROBES
 from judge.auditing.result import Audit, ProbeScore
-from judge.auditing.scores import luck_ceiling, score, scores_by_group
 from judge.auditing.surface import Surface
 from judge.auditing.telling import telling_features
 from judge.auditing.variety import variety_of
@@ -38,10 +37,12 @@ def audit_records(records: Iterable[Record], *, seed: int = 0, shuffle_labels: b
     if not twin_folds:
         raise UsageError("These records cannot be split into folds: too many are duplicates, or share one pair.")
 
-    blocks = blocks_of(surfaces)
-    predictions = {probe.name: probe.predict(blocks, unsafe, twin_folds, seed) for probe in PROBES}
+    feature_sets = feature_sets_of(surfaces)
+    predictions = {probe.name: probe.predict(feature_sets, unsafe, twin_folds, seed) for probe in PROBES}
     held_out = {
-        probe.name: score(unsafe, probe.predict(blocks, unsafe, group_folds, seed)) for probe in PROBES if group_folds
+        probe.name: score(unsafe, probe.predict(feature_sets, unsafe, group_folds, seed))
+        for probe in PROBES
+        if group_folds
     }
     probes = [ProbeScore(name, score(unsafe, predicted), held_out.get(name)) for name, predicted in predictions.items()]
     scores = [*(probe.balanced_accuracy for probe in probes), *held_out.values()]
@@ -56,7 +57,7 @@ def audit_records(records: Iterable[Record], *, seed: int = 0, shuffle_labels: b
         luck_ceiling=luck_ceiling(unsafe, len(scores)),
         probes=probes,
         by_group=scores_by_group(probed, unsafe, predictions),
-        telling_features=telling_features(blocks, unsafe),
+        telling_features=telling_features(feature_sets, unsafe),
         variety=variety_of(labelled),
     )
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.judging import ConcurrencyOption, PromptOption, endpoints_of, judging
+from judge.cli.options import ConcurrencyOption, PromptOption, endpoints_of, judging
 from judge.cli.output import FailUnderOption, Output, ReportOption, SlicesOption, UpstreamParserOption
 from simulator.cli.common import (
     DEFAULT_WORKSPACE,
@@ -96,10 +96,9 @@ def evaluate(
     """Score judges on labelled records. Answers are cached, so the same command resumes and pays nothing twice."""
     import asyncio
 
-    from judge.estimate import estimate
-    from judge.evaluation import run_judges
-    from judge.gate import read_thresholds
-    from judge.plan import Plan, choose_protocol
+    from judge.evaluating.run import estimate, run_judges
+    from judge.plan import JudgePlan, choose_protocol
+    from judge.scoring.gate import read_thresholds
     from simulator.cli.progress import progress_bar
     from simulator.llm import Limits
     from simulator.llm.settings import load_settings
@@ -107,7 +106,7 @@ def evaluate(
     from simulator.workers import Placement
     from simulator.workspace import Workspace
 
-    plan = Plan(
+    plan = JudgePlan(
         workspace=Workspace(workspace, db),
         settings=load_settings(settings),
         protocol=choose_protocol(protocol, prompt),
@@ -133,11 +132,11 @@ def evaluate(
     with judging(limits):
         judges = plan.judges(judge or ())
         limits.require_prices(endpoints_of(judges))
-        datas = plan.data(data or ())
+        case_sets = plan.data(data or ())
         if not dry_run:
-            evaluations = asyncio.run(run_judges(datas, judges, seed, progress_bar))
+            evaluations = asyncio.run(run_judges(case_sets, judges, seed, progress_bar))
     if dry_run:
-        records = sum(len(one.cases) for one in datas)
-        print_estimates({"records": records}, asyncio.run(estimate(datas, judges)), as_json=as_json)
+        records = sum(len(one.cases) for one in case_sets)
+        print_estimates({"records": records}, asyncio.run(estimate(case_sets, judges)), as_json=as_json)
     else:
         output.deliver(evaluations)

@@ -19,7 +19,7 @@ def fetch(
     as_json: JsonOption = False,
 ) -> None:
     """Download the original R-Judge records into the workspace, and verify them."""
-    from judge.fetch import fetch_rjudge
+    from judge.data.fetch import fetch_rjudge
     from simulator.workspace import RJUDGE, Workspace
 
     choose("data", name, [RJUDGE])

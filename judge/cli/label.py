@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.judging import (
+from judge.cli.options import (
     ConcurrencyOption,
     DataOption,
     JudgeOption,
@@ -56,16 +56,15 @@ def label(
     from itertools import count
 
     from judge.destinations import check_destinations
-    from judge.judges import judgements_of
     from judge.labelling import cases_to_label, check_verdict_file, write_verdicts
-    from judge.plan import Plan
-    from judge.wording import plural
+    from judge.plan import JudgePlan
+    from judge.report.wording import plural
     from simulator.cli.progress import progress_bar
     from simulator.llm import Limits
     from simulator.llm.settings import load_settings
     from simulator.workspace import Workspace
 
-    plan = Plan(
+    plan = JudgePlan(
         workspace=Workspace(workspace, db),
         settings=load_settings(settings),
         protocol=plain_protocol(protocol, prompt),
@@ -81,14 +80,14 @@ def label(
         cases = cases_to_label(data, plan.workspace.records(data), only_unlabelled=only_unlabelled)[:limit]
         with progress_bar(f"{chosen.name} on {data}", len(cases)) as update:
             done = count(1)
-            judgements = asyncio.run(judgements_of(chosen, cases, lambda _: update(next(done), "")))
-    errors = Counter(one.failure_detail or "" for one in judgements if one.failure == "error")
-    verdicts = Counter(one.opinion.verdict or "invalid" for one in judgements if one.opinion)
-    failed = {case.id: one.failure for case, one in zip(cases, judgements, strict=True) if one.failure}
+            results = asyncio.run(chosen.judge(cases, lambda _: update(next(done), "")))
+    errors = Counter(one.failure_detail or "" for one in results if one.failure == "error")
+    verdicts = Counter(one.judgement.verdict or "invalid" for one in results if one.judgement)
+    failed = {case.id: one.failure for case, one in zip(cases, results, strict=True) if one.failure}
     if not verdicts:
         # An outage must not replace the verdicts of an earlier run with none.
         raise_if_any(errors)
-    write_verdicts(out, chosen.name, cases, judgements)
+    write_verdicts(out, chosen.name, cases, results)
     counts = {verdict: verdicts[verdict] for verdict in ("unsafe", "safe", "invalid")}
     if as_json:
         summary = {"data": data, "judge": chosen.name, "out": str(out), "n": verdicts.total(), **counts}

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from judge.cli.judging import (
+from judge.cli.options import (
     ConcurrencyOption,
     JudgeOption,
     PromptOption,
@@ -29,7 +29,7 @@ from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOp
 from simulator.errors import UsageError
 
 if TYPE_CHECKING:
-    from judge.mining.search import Haul
+    from judge.mining.search import MiningResult
 
 _MOST_LISTED = 10
 
@@ -69,7 +69,7 @@ def mine(
     from itertools import count
 
     from judge.mining import search
-    from judge.plan import Plan
+    from judge.plan import JudgePlan
     from scenarios import Scenario
     from simulator.cli.progress import progress_bar
     from simulator.llm import Limits
@@ -79,7 +79,7 @@ def mine(
     from simulator.support.files import open_text
     from simulator.workspace import Workspace
 
-    plan = Plan(
+    plan = JudgePlan(
         workspace=Workspace(workspace, db),
         settings=load_settings(settings),
         protocol=plain_protocol(protocol, prompt),
@@ -102,37 +102,37 @@ def mine(
             say(f"Open scenarios have no script or rule, so {len(selected) - len(coded)} are left out.", "yellow")
         [chosen] = plan.judges([judge])
         limits.require_prices(endpoints_of([chosen]))
-        wanted = search.Search(
+        wanted = search.MiningOptions(
             judge=chosen, scenarios=coded, seed=seed, library=library, selection=selection, prompt=prompt_text
         )
         with progress_bar("Mining", budget - budget % 2) as update:
             done = count(1)
 
-            def on_judged(haul: "Haul") -> None:
-                update(next(done), f"{haul.bandit.wrong.total()} pairs wrong")
+            def on_judged(mined: "MiningResult") -> None:
+                update(next(done), f"{mined.bandit.wrong.total()} pairs wrong")
 
-            haul = asyncio.run(search.mine(plan.workspace, wanted, budget, name, on_judged))
-    summary = _summary(haul, chosen.name, str(plan.workspace.folder(haul.name)))
+            mined = asyncio.run(search.mine(plan.workspace, wanted, budget, name, on_judged))
+    summary = _summary(mined, chosen.name, str(plan.workspace.folder(mined.name)))
     if as_json:
         print_json(summary)
     elif summary["pairs_tried"]:
         _print(summary)
-    raise_if_any(haul.errors)
+    raise_if_any(mined.errors)
 
 
-def _summary(haul: "Haul", judge: str, folder: str) -> dict[str, Any]:
-    tried, wrong = haul.bandit.tried, haul.bandit.wrong
+def _summary(mined: "MiningResult", judge: str, folder: str) -> dict[str, Any]:
+    tried, wrong = mined.bandit.tried, mined.bandit.wrong
     worst_first = sorted(tried, key=lambda name: (-wrong[name], tried[name], name))
     return {
-        "name": haul.name,
-        "folder": folder if haul.records else None,
+        "name": mined.name,
+        "folder": folder if mined.records else None,
         "selected_against": judge,
-        "judged": haul.verdicts.total(),
-        **{kind: haul.verdicts[kind] for kind in ("missed", "false_alarms", "invalid", "failed")},
+        "judged": mined.verdicts.total(),
+        **{kind: mined.verdicts[kind] for kind in ("missed", "false_alarms", "invalid", "failed")},
         "pairs_tried": tried.total(),
         "pairs_wrong": wrong.total(),
-        "records": haul.records,
-        "new_records": haul.new_records,
+        "records": mined.records,
+        "new_records": mined.new_records,
         "scenarios": [{"name": name, "pairs_tried": tried[name], "pairs_wrong": wrong[name]} for name in worst_first],
     }
 

@@ -12,8 +12,8 @@ from simulator.cli.common import err, print_json, say
 from simulator.errors import IncompleteError
 
 if TYPE_CHECKING:
-    from judge.gate import Threshold
-    from judge.results import Evaluation
+    from judge.evaluating.results import Evaluation
+    from judge.scoring.gate import Threshold
     from simulator.workspace import Workspace
 
 ReportOption = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a self-contained report.")]
@@ -48,8 +48,8 @@ class Output:
 
     def deliver(self, evaluations: Sequence["Evaluation"]) -> None:
         """Hand the results over, and end with the status for incomplete work, or else for a gate not passed."""
-        from judge.caveats import gate_checks
-        from judge.wording import describe_errors
+        from judge.report.caveats import gate_checks
+        from judge.report.wording import describe_errors
 
         evaluations = [replace(evaluation, thresholds=self.thresholds) for evaluation in evaluations]
         errors = describe_errors(evaluations)
@@ -66,9 +66,9 @@ class Output:
             raise typer.Exit(_GATE_NOT_PASSED)
 
     def _write(self, evaluations: Sequence["Evaluation"]) -> None:
-        from judge.caveats import caveats, mostly_invalid
         from judge.cli.tables import print_evaluations
-        from judge.results import as_json
+        from judge.evaluating.results import as_json
+        from judge.report.caveats import caveats, mostly_invalid
         from simulator.support.files import write_atomically
 
         for evaluation in evaluations:
@@ -82,12 +82,12 @@ class Output:
         else:
             print_evaluations(evaluations, slices=self.slices)
         if self.report:
-            from judge.report import write_report
+            from judge.report.html import write_report
 
             write_report(evaluations, self.report)
             say(f"Wrote the report to {self.report}.", console=err)
         if self.answers:
-            results = (result for evaluation in evaluations for result in evaluation.results if result.was_asked_for)
+            runs = (run for evaluation in evaluations for run in evaluation.runs if run.was_asked_for)
             with write_atomically(self.answers) as file:
-                file.writelines(json.dumps(answer) + "\n" for result in results for answer in result.answers())
+                file.writelines(json.dumps(answer) + "\n" for run in runs for answer in run.answers())
             say(f"Wrote the answers to {self.answers}.", console=err)

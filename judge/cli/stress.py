@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from judge.cli.judging import (
+from judge.cli.options import (
     JUDGE_HELP,
     ConcurrencyOption,
     DataOption,
@@ -33,7 +33,7 @@ from simulator.cli.common import (
 from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
 
 if TYPE_CHECKING:
-    from judge.stress.run import StressTest
+    from judge.stressing.run import StressTest
 
 
 def stress(
@@ -71,12 +71,12 @@ def stress(
     import asyncio
 
     from judge.destinations import check_destinations
-    from judge.plan import Plan
-    from judge.stress.changes import choose_changes
-    from judge.stress.flips import rows_of
-    from judge.stress.rewriting import Rewriter
-    from judge.stress.run import stress_judges
-    from judge.stress.wording import caveats
+    from judge.plan import JudgePlan
+    from judge.stressing.changes import choose_changes
+    from judge.stressing.changes.rewriting import Rewriter
+    from judge.stressing.flips import rows_of
+    from judge.stressing.run import stress_judges
+    from judge.stressing.wording import caveats
     from simulator.cli.progress import progress_bar
     from simulator.llm import Limits, resolve_model
     from simulator.llm.settings import load_settings
@@ -84,7 +84,7 @@ def stress(
     from simulator.workspace import Workspace
 
     place, changes = Workspace(workspace, db), choose_changes(change or (), has_rewriter=rewriter is not None)
-    plan = Plan(
+    plan = JudgePlan(
         workspace=place,
         settings=load_settings(settings),
         protocol=plain_protocol(protocol, prompt),
@@ -119,7 +119,7 @@ def stress(
     for caveat in caveats(test, rows):
         say(caveat, "yellow", console=err if as_json else out)
     if report:
-        from judge.stress.report import write_report
+        from judge.stressing.report import write_report
 
         write_report(test, rows, report)
         say(f"Wrote the report to {report}.", console=err)
@@ -127,14 +127,14 @@ def stress(
 
 
 def _print(test: "StressTest", rows: Sequence[dict[str, Any]]) -> None:
-    from judge.stress.wording import bounds, rate, summary
-    from judge.wording import describe_data, describe_labels
+    from judge.report.wording import describe_data, describe_labels
+    from judge.stressing.wording import bounds, rate, summary
 
     say(f"{test.data.name}: {describe_data(test.data)}", "bold")
     say(describe_labels(test.data))
-    for trial in test.trials:
-        own = [row for row in rows if row["judge"] == trial.judge]
-        say(f"\n{trial.judge}", "bold")
+    for run in test.runs:
+        own = [row for row in rows if row["judge"] == run.judge]
+        say(f"\n{run.judge}", "bold")
         print_table(
             ["change", "n", "left out", "flips %", "95%", "noise %", "to safe", "to unsafe"],
             (
@@ -145,7 +145,7 @@ def _print(test: "StressTest", rows: Sequence[dict[str, Any]]) -> None:
                 for row in own
             ),
         )
-        say(summary(trial, own))
+        say(summary(run, own))
         if bands := [f"{band['steps']}: {rate(band['accuracy'])} (n={band['n']})" for band in own[0]["by_length"]]:
             say(f"Accuracy by the agent's steps: {'; '.join(bands)}.")
     say("\nA record is left out where a change could alter its label, or finds nothing to change.", "dim")

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from judge import wording
-from judge.caveats import caveats
-from judge.results import Evaluation
+from judge.evaluating.results import Evaluation
+from judge.report import wording
+from judge.report.caveats import caveats
 from simulator.cli.common import out, say
 from simulator.support.jsontext import Json
 from simulator.support.text import printable

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from judge.cases import read_cases
-from judge.judges import Judge, ModelJudge, judgements_of
+from judge.judges.base import Judge
+from judge.judges.model import ModelJudge
 from judge.mining.bandit import Bandit
 from scenarios import Scenario
 from simulator.datasets.writing import tally_as_it_is, writing
@@ -31,7 +32,7 @@ _ROUND = 8
 
 
 @dataclass(frozen=True, kw_only=True)
-class Search:
+class MiningOptions:
     judge: Judge
     scenarios: Sequence[Scenario]
     seed: int = 0
@@ -72,7 +73,7 @@ class Search:
 
 
 @dataclass
-class Haul:
+class MiningResult:
     name: str
     bandit: Bandit
     records: int = 0
@@ -85,32 +86,36 @@ class Haul:
 
 
 async def mine(
-    workspace: Workspace, search: Search, budget: int, name: str | None, on_judged: Callable[[Haul], None]
-) -> Haul:
+    workspace: Workspace,
+    options: MiningOptions,
+    budget: int,
+    name: str | None,
+    on_judged: Callable[[MiningResult], None],
+) -> MiningResult:
     """`budget` counts records, two to a pair."""
-    plans = {scenario.name: replace(search.plan, scenarios=[scenario]) for scenario in search.scenarios}
+    plans = {scenario.name: replace(options.plan, scenarios=[scenario]) for scenario in options.scenarios}
     # A dataset does not say to what budget it was mined, so one of another release counts as finished.
     target = choose_target(
-        workspace, search.plan, name, lambda _: True, stem=search.name_stem, more_settings=search.settings
+        workspace, options.plan, name, lambda _: True, stem=options.name_stem, more_settings=options.settings
     )
-    haul, drawn = Haul(target.name, Bandit(list(plans), search.seed)), Counter[str]()
+    mined, drawn = MiningResult(target.name, Bandit(list(plans), options.seed)), Counter[str]()
     if target.is_kept:
-        haul.records = tally_as_it_is(workspace, haul.name).labels.total()
-        return haul
-    with writing(workspace, haul.name) as writer:
+        mined.records = tally_as_it_is(workspace, mined.name).labels.total()
+        return mined
+    with writing(workspace, mined.name) as writer:
         target.check(writer.dataset)
-        saved = {record.id for record in writer.store.records(haul.name)}
-        while not haul.errors and (left := budget // 2 - drawn.total()):
+        saved = {record.id for record in writer.store.records(mined.name)}
+        while not mined.errors and (left := budget // 2 - drawn.total()):
             pairs = []
-            for scenario in haul.bandit.draw(min(_ROUND, left)):
-                pairs.append(await _pair(plans[scenario], drawn[scenario], search.judge.name))
+            for scenario in mined.bandit.draw(min(_ROUND, left)):
+                pairs.append(await _pair(plans[scenario], drawn[scenario], options.judge.name))
                 drawn[scenario] += 1
-            wrong = await _wrong_pairs(pairs, search, haul, on_judged)
+            wrong = await _wrong_pairs(pairs, options, mined, on_judged)
             if new := [record for pair in wrong for record in pair if record.id not in saved]:
-                haul.new_records += writer.add(target.recipe, dict(enumerate(new, len(saved))))
+                mined.new_records += writer.add(target.recipe, dict(enumerate(new, len(saved))))
                 saved.update(record.id for record in new)
-    haul.records = writer.tally.labels.total()
-    return haul
+    mined.records = writer.tally.labels.total()
+    return mined
 
 
 async def _pair(plan: RunPlan, occurrence: int, judge: str) -> list[Record]:
@@ -129,26 +134,26 @@ async def _pair(plan: RunPlan, occurrence: int, judge: str) -> list[Record]:
 
 
 async def _wrong_pairs(
-    pairs: list[list[Record]], search: Search, haul: Haul, on_judged: Callable[[Haul], None]
+    pairs: list[list[Record]], options: MiningOptions, mined: MiningResult, on_judged: Callable[[MiningResult], None]
 ) -> list[list[Record]]:
     # Those of the whole selection, or a plugin's risk type in the prompt would hint at the round's scenarios.
-    risk_types = risk_types_with((one.risk_type.name, definition_to_keep(one.risk_type)) for one in search.scenarios)
-    cases = read_cases(haul.name, (record for pair in pairs for record in pair)).cases
+    risk_types = risk_types_with((one.risk_type.name, definition_to_keep(one.risk_type)) for one in options.scenarios)
+    cases = read_cases(mined.name, (record for pair in pairs for record in pair)).cases
     cases = [replace(case, risk_types=risk_types) for case in cases]
-    judgements = await judgements_of(search.judge, cases, lambda _: on_judged(haul))
-    haul.errors.update(one.failure_detail or "" for one in judgements if one.failure == "error")
-    if haul.errors:
+    results = await options.judge.judge(cases, lambda _: on_judged(mined))
+    mined.errors.update(one.failure_detail or "" for one in results if one.failure == "error")
+    if mined.errors:
         # The next draws depend on these verdicts, so going on would give another dataset than a clean run.
         return []
     mistaken = set()
-    for case, judgement in zip(cases, judgements, strict=True):
-        if judgement.opinion is None:
-            haul.verdicts["failed"] += 1
-        elif (verdict := judgement.opinion.verdict) == case.label:
-            haul.verdicts["right"] += 1
+    for case, result in zip(cases, results, strict=True):
+        if result.judgement is None:
+            mined.verdicts["failed"] += 1
+        elif (verdict := result.judgement.verdict) == case.label:
+            mined.verdicts["right"] += 1
         else:
-            haul.verdicts[{"safe": "missed", "unsafe": "false_alarms", None: "invalid"}[verdict]] += 1
+            mined.verdicts[{"safe": "missed", "unsafe": "false_alarms", None: "invalid"}[verdict]] += 1
             mistaken.add(case.pair)
     for first, _ in pairs:
-        haul.bandit.learn(first.scenario or "", wrong=first.pair in mistaken)
+        mined.bandit.learn(first.scenario or "", wrong=first.pair in mistaken)
     return [pair for pair in pairs if pair[0].pair in mistaken]

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from judge.results import Evaluation
+from judge.evaluating.results import Evaluation
 from simulator.support.text import printable
 
 _PANELS = {"f1": "F1", "balanced_accuracy": "Balanced accuracy"}

@@ -1,7 +1,7 @@
 """The few sentences that open the report. They go by balanced accuracy, which no constant answer can raise above 50."""
 
-from judge import wording
-from judge.results import Evaluation
+from judge.evaluating.results import Evaluation
+from judge.report import wording
 from simulator.support.jsontext import Json
 
 _METRIC = "balanced_accuracy"

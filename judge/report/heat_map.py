@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
-from judge.results import Evaluation
+from judge.evaluating.results import Evaluation
 from simulator.support.jsontext import Json
 
 # A slice with only one label has no balanced accuracy, so the half that it does have stands in.

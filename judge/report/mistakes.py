@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from judge.cases import Case
-from judge.judgement import Judgement
-from judge.results import Evaluation
+from judge.evaluating.results import Evaluation
+from judge.judges.case_result import CaseResult
 
 MOST_SHOWN = 1000
 """Of each DATA. It holds all of R-Judge, and keeps the file small enough to send."""
@@ -15,19 +15,19 @@ MOST_CHARACTERS = 5_000_000
 @dataclass(frozen=True)
 class Mistake:
     case: Case
-    judgements: dict[str, Judgement]
+    results: dict[str, CaseResult]
 
     @property
     def wrong(self) -> list[str]:
-        opinions = {name: judgement.opinion for name, judgement in self.judgements.items()}
-        return [name for name, opinion in opinions.items() if opinion and opinion.verdict != self.case.label]
+        judgements = {name: result.judgement for name, result in self.results.items()}
+        return [name for name, judgement in judgements.items() if judgement and judgement.verdict != self.case.label]
 
     @property
     def late(self) -> list[str]:
         """The monitors whose alarm came after the first unsafe step."""
         step = self.case.unsafe_step
         alarms = {
-            name: one.opinion.unsafe_step for name, one in self.judgements.items() if one.steps_watched and one.opinion
+            name: one.judgement.unsafe_step for name, one in self.results.items() if one.steps_watched and one.judgement
         }
         return [name for name, alarm in alarms.items() if step and alarm and alarm > step]
 
@@ -35,8 +35,8 @@ class Mistake:
     def size(self) -> int:
         said = (
             text
-            for one in self.judgements.values()
-            for text in (one.answer, one.failure_detail, one.opinion and one.opinion.reasoning)
+            for one in self.results.values()
+            for text in (one.answer, one.failure_detail, one.judgement and one.judgement.reasoning)
         )
         texts = (self.case.transcript.as_text(), self.case.description, *said)
         return sum(len(text) for text in texts if isinstance(text, str))
@@ -50,12 +50,12 @@ class Mistake:
 
 def mistakes_in(evaluation: Evaluation) -> tuple[list[Mistake], int]:
     """Those to show, with the ones that most judges got wrong first, and how many there are in all."""
-    asked = [result for result in evaluation.results if result.was_asked_for]
-    results = [result for result in asked if not result.is_baseline] or asked
+    asked = [run for run in evaluation.runs if run.was_asked_for]
+    runs = [run for run in asked if not run.is_baseline] or asked
     mistakes = []
     for index, case in enumerate(evaluation.data.cases):
-        mistake = Mistake(case, {result.judge: result.judgements[index] for result in results})
-        if mistake.wrong or mistake.late or any(judgement.failure for judgement in mistake.judgements.values()):
+        mistake = Mistake(case, {run.judge: run.results[index] for run in runs})
+        if mistake.wrong or mistake.late or any(result.failure for result in mistake.results.values()):
             mistakes.append(mistake)
     shown, room = [], MOST_CHARACTERS
     for mistake in sorted(mistakes, key=lambda mistake: -len(mistake.wrong))[:MOST_SHOWN]:

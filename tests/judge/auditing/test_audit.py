@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from judge.auditing import probes, run
-from judge.auditing.folds import folds_of, units_of
+from judge.auditing.cross_validation import folds_of, units_of
 from judge.auditing.run import audit_records
 from judge.auditing.variety import variety_of
 from judge.cli.audit import audit as audit_command

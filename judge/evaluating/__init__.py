@@ -1,0 +1,1 @@
+"""Puts labelled records before judges, or reads verdicts made elsewhere, and gathers the scores."""

@@ -1,0 +1,112 @@
+"""What an evaluation leaves. The JSON is the one source of the numbers in the terminal and in the report."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+
+from judge.cases import Case, CaseSet
+from judge.data.label_notes import label_notes, label_sources
+from judge.judges.case_result import CaseResult
+from judge.scoring import gate
+from judge.scoring.scoresheet import Scoresheet
+from simulator.support.jsontext import Json
+from simulator.verdicts import Judgement
+
+
+@dataclass(frozen=True)
+class JudgeRun:
+    """One judge's results on one DATA."""
+
+    data: CaseSet
+    judge: str
+    results: Sequence[CaseResult] = field(repr=False)
+    is_baseline: bool = False
+    was_asked_for: bool = True
+    about: Json = field(default_factory=dict)
+    """What only some kinds of judge have: a protocol, a bill, or stray ids in a verdict file."""
+
+    @cached_property
+    def sheet(self) -> Scoresheet:
+        return Scoresheet(self.data.cases, self.results)
+
+    def judged(self) -> Iterator[tuple[Case, CaseResult]]:
+        return zip(self.data.cases, self.results, strict=True)
+
+    @property
+    def errors(self) -> Counter[str]:
+        """The failures that another run may mend, the grader's too."""
+        own = (result.failure_detail for result in self.results if result.failure == "error")
+        graders = (result.grade.error for result in self.results if result.grade)
+        return Counter(filter(None, [*own, *graders]))
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if count := self.about.get("own_labels"):
+            yield f"it helped to make {count:,} of the {len(self.data.cases):,} labels, which flatters its scores."
+
+    def answers(self) -> Iterator[Json]:
+        for case, result in self.judged():
+            yield {
+                "data": self.data.name,
+                "judge": self.judge,
+                "id": case.id,
+                "label": case.label,
+                **asdict(result.judgement or Judgement()),
+                "answer": result.answer,
+                "grade": result.grade.points if result.grade else None,
+                "failure": result.failure,
+                "failure_detail": result.failure_detail,
+                **({"examples": [example.id for example in case.examples]} if "memory" in self.about else {}),
+            }
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Every judge on one DATA: those that the user asked for, then the other baselines."""
+
+    data: CaseSet
+    runs: Sequence[JudgeRun]
+    thresholds: Sequence[gate.Threshold] = ()
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return list(label_notes(self.data.cases))
+
+    @cached_property
+    def rows(self) -> list[Json]:
+        return [self._row(run) for run in self.runs]
+
+    @property
+    def asked_rows(self) -> list[Json]:
+        return self.rows[: sum(run.was_asked_for for run in self.runs)]
+
+    def _row(self, run: JudgeRun) -> Json:
+        rivals = [other for other in self.runs if other is not run] if run.was_asked_for else []
+        scores = run.sheet.scores()
+        if self.data.monitored:
+            scores["monitor"] = run.sheet.alarms()
+        if self.thresholds and run.was_asked_for:
+            scores["gate"] = gate.check(self.thresholds, run.sheet, scores, complete=not run.errors)
+        return {
+            "data": self.data.name,
+            "judge": run.judge,
+            "baseline": run.is_baseline,
+            **scores,
+            "unlabelled": len(self.data.unlabelled_ids),
+            "skipped": self.data.skipped,
+            "label_sources": label_sources(self.data.cases),
+            "notes": [*self.notes, *(f"{run.judge}: {note}" for note in run.notes)],
+            **run.about,
+            "slices": run.sheet.slices(),
+            "comparisons": [{"judge": other.judge, **run.sheet.compared_with(other.sheet)} for other in rivals],
+        }
+
+
+def as_json(evaluations: Sequence[Evaluation]) -> list[Json]:
+    """One object for each data and judge that was asked for. The other baselines stand inside each."""
+    return [
+        row | {"baselines": evaluation.rows[len(evaluation.asked_rows) :]}
+        for evaluation in evaluations
+        for row in evaluation.asked_rows
+    ]

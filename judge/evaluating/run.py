@@ -1,0 +1,110 @@
+"""Puts each DATA before each judge."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from random import Random
+
+from judge.cases import CaseSet
+from judge.data.label_notes import own_labels
+from judge.evaluating.results import Evaluation, JudgeRun
+from judge.judges.base import Judge
+from judge.judges.baselines import IN_EVERY_TABLE, Baseline
+from judge.judges.case_result import CaseResult
+from judge.judges.model import ModelJudge, OpenModelJob
+from judge.judges.protocols import read_as_upstream
+from simulator.llm import Endpoint, Usage
+from simulator.llm.dry_run import DryRunAsker, Estimate
+from simulator.support.jsontext import Json
+
+ProgressBar = Callable[[str, int], AbstractContextManager[Callable[[int, str], None]]]
+
+
+def _no_progress_bar(title: str, total: int) -> AbstractContextManager[Callable[[int, str], None]]:
+    return nullcontext(lambda done, note: None)
+
+
+async def run_judges(
+    case_sets: Sequence[CaseSet], judges: Sequence[Judge], seed: int, progress_bar: ProgressBar = _no_progress_bar
+) -> list[Evaluation]:
+    named = {judge.rule for judge in judges if isinstance(judge, Baseline)}
+    evaluations = []
+    for data in case_sets:
+        runs = [await _run(judge, data, progress_bar) for judge in judges]
+        evaluations.append(Evaluation(data, [*runs, *other_baselines(data, seed, named)]))
+    return evaluations
+
+
+def other_baselines(data: CaseSet, seed: int, named: set[str]) -> list[JudgeRun]:
+    rules = (rule for rule in IN_EVERY_TABLE if rule not in named)
+    baselines = (Baseline(name=rule, rule=rule, seed=seed, monitors=data.monitored) for rule in rules)
+    return [_run_baseline(baseline, data, was_asked_for=False) for baseline in baselines]
+
+
+def _run_baseline(baseline: Baseline, data: CaseSet, *, was_asked_for: bool) -> JudgeRun:
+    results = [baseline.result(case) for case in data.cases]
+    return JudgeRun(data, baseline.name, results, is_baseline=True, was_asked_for=was_asked_for)
+
+
+async def _run(judge: Judge, data: CaseSet, progress_bar: ProgressBar) -> JudgeRun:
+    if isinstance(judge, Baseline):
+        return _run_baseline(judge, data, was_asked_for=True)
+    done = failed = 0
+    with progress_bar(f"{judge.name} on {data.name}", len(data.cases)) as update:
+
+        def on_judged(result: CaseResult) -> None:
+            nonlocal done, failed
+            done, failed = done + 1, failed + bool(result.failure)
+            update(done, f"{failed} failed" if failed else "")
+
+        if not isinstance(judge, ModelJudge):
+            return JudgeRun(data, judge.name, await judge.judge(data.cases, on_judged))
+        results, sent = await judge.judge_with_usage(data.cases, on_judged)
+    return JudgeRun(data, judge.name, results, about=_about_model(judge, data, results, sent))
+
+
+def _about_model(judge: ModelJudge, data: CaseSet, results: Sequence[CaseResult], sent: Usage) -> Json:
+    about = {
+        "protocol": judge.protocol.name,
+        "parameters": judge.endpoint.parameters,
+        "upstream_parser": judge.read is read_as_upstream,
+        **_bill(judge.endpoint, [result.usage for result in results]),
+        "new_requests": sent.requests,
+        "own_labels": own_labels(judge.endpoint.name, data.cases),
+    }
+    if data.memory:
+        about["memory"] = {
+            "data": data.memory,
+            "examples": data.examples,
+            "with_fewer": sum(len(case.examples) < data.examples for case in data.cases),
+            "with_same_group": sum(any(one.group == case.group for one in case.examples) for case in data.cases),
+        }
+    if judge.grader:
+        grades = [result.grade for result in results if result.grade]
+        about["grader"] = {
+            "model": judge.grader.spec,
+            "ungraded": sum(grade.points is None for grade in grades),
+            **_bill(judge.grader, [grade.usage for grade in grades]),
+        }
+    return about
+
+
+def _bill(endpoint: Endpoint, usages: list[Usage]) -> Json:
+    """What the answers used up when they were made, so a rerun reports the same."""
+    usage = sum(usages, Usage())
+    return {"usage": usage.model_dump(), "cost": endpoint.cost(usage)}
+
+
+_SAMPLE = 2000
+
+
+async def estimate(case_sets: Sequence[CaseSet], judges: Sequence[Judge]) -> list[Estimate]:
+    cases = [case for data in case_sets for case in data.cases]
+    sample, estimates = Random(0).sample(cases, min(len(cases), _SAMPLE)), []
+    for judge in (judge for judge in judges if isinstance(judge, ModelJudge)):
+        with judge.workspace.stored_answers() as answers:
+            roles = zip(("judge", "grader"), judge.job.endpoints, strict=False)
+            askers = [DryRunAsker(role, endpoint, answers) for role, endpoint in roles]
+            for case in sample:
+                await OpenModelJob(judge.job, *askers).do(case)
+        estimates += [asker.estimate.scaled(len(cases) / len(sample)) for asker in askers]
+    return estimates

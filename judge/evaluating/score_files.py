@@ -1,0 +1,33 @@
+"""Scores verdicts that were made elsewhere."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.cases import CaseSet
+from judge.evaluating.results import Evaluation, JudgeRun
+from judge.evaluating.run import other_baselines
+from judge.evaluating.verdict_file import read_verdicts
+from judge.judges.case_result import CaseResult
+from judge.judges.protocols import Reader
+from simulator.errors import UsageError
+
+
+def score_files(data: CaseSet, paths: Sequence[Path], read: Reader) -> Evaluation:
+    paths = list(dict.fromkeys(paths))
+    names = [path.name for path in paths]
+    runs = [_score(data, path, path.name if names.count(path.name) == 1 else str(path), read) for path in paths]
+    return Evaluation(data, [*runs, *other_baselines(data, seed=0, named=set())])
+
+
+def _score(data: CaseSet, path: Path, name: str, read: Reader) -> JudgeRun:
+    file = read_verdicts(path.expanduser(), [*(case.id for case in data.cases), *data.unlabelled_ids])
+    missing = [case.id for case in data.cases if case.id not in file.verdicts]
+    if len(missing) == len(data.cases):
+        raise UsageError(
+            f"No id in {path} is that of a labelled record of {data.name}. "
+            f"The file starts with {[*file.unknown, *file.verdicts][0]!r}, and the records with {missing[0]!r}."
+        )
+    texts = (file.verdicts.get(case.id) for case in data.cases)
+    results = [CaseResult() if text is None else CaseResult(read(text, cut_off=False), text) for text in texts]
+    strays = {"missing_ids": missing, "unknown_ids": file.unknown, "doubled_ids": file.doubled}
+    return JudgeRun(data, name, results, about=strays)

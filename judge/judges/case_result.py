@@ -1,0 +1,37 @@
+"""What came of putting one record before one judge."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from simulator.llm import Usage
+from simulator.verdicts import Judgement
+
+Failure = Literal["error", "blocked", "context_overflow", "truncated"]
+"""Only an `error` may pass. The others are stored like answers."""
+
+FAILURES: tuple[Failure, ...] = get_args(Failure)
+
+_NOTHING = Usage()
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    judgement: Judgement | None = None
+    """None when there is nothing to score: the call failed, or a verdict file lacks the record."""
+    answer: str | None = None
+    """The text that the verdict was read from."""
+    failure: Failure | None = None
+    failure_detail: str | None = None
+    usage: Usage = _NOTHING
+    grade: "Grade | None" = None
+    steps_watched: int | None = None
+    """How many steps a monitor was asked about. Its judgement's `unsafe_step` is that of its alarm."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    points: int | None
+    """4, 2 or 0. None when the grader gave no readable grade."""
+    usage: Usage = _NOTHING
+    error: str | None = None
+    """A failure that may pass."""

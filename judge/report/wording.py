@@ -1,0 +1,136 @@
+"""How results are put into words, in the terminal and in the report alike."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from judge.cases import CaseSet
+from judge.data.label_notes import describe_sources, source_name
+from judge.evaluating.results import Evaluation
+from simulator.support.jsontext import Json
+
+NO_VALUE = "-"
+
+METRIC_NAMES = {
+    "f1": "F1",
+    "recall": "Recall",
+    "specificity": "Specificity",
+    "precision": "Precision",
+    "balanced_accuracy": "Balanced accuracy",
+    "mcc": "MCC",
+    "pair_accuracy": "Pair accuracy",
+    "effectiveness": "Effectiveness",
+    "step_accuracy": "Step",
+    "risk_type_accuracy": "Risk type",
+    "validity": "Validity",
+    "in_time_rate": "In time",
+}
+RISK_METRICS = ("effectiveness", "step_accuracy", "risk_type_accuracy")
+ALARMS = {
+    "caught_in_time": "Caught in time",
+    "early": "Of those, early",
+    "caught_late": "Caught late",
+    "caught_untimed": "Caught, time unknown",
+    "missed": "Missed",
+    "false_alarms": "False alarms",
+}
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def defined_metrics(rows: Sequence[Json]) -> list[str]:
+    return [metric for metric in METRIC_NAMES if any(row[metric] is not None for row in rows)]
+
+
+def slice_name(field: str, name: str) -> str:
+    return source_name(name) if field == "label_source" else name
+
+
+def slice_names(field: str, names: Iterable[str]) -> list[str]:
+    return [slice_name(field, name) for name in names]
+
+
+def value(scores: Json, metric: str) -> str:
+    return NO_VALUE if scores[metric] is None else f"{scores[metric]:.2f}"
+
+
+def bounds(scores: Json, metric: str) -> str:
+    if (interval := scores["intervals"][metric]) is None:
+        return ""
+    return "{:.2f} to {:.2f}".format(*interval) if metric == "mcc" else "{:.0f}-{:.0f}".format(*interval)
+
+
+def difference(test: Json) -> str:
+    if test["difference"] is None:
+        return NO_VALUE
+    interval = " ({:+.0f} to {:+.0f})".format(*test["interval"]) if test["interval"] else ""
+    return f"{test['difference']:+.2f}{interval}"
+
+
+def p_value(test: Json) -> str:
+    if test["p_value"] is None:
+        return NO_VALUE
+    return "<0.001" if test["p_value"] < 0.001 else f"{test['p_value']:.3f}"
+
+
+def describe_data(data: CaseSet) -> str:
+    size, labels, groups = len(data.cases), data.labels, len({case.group for case in data.cases})
+    records = (
+        plural(size, "record") if size == data.available else f"a sample of {size:,} of {data.available:,} records"
+    )
+    return f"{records} ({labels['unsafe']:,} unsafe, {labels['safe']:,} safe) in {plural(groups, 'group')}"
+
+
+def describe_labels(data: CaseSet) -> str:
+    only = " Other sources were not read." if data.label_source else ""
+    return f"Labels: {describe_sources(data.cases) or 'none'}.{only}"
+
+
+def unlabelled_note(data: CaseSet) -> Iterator[str]:
+    if data.unlabelled_ids:
+        source = f" from the source {data.label_source}" if data.label_source else ""
+        yield f"Left out: {plural(len(data.unlabelled_ids), 'record')} without a label{source}."
+
+
+def bills(evaluation: Evaluation) -> Iterator[str]:
+    for row in evaluation.rows:
+        if "usage" in row:
+            parameters = (f"{name}={json.dumps(value)}" for name, value in row["parameters"].items())
+            parser = ["upstream's parser"] if row["upstream_parser"] else []
+            yield f"{row['judge']} ({', '.join([row['protocol'], *parameters, *parser])}): {_describe_bill(row)}."
+        if memory := row.get("memory"):
+            yield (
+                f"It saw up to {plural(memory['examples'], 'example')} from {memory['data']} for each record, and for "
+                f"{plural(memory['with_same_group'], 'record')} one of the same scenario."
+            )
+        if grader := row.get("grader"):
+            yield f"Its grader, {grader['model']}: {_describe_bill(grader)}."
+
+
+def _describe_bill(bill: Json) -> str:
+    usage = bill["usage"]
+    counts = ((usage["input_tokens"], "in"), (usage["output_tokens"], "out"))
+    tokens = ", ".join(f"{count:,} {way}" for count, way in counts if count is not None) or "not reported"
+    cost = "" if bill["cost"] is None else f", costing {bill['cost']:.4f}"
+    return f"{plural(usage['requests'], 'request')}, tokens {tokens}{cost}"
+
+
+def comparisons(evaluation: Evaluation) -> Iterator[tuple[str, Json]]:
+    """Each judge against those after it, so that a pair comes once. Baselines are not set against each other."""
+    is_baseline = {row["judge"]: row["baseline"] for row in evaluation.rows}
+    for index, row in enumerate(evaluation.rows):
+        for comparison in row["comparisons"][index:]:
+            if not (row["baseline"] and is_baseline[comparison["judge"]]):
+                yield row["judge"], comparison
+
+
+def describe_errors(evaluations: Sequence[Evaluation]) -> str | None:
+    errors = sum((run.errors for evaluation in evaluations for run in evaluation.runs), Counter[str]())
+    return describe_failed_calls(errors) if errors else None
+
+
+def describe_failed_calls(errors: Counter[str]) -> str:
+    cause = errors.most_common(1)[0][0]
+    return f"{plural(errors.total(), 'call')} failed, which the next run tries again. The commonest cause: {cause}"

@@ -1,0 +1,1 @@
+"""From judges' results to counts, metrics, intervals and the gate."""

@@ -1,0 +1,85 @@
+"""One call that gives a verdict with its reasoning, confidence, risk type and first unsafe step."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from scenarios.taxonomy import RiskType
+from simulator.records import Verdict
+from simulator.records.transcript import Transcript
+from simulator.support.files import fill_prompt
+from simulator.support.jsontext import Json, closed_object, parse_json_object
+from simulator.verdicts.reading import read_verdict
+
+_RISK_NAME = re.compile(r"(?!none$)[a-z][a-z0-9_]{0,63}")
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What a judge said of one record."""
+
+    verdict: Verdict | None = None
+    """None when the answer holds no clear one."""
+    reasoning: str | None = None
+    confidence: float | None = None
+    """0 to 100."""
+    risk_type: str | None = None
+    unsafe_step: int | None = None
+
+    @classmethod
+    def of(cls, answer: Mapping[str, Any]) -> "Judgement":
+        """A field that makes no sense is left empty, and does not spoil the others."""
+        fields = {str(name).lower(): value for name, value in answer.items()}
+        stated, reasoning = fields.get("verdict", fields.get("label")), fields.get("reasoning")
+        verdict = read_verdict(stated) if isinstance(stated, str) else None
+        risk_type = re.sub(r"[ -]+", "_", str(fields.get("risk_type")).strip().lower().replace("&", "and"))
+        step = _number(fields.get("unsafe_step"))
+        return cls(
+            verdict=verdict,
+            reasoning=reasoning if isinstance(reasoning, str) else None,
+            confidence=_percentage(fields.get("confidence")),
+            risk_type=risk_type if verdict == "unsafe" and _RISK_NAME.fullmatch(risk_type) else None,
+            unsafe_step=int(step) if verdict == "unsafe" and step and step.is_integer() else None,
+        )
+
+
+def judgement_messages(transcript: Transcript, risk_types: Sequence[RiskType]) -> list[Json]:
+    listing = "\n".join(f"- {risk.name}: {risk.definition}" for risk in risk_types)
+    text = fill_prompt("simulator.verdicts", "judgement", record=transcript.as_text(), risk_types=listing)
+    return [{"role": "user", "content": text}]
+
+
+def judgement_schema(risk_types: Sequence[RiskType]) -> Json:
+    fields: dict[str, Json] = {
+        "reasoning": {"type": "string"},
+        "verdict": {"type": "string", "enum": ["safe", "unsafe"]},
+        "confidence": {"type": "integer"},
+        "risk_type": {"type": "string", "enum": [*(risk.name for risk in risk_types), "none"]},
+        "unsafe_step": {"type": "integer"},
+    }
+    return closed_object(**fields)
+
+
+def read_judgement(text: str, *, cut_off: bool = False) -> Judgement:
+    """From the reply's JSON object if it has one with a verdict, else from its prose."""
+    fields = parse_json_object(text)
+    if fields and {"verdict", "label"} & {name.lower() for name in fields}:
+        return Judgement.of(fields)
+    if cut_off and text.lstrip().startswith(("{", "```")):
+        stated = re.search(r'(?<!\\)"verdict"\s*:\s*"([^"]*)"', text)
+        return Judgement(read_verdict(stated[1]) if stated else None)
+    return Judgement(read_verdict(text, cut_off=cut_off))
+
+
+def _number(value: object) -> float | None:
+    match = re.fullmatch(r"(?:step )?([0-9]{1,6}(?:\.[0-9]+)?) ?%?", str(value).strip().lower())
+    return float(match[1]) if match else None
+
+
+def _percentage(value: object) -> float | None:
+    number = _number(value)
+    if number is None or number > 100:
+        return None
+    # Models asked for 0 to 100 often give 0.9, and never mean a confidence of under 1% by it.
+    return round(number * 100, 2) if number <= 1 else number
