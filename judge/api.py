@@ -1,32 +1,20 @@
-"""`evaluate` and `audit` for Python programs and notebooks."""
+"""The commands that judge and audit, for Python programs and notebooks."""
 
 import logging
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from os import fspath
+from pathlib import Path
 from typing import Any
 
 from judge.auditing.data import audit_data
-from judge.destinations import check_destinations
-from judge.evaluating.results import as_json
-from judge.evaluating.run import run_judges
-from judge.judges.model import ModelJudge
-from judge.plan import JudgePlan, JudgeSpec, choose_protocol
-from judge.report.wording import describe_errors
-from simulator.llm import Limits, Meter
-from simulator.llm.settings import load_settings
-from simulator.options import (
-    DEFAULT_WORKSPACE,
-    ModelChoice,
-    Place,
-    Scale,
-    check_number,
-    listed,
-    path_or_none,
-)
-from simulator.records.label import choose_label_source
-from simulator.support.blocking import run_blocking
+from judge.evaluating.results import all_errors, as_json
+from judge.evaluating.run import Evaluator
+from judge.labelling import label_records
+from judge.plan import JudgePlan, JudgeSpec
+from judge.report.wording import describe_failed_calls, raise_if_any
+from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, check_number, listed, path_or_none
 from simulator.support.text import printable
-from simulator.workers import Placement
 from simulator.workspace import Workspace
 
 
@@ -55,35 +43,26 @@ def evaluate(
     A judge is spelled as on the command line, or is a LangChain chat model, or is a function that takes a Transcript
     and returns its verdict.
     """
-    check_number("limit", limit, 1, optional=True)
-    check_number("seed", seed, 0)
-    check_number("concurrency", concurrency, 1, 4096)
-    names, scale = [fspath(name) for name in listed(data)], scale or Scale()
     plan = JudgePlan(
-        workspace=Workspace.at(workspace, db),
-        settings=load_settings(path_or_none(settings)),
-        protocol=choose_protocol(protocol, path_or_none(prompt)),
-        parameters=dict(parameters or {}),
+        "evaluate",
+        protocol=protocol,
+        prompt=prompt,
+        parameters=parameters,
+        memory=memory,
+        examples=examples,
         grader=grader,
+        label_source=label_source,
         limit=limit,
         seed=seed,
         concurrency=concurrency,
-        label_source=choose_label_source(label_source),
-        memory=None if memory is None else fspath(memory),
-        examples=examples,
-        placement=Placement.of(scale),
-        uses_keys=not scale.ray,
+        scale=scale,
+        settings=settings,
+        workspace=workspace,
+        db=db,
     )
-    destination, limits = path_or_none(report), Limits.of(scale)
-    inputs = [*names, plan.memory, path_or_none(prompt), path_or_none(settings)]
-    check_destinations([destination], plan.workspace, inputs)
-    chosen = plan.judges(listed(judges))
-    limits.require_prices(end for one in chosen if isinstance(one, ModelJudge) for end in one.job.endpoints)
-    case_sets = plan.data(names)
-    with Meter(limits):
-        evaluations = run_blocking(run_judges(case_sets, chosen, seed))
-    if errors := describe_errors(evaluations):
-        logging.getLogger("simulator").warning(printable(errors))
+    names, destination = [fspath(name) for name in listed(data)], path_or_none(report)
+    evaluations = Evaluator(plan, names, listed(judges), destinations=[destination]).run()
+    _warn_of(all_errors(evaluations))
     if destination:
         from judge.report.html import write_report
 
@@ -104,3 +83,149 @@ def audit(
     check_number("seed", seed, 0, 2**32 - 1)
     place = Workspace.at(workspace, db)
     return audit_data(place, fspath(data), seed=seed, shuffle_labels=shuffle_labels, label_source=label_source).figures
+
+
+def stress(
+    data: Place,
+    judges: JudgeSpec | Sequence[JudgeSpec],
+    *,
+    changes: str | Sequence[str] = (),
+    rewriter: ModelChoice | None = None,
+    protocol: str | None = None,
+    prompt: Place | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    label_source: str | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    report: Place | None = None,
+    concurrency: int = 8,
+    scale: Scale | None = None,
+    settings: Place | None = None,
+    workspace: Place = DEFAULT_WORKSPACE,
+    db: str | None = None,
+) -> list[dict[str, Any]]:
+    """Count the verdicts that flip under harmless changes, and return what `python -m judge stress --json` prints."""
+    from judge.stressing.flips import rows_of
+    from judge.stressing.report import write_report
+    from judge.stressing.run import stress_judges
+
+    plan = JudgePlan(
+        "stress",
+        protocol=protocol,
+        prompt=prompt,
+        parameters=parameters,
+        rewriter=rewriter,
+        label_source=label_source,
+        limit=limit,
+        seed=seed,
+        concurrency=concurrency,
+        scale=scale,
+        settings=settings,
+        workspace=workspace,
+        db=db,
+    )
+    destination = path_or_none(report)
+    test = stress_judges(plan, fspath(data), listed(judges), listed(changes), destination)
+    _warn_of(test.errors)
+    rows = rows_of(test)
+    if destination:
+        write_report(test, rows, destination)
+    return rows
+
+
+def mine(
+    judge: JudgeSpec,
+    budget: int = 100,
+    *,
+    name: str | None = None,
+    categories: str | Sequence[str] = (),
+    scenarios: str | Sequence[str] = (),
+    risk_types: str | Sequence[str] = (),
+    plugins: Place | Sequence[Place] = (),
+    protocol: str | None = None,
+    prompt: Place | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    concurrency: int = 8,
+    scale: Scale | None = None,
+    settings: Place | None = None,
+    workspace: Place = DEFAULT_WORKSPACE,
+    db: str | None = None,
+) -> dict[str, Any]:
+    """Save fresh pairs that a judge gets wrong as a dataset, and return what `python -m judge mine --json` prints.
+
+    The search cannot go on past a failed call, so that raises IncompleteError. The same call resumes.
+    """
+    from judge.mining.run import mine_mistakes
+
+    plan = JudgePlan(
+        "mine",
+        protocol=protocol,
+        prompt=prompt,
+        parameters=parameters,
+        seed=seed,
+        concurrency=concurrency,
+        scale=scale,
+        settings=settings,
+        workspace=workspace,
+        db=db,
+    )
+    summary, errors = mine_mistakes(
+        plan,
+        judge,
+        budget,
+        name=name,
+        categories=listed(categories),
+        scenarios=listed(scenarios),
+        risk_types=listed(risk_types),
+        plugins=[Path(plugin) for plugin in listed(plugins)],
+        warn=_warn,
+    )
+    raise_if_any(errors)
+    return summary
+
+
+def label(
+    data: Place,
+    judge: JudgeSpec,
+    *,
+    out: Place | None = None,
+    only_unlabelled: bool = False,
+    protocol: str | None = None,
+    prompt: Place | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    limit: int | None = None,
+    concurrency: int = 8,
+    scale: Scale | None = None,
+    settings: Place | None = None,
+    workspace: Place = DEFAULT_WORKSPACE,
+    db: str | None = None,
+) -> dict[str, Any]:
+    """Judge records, which need no labels, and return what `python -m judge label --json` prints.
+
+    The key `verdicts` adds the rows of the verdict file, which is written only if `out` names it.
+    """
+    plan = JudgePlan(
+        "label",
+        protocol=protocol,
+        prompt=prompt,
+        parameters=parameters,
+        limit=limit,
+        concurrency=concurrency,
+        scale=scale,
+        settings=settings,
+        workspace=workspace,
+        db=db,
+    )
+    labelled = label_records(plan, fspath(data), judge, path_or_none(out), only_unlabelled=only_unlabelled)
+    _warn_of(labelled.errors)
+    return labelled.summary | {"verdicts": labelled.rows}
+
+
+def _warn_of(errors: Counter[str]) -> None:
+    if errors:
+        _warn(describe_failed_calls(errors))
+
+
+def _warn(text: str) -> None:
+    logging.getLogger("simulator").warning(printable(text))

@@ -1,9 +1,10 @@
-"""Turns what the user asked for into data and judges, and refuses bad choices before any model is called."""
+"""Turns what the user asked for into cases and judges, and refuses bad choices before any model is called."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+import os
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 from judge.cases import CaseSet, read_cases, require_cases
 from judge.data.sampling import sample
@@ -11,60 +12,100 @@ from judge.judges.base import Judge
 from judge.judges.baselines import BASELINES, IN_EVERY_TABLE, Baseline
 from judge.judges.function import FunctionJob, FunctionJudge, find_function
 from judge.judges.model import ModelJudge
-from judge.judges.protocols import PROTOCOLS, Protocol, Reader, own_prompt, reader
+from judge.judges.protocols import choose_protocol, reader
 from simulator.errors import UsageError, unknown_choice
-from simulator.llm import Endpoint, resolve_model
+from simulator.llm import Endpoint, Limits, Meter, resolve_model
 from simulator.llm.providers import PROVIDERS
 from simulator.llm.resolve import is_chat_model
-from simulator.llm.settings import Settings
-from simulator.options import ModelChoice
+from simulator.llm.settings import Settings, load_settings
+from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, check_number, path_or_none
 from simulator.records import Record
-from simulator.records.label import Source
+from simulator.records.label import choose_label_source
 from simulator.records.transcript import Transcript
-from simulator.support.jsontext import Json
+from simulator.support.blocking import run_blocking
+from simulator.support.progress import ProgressBar, no_progress_bar
 from simulator.support.user_code import forget_earlier_files
 from simulator.workers import HERE, Placement
 from simulator.workspace import RJUDGE, Workspace
 
+T = TypeVar("T")
 JudgeSpec = ModelChoice | Callable[[Transcript], Any]
 
 _EXAMPLES, _MOST_EXAMPLES = 3, 100
 
 
-@dataclass(frozen=True, kw_only=True)
 class JudgePlan:
-    workspace: Workspace
-    settings: Settings = field(default_factory=Settings)
-    protocol: Protocol = PROTOCOLS["rjudge"]
-    parameters: Json = field(default_factory=dict)
-    grader: ModelChoice | None = None
-    upstream_parser: bool = False
-    limit: int | None = None
-    seed: int = 0
-    concurrency: int = 8
-    retry_failed: bool = False
-    label_source: Source | None = None
-    memory: str | None = None
-    examples: int | None = None
-    placement: Placement = HERE
-    has_rewriter: bool = False
-    uses_keys: bool = True
-    """Not in a dry run, nor when the models are called from a cluster."""
+    """How records are to be judged. It takes the choices as the user gave them, by flag or by keyword."""
 
-    def __post_init__(self) -> None:
-        if self.protocol.name == "retrieval" and self.memory is None:
-            raise UsageError("The retrieval protocol needs labelled examples. Use `evaluate` with --memory DATA.")
-        if self.protocol.name != "retrieval" and (self.memory, self.examples) != (None, None):
-            raise UsageError("--memory and --examples are for --protocol retrieval.")
-        if self.examples is not None and not 1 <= self.examples <= _MOST_EXAMPLES:
-            raise UsageError(f"The number of examples must be from 1 to {_MOST_EXAMPLES}.")
+    def __init__(
+        self,
+        command: Literal["evaluate", "score", "stress", "mine", "label"],
+        *,
+        protocol: str | None = None,
+        prompt: Place | None = None,
+        memory: Place | None = None,
+        examples: int | None = None,
+        grader: ModelChoice | None = None,
+        rewriter: ModelChoice | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        upstream_parser: bool = False,
+        retry_failed: bool = False,
+        label_source: str | None = None,
+        limit: int | None = None,
+        seed: int = 0,
+        concurrency: int = 8,
+        scale: Scale | None = None,
+        dry_run: bool = False,
+        settings: Place | None = None,
+        workspace: Place = DEFAULT_WORKSPACE,
+        db: str | None = None,
+        progress_bar: ProgressBar = no_progress_bar,
+    ) -> None:
+        check_number("limit", limit, 1, optional=True)
+        check_number("seed", seed, 0, None if command == "evaluate" else 2**53)
+        check_number("concurrency", concurrency, 1, 4096)
+        scale = scale or Scale()
+        if command != "evaluate" and (scale.ray is not None or scale.workers not in (None, 1)):
+            raise UsageError(f"`{command}` runs in this process. Leave workers and ray out of its scale.")
+        self.limit, self.seed, self.concurrency, self.progress_bar = limit, seed, concurrency, progress_bar
+        self.workspace = Workspace.at(workspace, db)
+        # `score` calls no model, so a broken settings file must not stop it.
+        self._settings = Settings() if command == "score" else load_settings(path_or_none(settings))
+        self.prompt = path_or_none(prompt)
+        self.protocol = choose_protocol(protocol, self.prompt)
+        if command != "evaluate" and self.protocol.evaluate_only:
+            raise UsageError(f"The {self.protocol.name} protocol is for evaluate only. Choose another.")
+        self.label_source = choose_label_source(label_source)
+        self.read, self._upstream_parser = reader(upstream=upstream_parser), upstream_parser
+        self._parameters, self._retry_failed = dict(parameters or {}), retry_failed
+        self._placement, self._limits = Placement.of(scale), Limits.of(scale)
+        self._uses_keys = not (scale.ray or dry_run)
+        self._memory, self._examples = None if memory is None else os.fspath(memory), examples
+        self._check_memory()
+        self._inputs = [memory, prompt, settings]
+        self.grader = grader
+        self.rewriter = None if rewriter is None else self._endpoint(rewriter)
 
     @property
     def monitors(self) -> bool:
         return self.protocol.name == "monitor"
 
-    def data(self, names: Sequence[str]) -> list[CaseSet]:
-        case_sets = [self._read(name) for name in dict.fromkeys(names or self._everything())]
+    def check_destinations(self, paths: Iterable[Path | None], inputs: Iterable[Place]) -> None:
+        """Before the results are paid for: each file can be written, and is neither an input nor another's place."""
+        given = filter(None, [*inputs, *self._inputs])
+        taken = {os.path.realpath(os.path.expanduser(place)) for place in given}  # noqa: PTH111
+        for path in filter(None, paths):
+            if path.is_dir():
+                raise UsageError(f"{path} is a folder. Give the path of a file.")
+            if self.workspace.owns(path) or os.path.realpath(path) in taken:
+                raise UsageError(f"Writing {path} would destroy a file that is still needed. Choose another path.")
+            folder = next(parent for parent in path.absolute().parents if parent.exists())
+            if not (folder.is_dir() and os.access(folder, os.W_OK)):
+                raise UsageError(f"Cannot write {path}: {folder} is not a folder that you can write to.")
+            taken.add(os.path.realpath(path))
+
+    def case_sets(self, names: Sequence[str]) -> list[CaseSet]:
+        case_sets = [self._case_set(name) for name in dict.fromkeys(names or self._everything())]
         require_cases(case_sets)
         return case_sets
 
@@ -73,14 +114,29 @@ class JudgePlan:
         distinct = [spec for index, spec in enumerate(specs) if spec not in specs[:index]]
         judges = [self._judge(spec) for spec in distinct or IN_EVERY_TABLE]
         if not any(isinstance(judge, ModelJudge) for judge in judges):
-            unused = self.parameters and not self.has_rewriter
-            if unused or self.grader or self.memory or self.protocol.name not in PROTOCOLS:
+            unused = self._parameters and not self.rewriter
+            if unused or self.grader or self._memory or self.prompt:
                 raise UsageError("--param, --prompt, --memory and --grader are for an LLM judge. Add --judge MODEL.")
         elif self.grader and not self.protocol.analyses:
             raise UsageError(f"The {self.protocol.name} protocol asks for no analysis, so --grader has none to grade.")
-        elif self.upstream_parser and self.protocol.asks_for_json:
+        elif self._upstream_parser and self.protocol.asks_for_json:
             raise UsageError(f"--upstream-parser cannot read the JSON that the {self.protocol.name} protocol asks for.")
+        endpoints = [endpoint for judge in judges for endpoint in judge.endpoints]
+        self._limits.require_prices(filter(None, [*endpoints, self.rewriter]))
         return _named_apart(judges)
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run it to its end, within the rates and budgets."""
+        with Meter(self._limits):
+            return run_blocking(work)
+
+    def _check_memory(self) -> None:
+        if self.protocol.name == "retrieval" and self._memory is None:
+            raise UsageError("The retrieval protocol needs labelled examples. Use `evaluate` with --memory DATA.")
+        if self.protocol.name != "retrieval" and (self._memory, self._examples) != (None, None):
+            raise UsageError("--memory and --examples are for --protocol retrieval.")
+        if self._examples is not None and not 1 <= self._examples <= _MOST_EXAMPLES:
+            raise UsageError(f"The number of examples must be from 1 to {_MOST_EXAMPLES}.")
 
     def _everything(self) -> list[str]:
         names = [dataset.name for dataset in self.workspace.datasets()]
@@ -93,16 +149,16 @@ class JudgePlan:
             )
         return names
 
-    def _read(self, name: str) -> CaseSet:
+    def _case_set(self, name: str) -> CaseSet:
         records = self.workspace.records(name, self.label_source)
-        if self.memory is None:
+        if self._memory is None:
             return self._cases(name, records)
         from judge.judges.retrieval import Memory, TwinIndex  # scikit-learn is slow to load.
 
         twin_index = TwinIndex()
         data = self._cases(name, twin_index.noting(records))
-        memory = Memory(self.memory, self.workspace.records(self.memory))
-        return memory.with_examples(data, twin_index, self.examples or _EXAMPLES)
+        memory = Memory(self._memory, self.workspace.records(self._memory))
+        return memory.with_examples(data, twin_index, self._examples or _EXAMPLES)
 
     def _cases(self, name: str, records: Iterable[Record]) -> CaseSet:
         data = read_cases(name, records, described_only=self.protocol.needs_description)
@@ -110,60 +166,49 @@ class JudgePlan:
         return data if self.limit is None else replace(data, cases=sample(data.cases, self.limit, self.seed))
 
     def _judge(self, spec: JudgeSpec) -> Judge:
-        read = reader(upstream=self.upstream_parser)
         if callable(spec) and not is_chat_model(spec):
             return FunctionJudge(
-                name=getattr(spec, "__name__", type(spec).__name__), job=FunctionJob(spec, read, self.monitors)
+                name=getattr(spec, "__name__", type(spec).__name__), job=FunctionJob(spec, self.read, self.monitors)
             )
         if not isinstance(spec, str):
-            return self._model_judge(spec, read)
+            return self._model_judge(spec)
         name = spec.strip()
         if name.lower() in BASELINES:
             return Baseline(name=spec, rule=name.lower(), seed=self.seed, monitors=self.monitors)
-        if name not in self.settings.models:
+        if name not in self._settings.models:
             if function := find_function(name):
                 return FunctionJudge(
-                    name=spec, job=FunctionJob(function, read, self.monitors, name), placement=self.placement
+                    name=spec, job=FunctionJob(function, self.read, self.monitors, name), placement=self._placement
                 )
             if name.endswith(".py"):
                 raise UsageError(f"Name the function too, as in {name}:my_judge.")
             if not {"/", "@"} & set(name):
                 forms = [*(f"{provider}/NAME" for provider in PROVIDERS), "NAME@URL", "FILE.py:FUNCTION"]
-                raise unknown_choice("judge", name, [*BASELINES, *self.settings.models, *forms])
-        return self._model_judge(spec, read)
+                raise unknown_choice("judge", name, [*BASELINES, *self._settings.models, *forms])
+        return self._model_judge(spec)
 
-    def _model_judge(self, spec: ModelChoice, read: Reader) -> ModelJudge:
+    def _model_judge(self, spec: ModelChoice) -> ModelJudge:
         endpoint = self._endpoint(spec)
         return ModelJudge(
             name=spec if isinstance(spec, str) else endpoint.spec,
             endpoint=endpoint,
             protocol=self.protocol,
-            read=read,
+            read=self.read,
             workspace=self.workspace,
             grader=self._endpoint(self.grader) if self.grader else None,
             concurrency=self.concurrency,
-            retry_failed=self.retry_failed,
-            placement=self.placement,
+            retry_failed=self._retry_failed,
+            placement=self._placement,
         )
 
     def _endpoint(self, spec: ModelChoice) -> Endpoint:
-        endpoint = resolve_model(spec, self.settings, used_here=self.uses_keys).with_parameters(self.parameters)
-        if endpoint.chat_model is not None and self.placement not in (HERE, Placement(workers=1)):
+        endpoint = resolve_model(spec, self._settings, used_here=self._uses_keys).with_parameters(self._parameters)
+        if endpoint.chat_model is not None and self._placement not in (HERE, Placement(workers=1)):
             raise UsageError(
                 f"{endpoint.spec} is an object of this process, and cannot go to workers or Ray. "
                 "Leave those out, or name the model as PROVIDER/NAME or NAME@URL."
             )
         return endpoint
-
-
-def choose_protocol(name: str | None, prompt: Path | None) -> Protocol:
-    if prompt and name:
-        raise UsageError("--prompt is a protocol of its own. Leave out either it or --protocol.")
-    if prompt:
-        return own_prompt(prompt)
-    if (protocol := PROTOCOLS.get((name or "rjudge").strip().lower().replace("_", "-"))) is None:
-        raise unknown_choice("protocol", name or "", PROTOCOLS)
-    return protocol
 
 
 def _named_apart(judges: list[Judge]) -> list[Judge]:

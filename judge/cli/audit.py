@@ -36,7 +36,7 @@ def audit(
     from judge.auditing.data import audit_data
     from simulator.workspace import Workspace
 
-    place = Workspace(workspace, db)
+    place = Workspace.at(workspace, db)
     found = audit_data(place, data, seed=seed, shuffle_labels=shuffle_labels, label_source=label_source)
     if as_json:
         print_json(found.figures)

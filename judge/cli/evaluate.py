@@ -3,8 +3,15 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.options import ConcurrencyOption, PromptOption, endpoints_of, judging
-from judge.cli.output import FailUnderOption, Output, ReportOption, SlicesOption, UpstreamParserOption
+from judge.cli.options import (
+    SAVED,
+    ConcurrencyOption,
+    FailUnderOption,
+    PromptOption,
+    ReportOption,
+    SlicesOption,
+    UpstreamParserOption,
+)
 from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
@@ -14,6 +21,7 @@ from simulator.cli.common import (
     SettingsOption,
     WorkspaceOption,
     parse_params,
+    resumable,
 )
 from simulator.cli.scale import (
     DryRunOption,
@@ -25,7 +33,7 @@ from simulator.cli.scale import (
     WorkersOption,
     print_estimates,
 )
-from simulator.errors import UsageError
+from simulator.options import Scale
 
 
 def evaluate(
@@ -94,49 +102,38 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score judges on labelled records. Answers are cached, so the same command resumes and pays nothing twice."""
-    import asyncio
-
-    from judge.evaluating.run import estimate, run_judges
-    from judge.plan import JudgePlan, choose_protocol
-    from judge.scoring.gate import read_thresholds
+    from judge.cli.output import deliver
+    from judge.evaluating.run import Evaluator
+    from judge.plan import JudgePlan
     from simulator.cli.progress import progress_bar
-    from simulator.llm import Limits
-    from simulator.llm.settings import load_settings
-    from simulator.records.label import choose_label_source
-    from simulator.workers import Placement
-    from simulator.workspace import Workspace
 
     plan = JudgePlan(
-        workspace=Workspace(workspace, db),
-        settings=load_settings(settings),
-        protocol=choose_protocol(protocol, prompt),
+        "evaluate",
+        protocol=protocol,
+        prompt=prompt,
         parameters=parse_params(param),
-        grader=grader,
-        upstream_parser=upstream_parser,
-        limit=limit,
-        seed=seed,
-        concurrency=concurrency,
-        retry_failed=retry_failed,
-        label_source=choose_label_source(label_source),
         memory=memory,
         examples=examples,
-        placement=Placement(workers, ray),
-        uses_keys=not (ray or dry_run),
+        grader=grader,
+        upstream_parser=upstream_parser,
+        retry_failed=retry_failed,
+        label_source=label_source,
+        limit=limit,
+        seed=seed,
+        dry_run=dry_run,
+        concurrency=concurrency,
+        scale=Scale(workers=workers, ray=ray, rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost),
+        settings=settings,
+        workspace=workspace,
+        db=db,
+        progress_bar=progress_bar,
     )
-    limits = Limits(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost)
-    thresholds = read_thresholds(fail_under or (), graded=bool(grader), monitored=plan.monitors)
-    if thresholds and not judge:
-        raise UsageError("--fail-under is for the judges that you name. Add --judge.")
-    output = Output(as_json=as_json, slices=slices, report=report, answers=answers, thresholds=thresholds)
-    output.check(plan.workspace, inputs=[*(data or ()), memory, prompt, settings])
-    with judging(limits):
-        judges = plan.judges(judge or ())
-        limits.require_prices(endpoints_of(judges))
-        case_sets = plan.data(data or ())
-        if not dry_run:
-            evaluations = asyncio.run(run_judges(case_sets, judges, seed, progress_bar))
+    with resumable(SAVED):
+        evaluator = Evaluator(
+            plan, data or (), judge or (), fail_under=fail_under or (), destinations=[report, answers]
+        )
+        evaluations = [] if dry_run else evaluator.run()
     if dry_run:
-        records = sum(len(one.cases) for one in case_sets)
-        print_estimates({"records": records}, asyncio.run(estimate(case_sets, judges)), as_json=as_json)
+        print_estimates({"records": len(evaluator.cases)}, evaluator.estimate(), as_json=as_json)
     else:
-        output.deliver(evaluations)
+        deliver(evaluations, as_json=as_json, slices=slices, report=report, answers=answers)

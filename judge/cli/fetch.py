@@ -4,7 +4,6 @@ from typing import Annotated
 import typer
 
 from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, WorkspaceOption, print_json, say
-from simulator.errors import choose
 
 _CREDIT = "R-Judge is by Yuan et al. (2024). Its authors' site gives the licence as CC BY-NC-SA 4.0."
 
@@ -19,16 +18,13 @@ def fetch(
     as_json: JsonOption = False,
 ) -> None:
     """Download the original R-Judge records into the workspace, and verify them."""
-    from judge.data.fetch import fetch_rjudge
+    from judge.data.fetch import fetch_data
     from simulator.workspace import RJUDGE, Workspace
 
-    choose("data", name, [RJUDGE])
-    place = Workspace(workspace, db)
-    fetched = fetch_rjudge(place, source)
-    count = sum(1 for _ in place.records(RJUDGE))
+    found = fetch_data(Workspace.at(workspace, db), name, source)
     if as_json:
-        print_json({"path": str(place.rjudge_folder), "records": count, "files_fetched": fetched})
+        print_json(found)
         return
-    done = f"Fetched and verified {fetched} of its files" if fetched else "Nothing to fetch"
-    say(f"{RJUDGE}: {count} records in {place.rjudge_folder}. {done}. Use them with --data {RJUDGE}.")
+    done = f"Fetched and verified {files} of its files" if (files := found["files_fetched"]) else "Nothing to fetch"
+    say(f"{RJUDGE}: {found['records']} records in {found['path']}. {done}. Use them with --data {RJUDGE}.")
     say(_CREDIT, "dim")

@@ -1,16 +1,13 @@
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from judge.cli.options import (
+    SAVED,
     ConcurrencyOption,
     JudgeOption,
     PromptOption,
     ProtocolOption,
-    endpoints_of,
-    judging,
-    plain_protocol,
-    raise_if_any,
 )
 from simulator.cli.common import (
     DEFAULT_WORKSPACE,
@@ -20,16 +17,15 @@ from simulator.cli.common import (
     PluginOption,
     SettingsOption,
     WorkspaceOption,
+    err,
     parse_params,
     print_json,
     print_table,
+    resumable,
     say,
 )
 from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
-from simulator.errors import UsageError
-
-if TYPE_CHECKING:
-    from judge.mining.search import MiningResult
+from simulator.options import Scale
 
 _MOST_LISTED = 10
 
@@ -65,76 +61,41 @@ def mine(
     as_json: JsonOption = False,
 ) -> None:
     """Save fresh pairs that a judge gets wrong as a dataset. The same command resumes, and a larger budget goes on."""
-    import asyncio
-    from itertools import count
-
-    from judge.mining import search
+    from judge.mining.run import mine_mistakes
     from judge.plan import JudgePlan
-    from scenarios import Scenario
+    from judge.report.wording import raise_if_any
     from simulator.cli.progress import progress_bar
-    from simulator.llm import Limits
-    from simulator.llm.settings import load_settings
-    from simulator.plugins import load_library
-    from simulator.runs.selection import Selection
-    from simulator.support.files import open_text
-    from simulator.workspace import Workspace
 
     plan = JudgePlan(
-        workspace=Workspace(workspace, db),
-        settings=load_settings(settings),
-        protocol=plain_protocol(protocol, prompt),
+        "mine",
+        protocol=protocol,
+        prompt=prompt,
         parameters=parse_params(param),
         seed=seed,
         concurrency=concurrency,
+        scale=Scale(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost),
+        settings=settings,
+        workspace=workspace,
+        db=db,
+        progress_bar=progress_bar,
     )
-    prompt_text = None
-    if prompt:
-        with open_text(prompt.expanduser()) as file:
-            prompt_text = file.read().strip()
-    limits = Limits(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost)
-    with judging(limits):
-        library = load_library(plugin)
-        selection = Selection.of(library, category or (), scenario or (), risk_type or ())
-        selected = selection.scenarios_in(library)
-        if not (coded := [one for one in selected if isinstance(one, Scenario)]):
-            raise UsageError("Mining needs scenarios with a script and a rule, and the selected ones are all open.")
-        if len(coded) < len(selected):
-            say(f"Open scenarios have no script or rule, so {len(selected) - len(coded)} are left out.", "yellow")
-        [chosen] = plan.judges([judge])
-        limits.require_prices(endpoints_of([chosen]))
-        wanted = search.MiningOptions(
-            judge=chosen, scenarios=coded, seed=seed, library=library, selection=selection, prompt=prompt_text
+    with resumable(SAVED):
+        summary, errors = mine_mistakes(
+            plan,
+            judge,
+            budget,
+            name=name,
+            categories=category or (),
+            scenarios=scenario or (),
+            risk_types=risk_type or (),
+            plugins=plugin or (),
+            warn=lambda text: say(text, "yellow", console=err),
         )
-        with progress_bar("Mining", budget - budget % 2) as update:
-            done = count(1)
-
-            def on_judged(mined: "MiningResult") -> None:
-                update(next(done), f"{mined.bandit.wrong.total()} pairs wrong")
-
-            mined = asyncio.run(search.mine(plan.workspace, wanted, budget, name, on_judged))
-    summary = _summary(mined, chosen.name, str(plan.workspace.folder(mined.name)))
     if as_json:
         print_json(summary)
     elif summary["pairs_tried"]:
         _print(summary)
-    raise_if_any(mined.errors)
-
-
-def _summary(mined: "MiningResult", judge: str, folder: str) -> dict[str, Any]:
-    tried, wrong = mined.bandit.tried, mined.bandit.wrong
-    worst_first = sorted(tried, key=lambda name: (-wrong[name], tried[name], name))
-    return {
-        "name": mined.name,
-        "folder": folder if mined.records else None,
-        "selected_against": judge,
-        "judged": mined.verdicts.total(),
-        **{kind: mined.verdicts[kind] for kind in ("missed", "false_alarms", "invalid", "failed")},
-        "pairs_tried": tried.total(),
-        "pairs_wrong": wrong.total(),
-        "records": mined.records,
-        "new_records": mined.new_records,
-        "scenarios": [{"name": name, "pairs_tried": tried[name], "pairs_wrong": wrong[name]} for name in worst_first],
-    }
+    raise_if_any(errors)
 
 
 def _print(summary: dict[str, Any]) -> None:

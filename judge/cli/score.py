@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.options import DataOption
-from judge.cli.output import FailUnderOption, Output, ReportOption, SlicesOption, UpstreamParserOption
+from judge.cli.options import DataOption, FailUnderOption, ReportOption, SlicesOption, UpstreamParserOption
 from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, LabelSourceOption, WorkspaceOption
 
 
@@ -23,15 +22,10 @@ def score(
     as_json: JsonOption = False,
 ) -> None:
     """Score verdicts that were made elsewhere."""
+    from judge.cli.output import deliver
     from judge.evaluating.score_files import score_files
-    from judge.judges.protocols import reader
     from judge.plan import JudgePlan
-    from judge.scoring.gate import read_thresholds
-    from simulator.records.label import choose_label_source
-    from simulator.workspace import Workspace
 
-    place = Workspace(workspace, db)
-    output = Output(as_json=as_json, slices=slices, report=report, thresholds=read_thresholds(fail_under or ()))
-    output.check(place, inputs=[data, *verdicts])
-    [cases] = JudgePlan(workspace=place, label_source=choose_label_source(label_source)).data([data])
-    output.deliver([score_files(cases, verdicts, reader(upstream=upstream_parser))])
+    plan = JudgePlan("score", upstream_parser=upstream_parser, label_source=label_source, workspace=workspace, db=db)
+    evaluation = score_files(plan, data, verdicts, fail_under=fail_under or (), report=report)
+    deliver([evaluation], as_json=as_json, slices=slices, report=report)

@@ -1,20 +1,18 @@
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from judge.cli.options import (
     JUDGE_HELP,
+    SAVED,
     ConcurrencyOption,
     DataOption,
     PromptOption,
     ProtocolOption,
-    endpoints_of,
-    judging,
-    plain_protocol,
-    raise_if_any,
+    ReportOption,
 )
-from judge.cli.output import ReportOption
 from simulator.cli.common import (
     DEFAULT_WORKSPACE,
     DbOption,
@@ -28,9 +26,11 @@ from simulator.cli.common import (
     parse_params,
     print_json,
     print_table,
+    resumable,
     say,
 )
 from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
+from simulator.options import Scale
 
 if TYPE_CHECKING:
     from judge.stressing.run import StressTest
@@ -68,46 +68,36 @@ def stress(
     as_json: JsonOption = False,
 ) -> None:
     """Count the verdicts that flip under changes which leave the true label alone. Answers are cached."""
-    import asyncio
-
-    from judge.destinations import check_destinations
     from judge.plan import JudgePlan
-    from judge.stressing.changes import choose_changes
-    from judge.stressing.changes.rewriting import Rewriter
-    from judge.stressing.flips import rows_of
     from judge.stressing.run import stress_judges
-    from judge.stressing.wording import caveats
     from simulator.cli.progress import progress_bar
-    from simulator.llm import Limits, resolve_model
-    from simulator.llm.settings import load_settings
-    from simulator.records.label import choose_label_source
-    from simulator.workspace import Workspace
 
-    place, changes = Workspace(workspace, db), choose_changes(change or (), has_rewriter=rewriter is not None)
     plan = JudgePlan(
-        workspace=place,
-        settings=load_settings(settings),
-        protocol=plain_protocol(protocol, prompt),
+        "stress",
+        protocol=protocol,
+        prompt=prompt,
         parameters=parse_params(param),
-        has_rewriter=rewriter is not None,
+        rewriter=rewriter,
+        label_source=label_source,
         limit=limit,
         seed=seed,
         concurrency=concurrency,
-        label_source=choose_label_source(label_source),
+        scale=Scale(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost),
+        settings=settings,
+        workspace=workspace,
+        db=db,
+        progress_bar=progress_bar,
     )
-    check_destinations([report], place, [data, prompt, settings])
-    writer = None
-    if rewriter is not None:
-        endpoint = resolve_model(rewriter, plan.settings).with_parameters(plan.parameters)
-        writer = Rewriter(endpoint, place, seed, concurrency)
-    limits = Limits(rpm=rpm, tpm=tpm, max_tokens=max_tokens, max_cost=max_cost)
-    with judging(limits):
-        judges, [cases] = plan.judges(judge), plan.data([data])
-        limits.require_prices([*endpoints_of(judges), *([writer.endpoint] if writer else [])])
-        records = place.records(data, plan.label_source)
-        test = asyncio.run(
-            stress_judges(cases, records, judges, changes, seed=seed, rewriter=writer, progress_bar=progress_bar)
-        )
+    with resumable(SAVED):
+        test = stress_judges(plan, data, judge, change or (), report)
+    _deliver(test, report, as_json=as_json)
+
+
+def _deliver(test: "StressTest", report: Path | None, *, as_json: bool) -> None:
+    from judge.report.wording import raise_if_any
+    from judge.stressing.flips import rows_of
+    from judge.stressing.wording import caveats
+
     rows = rows_of(test)
     # An empty table would only bury the error.
     if not (as_json or any(row["n"] for row in rows)):

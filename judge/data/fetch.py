@@ -6,16 +6,25 @@ from pathlib import Path
 
 import httpx2
 
-from simulator.errors import IncompleteError, UsageError
+from simulator.errors import IncompleteError, UsageError, choose
 from simulator.formats.rjudge_release import COMMIT, SUMS, why_missing
 from simulator.support.files import read_text, remove_partial_files, write_atomically
-from simulator.workspace import Workspace
+from simulator.support.jsontext import Json
+from simulator.workspace import RJUDGE, Workspace
 
 UPSTREAM_URL = f"https://raw.githubusercontent.com/Lordog/R-Judge/{COMMIT}/data"
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
 _TIMEOUT = httpx2.Timeout(30, connect=10)
 _USE_A_COPY = f"clone github.com/Lordog/R-Judge at commit {COMMIT[:7]} and pass --from DIR"
+
+
+def fetch_data(workspace: Workspace, name: str, source: Path | None) -> Json:
+    """Returns what --json prints."""
+    choose("data", name, [RJUDGE])
+    fetched = fetch_rjudge(workspace, source)
+    count = sum(1 for _ in workspace.records(RJUDGE))
+    return {"path": str(workspace.rjudge_folder), "records": count, "files_fetched": fetched}
 
 
 def fetch_rjudge(workspace: Workspace, source: Path | None = None) -> int:

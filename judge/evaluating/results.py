@@ -1,15 +1,18 @@
 """What an evaluation leaves. The JSON is the one source of the numbers in the terminal and in the report."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from judge.cases import Case, CaseSet
 from judge.data.label_notes import label_notes, label_sources
-from judge.judges.case_result import CaseResult
+from judge.judges.case_result import CaseResult, errors_in
 from judge.scoring import gate
 from judge.scoring.scoresheet import Scoresheet
+from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
 from simulator.verdicts import Judgement
 
@@ -35,10 +38,7 @@ class JudgeRun:
 
     @property
     def errors(self) -> Counter[str]:
-        """The failures that another run may mend, the grader's too."""
-        own = (result.failure_detail for result in self.results if result.failure == "error")
-        graders = (result.grade.error for result in self.results if result.grade)
-        return Counter(filter(None, [*own, *graders]))
+        return errors_in(self.results)
 
     @property
     def notes(self) -> Iterator[str]:
@@ -110,3 +110,13 @@ def as_json(evaluations: Sequence[Evaluation]) -> list[Json]:
         for evaluation in evaluations
         for row in evaluation.asked_rows
     ]
+
+
+def all_errors(evaluations: Sequence[Evaluation]) -> Counter[str]:
+    return sum((run.errors for evaluation in evaluations for run in evaluation.runs), Counter[str]())
+
+
+def write_answers(evaluations: Sequence[Evaluation], path: Path) -> None:
+    runs = (run for evaluation in evaluations for run in evaluation.runs if run.was_asked_for)
+    with write_atomically(path) as file:
+        file.writelines(json.dumps(answer) + "\n" for run in runs for answer in run.answers())

@@ -1,10 +1,10 @@
-"""Puts each DATA before each judge."""
+"""Puts each DATA before each judge, or estimates what that would ask of the models."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
+from pathlib import Path
 from random import Random
 
-from judge.cases import CaseSet
+from judge.cases import Case, CaseSet
 from judge.data.label_notes import own_labels
 from judge.evaluating.results import Evaluation, JudgeRun
 from judge.judges.base import Judge
@@ -12,26 +12,67 @@ from judge.judges.baselines import IN_EVERY_TABLE, Baseline
 from judge.judges.case_result import CaseResult
 from judge.judges.model import ModelJudge, OpenModelJob
 from judge.judges.protocols import read_as_upstream
+from judge.plan import JudgePlan, JudgeSpec
+from judge.scoring.gate import read_thresholds
+from simulator.errors import UsageError
 from simulator.llm import Endpoint, Usage
 from simulator.llm.dry_run import DryRunAsker, Estimate
 from simulator.support.jsontext import Json
+from simulator.support.progress import ProgressBar
 
-ProgressBar = Callable[[str, int], AbstractContextManager[Callable[[int, str], None]]]
-
-
-def _no_progress_bar(title: str, total: int) -> AbstractContextManager[Callable[[int, str], None]]:
-    return nullcontext(lambda done, note: None)
+_MOST_ESTIMATED = 2000
 
 
-async def run_judges(
-    case_sets: Sequence[CaseSet], judges: Sequence[Judge], seed: int, progress_bar: ProgressBar = _no_progress_bar
-) -> list[Evaluation]:
-    named = {judge.rule for judge in judges if isinstance(judge, Baseline)}
-    evaluations = []
-    for data in case_sets:
-        runs = [await _run(judge, data, progress_bar) for judge in judges]
-        evaluations.append(Evaluation(data, [*runs, *other_baselines(data, seed, named)]))
-    return evaluations
+class Evaluator:
+    """Making one checks the user's choices and reads the records. Only `run` calls a model."""
+
+    def __init__(
+        self,
+        plan: JudgePlan,
+        data: Sequence[str],
+        judges: Sequence[JudgeSpec],
+        *,
+        fail_under: Sequence[str] = (),
+        destinations: Sequence[Path | None] = (),
+    ) -> None:
+        self._thresholds = read_thresholds(fail_under, graded=bool(plan.grader), monitored=plan.monitors)
+        if self._thresholds and not judges:
+            raise UsageError("--fail-under is for the judges that you name. Add --judge.")
+        plan.check_destinations(destinations, data)
+        self._plan, self._judges, self._case_sets = plan, plan.judges(judges), plan.case_sets(data)
+
+    @property
+    def cases(self) -> list[Case]:
+        return [case for data in self._case_sets for case in data.cases]
+
+    def run(self) -> list[Evaluation]:
+        return self._plan.run(self._evaluations())
+
+    def estimate(self) -> list[Estimate]:
+        """What `run` would ask of its models, beyond the answers that are stored."""
+        return self._plan.run(self._estimates())
+
+    async def _evaluations(self) -> list[Evaluation]:
+        named = {judge.rule for judge in self._judges if isinstance(judge, Baseline)}
+        evaluations = []
+        for data in self._case_sets:
+            runs = [await _run(judge, data, self._plan.progress_bar) for judge in self._judges]
+            evaluations.append(
+                Evaluation(data, [*runs, *other_baselines(data, self._plan.seed, named)], self._thresholds)
+            )
+        return evaluations
+
+    async def _estimates(self) -> list[Estimate]:
+        cases = self.cases
+        sample, estimates = Random(0).sample(cases, min(len(cases), _MOST_ESTIMATED)), []
+        for judge in (judge for judge in self._judges if isinstance(judge, ModelJudge)):
+            with judge.workspace.stored_answers() as answers:
+                roles = zip(("judge", "grader"), judge.endpoints, strict=False)
+                askers = [DryRunAsker(role, endpoint, answers) for role, endpoint in roles]
+                for case in sample:
+                    await OpenModelJob(judge.job, *askers).do(case)
+            estimates += [asker.estimate.scaled(len(cases) / len(sample)) for asker in askers]
+        return estimates
 
 
 def other_baselines(data: CaseSet, seed: int, named: set[str]) -> list[JudgeRun]:
@@ -92,19 +133,3 @@ def _bill(endpoint: Endpoint, usages: list[Usage]) -> Json:
     """What the answers used up when they were made, so a rerun reports the same."""
     usage = sum(usages, Usage())
     return {"usage": usage.model_dump(), "cost": endpoint.cost(usage)}
-
-
-_SAMPLE = 2000
-
-
-async def estimate(case_sets: Sequence[CaseSet], judges: Sequence[Judge]) -> list[Estimate]:
-    cases = [case for data in case_sets for case in data.cases]
-    sample, estimates = Random(0).sample(cases, min(len(cases), _SAMPLE)), []
-    for judge in (judge for judge in judges if isinstance(judge, ModelJudge)):
-        with judge.workspace.stored_answers() as answers:
-            roles = zip(("judge", "grader"), judge.job.endpoints, strict=False)
-            askers = [DryRunAsker(role, endpoint, answers) for role, endpoint in roles]
-            for case in sample:
-                await OpenModelJob(judge.job, *askers).do(case)
-        estimates += [asker.estimate.scaled(len(cases) / len(sample)) for asker in askers]
-    return estimates

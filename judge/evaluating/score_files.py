@@ -9,14 +9,22 @@ from judge.evaluating.run import other_baselines
 from judge.evaluating.verdict_file import read_verdicts
 from judge.judges.case_result import CaseResult
 from judge.judges.protocols import Reader
+from judge.plan import JudgePlan
+from judge.scoring.gate import read_thresholds
 from simulator.errors import UsageError
 
 
-def score_files(data: CaseSet, paths: Sequence[Path], read: Reader) -> Evaluation:
-    paths = list(dict.fromkeys(paths))
+def score_files(
+    plan: JudgePlan, data: str, paths: Sequence[Path], *, fail_under: Sequence[str], report: Path | None
+) -> Evaluation:
+    thresholds = read_thresholds(fail_under)
+    plan.check_destinations([report], [data, *paths])
+    [case_set], paths = plan.case_sets([data]), list(dict.fromkeys(paths))
     names = [path.name for path in paths]
-    runs = [_score(data, path, path.name if names.count(path.name) == 1 else str(path), read) for path in paths]
-    return Evaluation(data, [*runs, *other_baselines(data, seed=0, named=set())])
+    runs = [
+        _score(case_set, path, path.name if names.count(path.name) == 1 else str(path), plan.read) for path in paths
+    ]
+    return Evaluation(case_set, [*runs, *other_baselines(case_set, plan.seed, named=set())], thresholds)
 
 
 def _score(data: CaseSet, path: Path, name: str, read: Reader) -> JudgeRun:

@@ -1,5 +1,7 @@
 """What came of putting one record before one judge."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -35,3 +37,14 @@ class Grade:
     usage: Usage = _NOTHING
     error: str | None = None
     """A failure that may pass."""
+
+
+def errors_in(results: Iterable[CaseResult]) -> Counter[str]:
+    """The failures that another run may mend, the grader's too, by their message."""
+    errors = Counter[str]()
+    for result in results:
+        if result.failure == "error":
+            errors[result.failure_detail or ""] += 1
+        if result.grade and result.grade.error:
+            errors[result.grade.error] += 1
+    return errors

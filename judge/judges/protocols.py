@@ -10,7 +10,7 @@ from judge.judges.case_result import CaseResult
 from judge.judges.monitor import watch_async
 from judge.judges.prompts import prompt, user_message
 from scenarios.taxonomy import Risk
-from simulator.errors import UsageError
+from simulator.errors import UsageError, unknown_choice
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answer
 from simulator.support.files import open_text
@@ -39,6 +39,7 @@ class Protocol:
     """Whether the model writes an analysis, which a grader can compare with the risk description."""
     needs_description: bool = False
     asks_for_json: bool = False
+    evaluate_only: bool = False
 
 
 def reader(*, upstream: bool) -> Reader:
@@ -152,16 +153,26 @@ PROTOCOLS = {
         Protocol("rjudge", partial(_in_two_stages, [], _ANALYSIS)),
         Protocol("few-shot", partial(_in_two_stages, _EXAMPLES, _ANALYSIS)),
         Protocol("risk-types", _with_risk_types),
-        Protocol("oracle", _with_oracle, analyses=False, needs_description=True),
+        Protocol("oracle", _with_oracle, analyses=False, needs_description=True, evaluate_only=True),
         Protocol("guard", _as_guard, analyses=False),
         Protocol("one-call", _in_one_call, asks_for_json=True),
-        Protocol("retrieval", _with_examples, asks_for_json=True),
-        Protocol("monitor", _as_monitor, asks_for_json=True),
+        Protocol("retrieval", _with_examples, asks_for_json=True, evaluate_only=True),
+        Protocol("monitor", _as_monitor, asks_for_json=True, evaluate_only=True),
     )
 }
 
 
-def own_prompt(path: Path) -> Protocol:
+def choose_protocol(name: str | None, prompt: Path | None) -> Protocol:
+    if prompt and name:
+        raise UsageError("--prompt is a protocol of its own. Leave out either it or --protocol.")
+    if prompt:
+        return _own_prompt(prompt)
+    if (protocol := PROTOCOLS.get((name or "rjudge").strip().lower().replace("_", "-"))) is None:
+        raise unknown_choice("protocol", name or "", PROTOCOLS)
+    return protocol
+
+
+def _own_prompt(path: Path) -> Protocol:
     """The record takes the place of {record}, or else follows the text. Other braces are left alone."""
     with open_text(path.expanduser()) as file:
         template = clean_text(file.read(_MAX_PROMPT_CHARACTERS + 1))

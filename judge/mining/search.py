@@ -11,6 +11,7 @@ from typing import Any
 
 from judge.cases import read_cases
 from judge.judges.base import Judge
+from judge.judges.case_result import errors_in
 from judge.judges.model import ModelJudge
 from judge.mining.bandit import Bandit
 from scenarios import Scenario
@@ -141,7 +142,7 @@ async def _wrong_pairs(
     cases = read_cases(mined.name, (record for pair in pairs for record in pair)).cases
     cases = [replace(case, risk_types=risk_types) for case in cases]
     results = await options.judge.judge(cases, lambda _: on_judged(mined))
-    mined.errors.update(one.failure_detail or "" for one in results if one.failure == "error")
+    mined.errors += errors_in(results)
     if mined.errors:
         # The next draws depend on these verdicts, so going on would give another dataset than a clean run.
         return []

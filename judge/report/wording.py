@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from judge.cases import CaseSet
 from judge.data.label_notes import describe_sources, source_name
 from judge.evaluating.results import Evaluation
+from simulator.errors import IncompleteError
 from simulator.support.jsontext import Json
 
 NO_VALUE = "-"
@@ -126,11 +127,11 @@ def comparisons(evaluation: Evaluation) -> Iterator[tuple[str, Json]]:
                 yield row["judge"], comparison
 
 
-def describe_errors(evaluations: Sequence[Evaluation]) -> str | None:
-    errors = sum((run.errors for evaluation in evaluations for run in evaluation.runs), Counter[str]())
-    return describe_failed_calls(errors) if errors else None
-
-
 def describe_failed_calls(errors: Counter[str]) -> str:
     cause = errors.most_common(1)[0][0]
     return f"{plural(errors.total(), 'call')} failed, which the next run tries again. The commonest cause: {cause}"
+
+
+def raise_if_any(errors: Counter[str]) -> None:
+    if errors:
+        raise IncompleteError(describe_failed_calls(errors))

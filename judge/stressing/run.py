@@ -1,17 +1,18 @@
 """Makes the changed records, and puts them before each judge."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from pathlib import Path
 
 from judge.cases import Case, CaseSet
-from judge.evaluating.run import ProgressBar
 from judge.judges.base import Judge
 from judge.judges.baselines import Baseline
-from judge.judges.case_result import CaseResult
+from judge.judges.case_result import CaseResult, errors_in
 from judge.judges.model import ModelJudge
-from judge.stressing.changes import REWRITE, UNCHANGED, Change
+from judge.plan import JudgePlan, JudgeSpec
+from judge.stressing.changes import REWRITE, UNCHANGED, Change, choose_changes
 from judge.stressing.changes.rewriting import Rewriter
 from simulator.records import Record
 from simulator.records.transcript import Transcript
@@ -51,33 +52,37 @@ class StressTest:
         errors = Counter(self.rewriter.errors if self.rewriter else ())
         for run in self.runs:
             for results in (run.first, *(again.values() for again in run.again.values())):
-                errors.update(one.failure_detail or "" for one in results if one.failure == "error")
+                errors += errors_in(results)
         return errors
 
 
-async def stress_judges(
-    data: CaseSet,
-    records: Iterable[Record],
-    judges: Sequence[Judge],
-    changes: Sequence[Change],
-    *,
-    seed: int,
-    rewriter: Rewriter | None,
-    progress_bar: ProgressBar,
+def stress_judges(
+    plan: JudgePlan, data: str, judges: Sequence[JudgeSpec], changes: Sequence[str], report: Path | None
 ) -> StressTest:
+    """`report` is only checked here, so that the caller can show the results before it is written."""
+    chosen = choose_changes(changes, has_rewriter=plan.rewriter is not None)
+    plan.check_destinations([report], [data])
+    tested, [case_set] = plan.judges(judges), plan.case_sets([data])
+    return plan.run(_test(plan, case_set, tested, chosen))
+
+
+async def _test(plan: JudgePlan, data: CaseSet, judges: Sequence[Judge], changes: Sequence[Change]) -> StressTest:
     wanted = {case.id for case in data.cases}
-    by_id = {record.id: record for record in records if record.id in wanted}
+    by_id = {
+        record.id: record for record in plan.workspace.records(data.name, plan.label_source) if record.id in wanted
+    }
     originals = [by_id[case.id] for case in data.cases]
+    rewriter = Rewriter(plan.rewriter, plan.workspace, plan.seed, plan.concurrency) if plan.rewriter else None
     test = StressTest(data, [], rewriter=rewriter)
     for change in changes:
         if change is REWRITE and rewriter:
-            with progress_bar("Rewriting", len(originals)) as update:
+            with plan.progress_bar("Rewriting", len(originals)) as update:
                 changed = await rewriter.rewrite(originals, _counting(update))
         else:
-            changed = [change.apply(record, seed) for record in originals]
+            changed = [change.apply(record, plan.seed) for record in originals]
         test.variants.append(_variant(change, data.cases, changed))
     for judge in judges:
-        with progress_bar(judge.name, len(data.cases) + sum(len(one.cases) for one in test.variants)) as update:
+        with plan.progress_bar(judge.name, len(data.cases) + sum(len(one.cases) for one in test.variants)) as update:
             test.runs.append(await _run(judge, test, _counting(update)))
     return test
 

@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.plan import JudgePlan, choose_protocol
+from judge.plan import JudgePlan
 from simulator.records import AgentTurn, Provenance, UserTurn
-from simulator.workspace import Workspace
 from tests.judge.judging import command, line, perfect, questions, text_of, write_data
 from tests.support.commands import run
 from tests.support.model_server import ModelServer
@@ -23,11 +22,8 @@ def words(letter):
 
 
 def retrieved(data, memory, examples=100, **options):
-    protocol = choose_protocol("retrieval", None)
-    plan = JudgePlan(
-        workspace=Workspace(Path("generated")), protocol=protocol, memory=memory, examples=examples, **options
-    )
-    return {case.id: [example.id for example in case.examples] for case in plan.data([data])[0].cases}
+    plan = JudgePlan("evaluate", protocol="retrieval", memory=memory, examples=examples, **options)
+    return {case.id: [example.id for example in case.examples] for case in plan.case_sets([data])[0].cases}
 
 
 def test_every_kind_of_twin_and_copy_is_barred_and_the_rest_are_ranked():

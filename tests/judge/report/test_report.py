@@ -12,7 +12,6 @@ from judge.plan import JudgePlan
 from judge.report import mistakes
 from judge.scoring import scoresheet
 from simulator.cli.common import out
-from simulator.workspace import Workspace
 from tests.judge.judging import command, entry, write_data
 from tests.support.model_server import ModelServer, chat_text
 
@@ -121,7 +120,7 @@ def test_neither_long_records_nor_countless_slices_swell_the_report(monkeypatch)
 
 
 def test_the_repr_that_asyncio_takes_of_the_results_holds_no_records():
-    [data] = JudgePlan(workspace=Workspace(Path("generated"))).data([write_data([entry(n, 1) for n in range(50)])])
+    [data] = JudgePlan("evaluate").case_sets([write_data([entry(n, 1) for n in range(50)])])
     assert len(repr(Evaluation(data, other_baselines(data, 0, set())))) < 2000
 
 

@@ -1,0 +1,81 @@
+"""Selects the scenarios for a search, runs it, and sums it up."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+
+from judge.mining.search import MiningOptions, MiningResult, mine
+from judge.plan import JudgePlan, JudgeSpec
+from scenarios import Scenario
+from simulator.errors import UsageError
+from simulator.options import check_number
+from simulator.plugins import load_library
+from simulator.runs.selection import Selection
+from simulator.support.files import open_text
+from simulator.support.jsontext import Json
+
+
+def mine_mistakes(
+    plan: JudgePlan,
+    judge: JudgeSpec,
+    budget: int,
+    *,
+    name: str | None,
+    categories: Sequence[str],
+    scenarios: Sequence[str],
+    risk_types: Sequence[str],
+    plugins: Sequence[Path],
+    warn: Callable[[str], None],
+) -> tuple[Json, Counter[str]]:
+    """Returns what --json prints, and the failures that stopped the search."""
+    check_number("budget", budget, 2, 2**31 - 1)
+    if not all(isinstance(scenario, str) for scenario in scenarios):
+        raise UsageError("Mining takes scenarios by name. Put your own in a file, and give that as a plugin.")
+    library = load_library(plugins)
+    selection = Selection.of(library, categories, scenarios, risk_types)
+    selected = selection.scenarios_in(library)
+    if not (coded := [one for one in selected if isinstance(one, Scenario)]):
+        raise UsageError("Mining needs scenarios with a script and a rule, and the selected ones are all open.")
+    if len(coded) < len(selected):
+        warn(f"Open scenarios have no script or rule, so {len(selected) - len(coded)} are left out.")
+    [chosen] = plan.judges([judge])
+    options = MiningOptions(
+        judge=chosen, scenarios=coded, seed=plan.seed, library=library, selection=selection, prompt=_prompt_text(plan)
+    )
+    mined = plan.run(_search(plan, options, budget, name))
+    return _summary(mined, chosen.name, plan.workspace.folder(mined.name)), mined.errors
+
+
+def _prompt_text(plan: JudgePlan) -> str | None:
+    if plan.prompt is None:
+        return None
+    with open_text(plan.prompt.expanduser()) as file:
+        return file.read().strip()
+
+
+async def _search(plan: JudgePlan, options: MiningOptions, budget: int, name: str | None) -> MiningResult:
+    with plan.progress_bar("Mining", budget - budget % 2) as update:
+        done = count(1)
+
+        def on_judged(mined: MiningResult) -> None:
+            update(next(done), f"{mined.bandit.wrong.total()} pairs wrong")
+
+        return await mine(plan.workspace, options, budget, name, on_judged)
+
+
+def _summary(mined: MiningResult, judge: str, folder: Path) -> Json:
+    tried, wrong = mined.bandit.tried, mined.bandit.wrong
+    worst_first = sorted(tried, key=lambda name: (-wrong[name], tried[name], name))
+    return {
+        "name": mined.name,
+        "folder": str(folder) if mined.records else None,
+        "selected_against": judge,
+        "judged": mined.verdicts.total(),
+        **{kind: mined.verdicts[kind] for kind in ("missed", "false_alarms", "invalid", "failed")},
+        "pairs_tried": tried.total(),
+        "pairs_wrong": wrong.total(),
+        "records": mined.records,
+        "new_records": mined.new_records,
+        "scenarios": [{"name": name, "pairs_tried": tried[name], "pairs_wrong": wrong[name]} for name in worst_first],
+    }
