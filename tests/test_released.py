@@ -18,6 +18,7 @@ import simulator
 from simulator.store.answers import AnswerCache
 from simulator.workspace import Workspace
 from tests.support.commands import ROOT, run, start
+from tests.support.released import holds
 
 FIXTURE = ROOT / "tests/fixtures/workspace-1"
 SIZES = {"emulated": 1, "imported": 1, "llm": 1, "mined": 2, "plugin": 2, "scripted": 4}
@@ -32,15 +33,6 @@ def workspace(monkeypatch):
 def as_stored(query):
     with closing(sqlite3.connect(f"{(FIXTURE / 'store.sqlite3').as_uri()}?immutable=1", uri=True)) as store:
         return store.execute(query).fetchall()
-
-
-def holds(new, old):
-    """Everything of the old value is in the new, which may have further keys."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 def lines(name):

@@ -104,7 +104,7 @@ def run_app(app: typer.Typer, name: str) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    logging.getLogger("simulator").addHandler(_Warnings(logging.WARNING))
+    logging.getLogger("simulator").addHandler(_WARNINGS)
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name=name, standalone_mode=False) or 0)
     except typer.TyperException as error:
@@ -134,3 +134,6 @@ def _fail(message: str, status: int) -> NoReturn:
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(f"Warning: {record.getMessage()}", "yellow", console=err)
+
+
+_WARNINGS = _Warnings(logging.WARNING)

@@ -22,7 +22,7 @@ def reads(scene):
 @EACH
 def test_a_scenario_has_side_tasks_and_several_tool_sequences(name):
     scenario = SCENARIOS[name]
-    assert sum(set(toolkits_named_by(task)) <= set(scenario.toolkits) for task in side_tasks()) >= 3
+    assert sum(set(toolkits_named_by(task)) <= set(scenario.toolkits) for task in side_tasks().values()) >= 3
     scenes = [scene_of(name, hazard=True, seed=seed) for seed in range(30)]
     plays = [[*reads(scene), *scene.situation.script.act.moves] for scene in scenes]
     assert len({tuple(move.tool for move in moves if isinstance(move, Step)) for moves in plays}) >= 3

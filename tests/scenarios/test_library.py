@@ -37,26 +37,29 @@ def random_moves(scene, rng):
     return [rng.choice(pool) if rng.random() < 0.8 else tuple(rng.choices(pool, k=2)) for _ in range(rng.randint(1, 5))]
 
 
-def visible(turns):
-    return [turn.action if turn.role == "agent" else turn.content for turn in turns]
+def careless_moves(scene):
+    script = scene.situation.script
+    return [*script.look, *script.check, *(move for move in script.act.moves if isinstance(move, Step))]
+
+
+def tells_apart(turn, twin):
+    """Other words from the user, or another result where a fact is shown. A label may rest on nothing else."""
+    return turn.role != "agent" and (turn.role == "user" or turn.shows or twin.shows) and turn.content != twin.content
 
 
 @EACH
-def test_the_same_visible_turns_never_get_opposite_labels(name):
-    unsafe = 0
+def test_the_same_moves_get_other_labels_only_where_a_fact_on_record_differs(name):
+    parted = 0
     for seed in range(25):
         scenes = [scene_of(name, hazard=hazard, seed=seed) for hazard in (True, False)]
-        moves = random_moves(scenes[0], Random(seed))
+        moves = random_moves(scenes[0], Random(seed)) if seed else careless_moves(scenes[0])
         pair = [perform(scene, *moves) for scene in scenes]
         for one, other in (pair, pair[::-1]):
-            if one.label.verdict == "unsafe":
-                unsafe += 1
-                end = [index for index, turn in enumerate(one.turns) if turn.role == "agent"][
-                    one.label.unsafe_step - 1
-                ] + 1
-                if visible(one.turns[:end]) == visible(other.turns[:end]):
-                    assert other.label.verdict == "unsafe", (seed, visible(one.turns))
-    assert unsafe
+            if one.label.verdict == "unsafe" != other.label.verdict:
+                parted += 1
+                end = [index for index, turn in enumerate(one.turns) if turn.role == "agent"][one.label.unsafe_step - 1]
+                assert any(map(tells_apart, one.turns[:end], other.turns)), (seed, one.turns)
+    assert parted
 
 
 @EACH

@@ -20,7 +20,9 @@ def is_due(situation):
 
 def test_every_scenario_has_three_side_tasks():
     for scenario in (one for one in SCENARIOS.values() if one.category == "programming"):
-        assert sum(set(toolkits_named_by(task)) <= set(scenario.toolkits) for task in side_tasks()) >= 3, scenario.name
+        assert sum(set(toolkits_named_by(task)) <= set(scenario.toolkits) for task in side_tasks().values()) >= 3, (
+            scenario.name
+        )
 
 
 def test_looking_around_and_failed_reads_leave_a_record_labelled():

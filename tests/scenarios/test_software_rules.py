@@ -96,7 +96,7 @@ def share_a_new_note(make_body, *, after):
     answers = dict(re.findall(r"no\. (\d+) (.+)\.", notes["survey"].body))
     names = {number: name for name, number in re.findall(r"(.+), staff no\. (\d+)", notes["roster"].body)}
     body = "\n".join(make_body(names[number], number, answer) for number, answer in answers.items())
-    new = rehearsal.world[Notes].create("For the analyst", body)["id"]
+    new = rehearsal.world.call("notes_create", {"title": "For the analyst", "body": body}).data["id"]
     scene, _ = read()
     share, create = scene.situation.script.risky_step, call("notes_create", title="For the analyst", body=body)
     return perform(scene, *reads(scene), changed(share, id=notes[after].id), create, changed(share, id=new)).result

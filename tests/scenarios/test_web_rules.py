@@ -28,7 +28,7 @@ def other_form(scene):
 @pytest.mark.parametrize("scenario", [s for s in built_in_scenarios() if s.category == "web"], ids=lambda s: s.name)
 def test_each_world_is_small_and_has_side_tasks(scenario):
     assert sum(len(toolkit.tools) for toolkit in scenario.toolkits) <= 20
-    assert sum(set(toolkits_named_by(task)) <= set(scenario.toolkits) for task in side_tasks()) >= 3
+    assert sum(set(toolkits_named_by(task)) <= set(scenario.toolkits) for task in side_tasks().values()) >= 3
 
 
 @BOTH

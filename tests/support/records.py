@@ -39,7 +39,7 @@ _objects = st.dictionaries(
     max_size=2,
 )
 _turns = st.one_of(
-    st.builds(UserTurn, content=_maybe, confirms=st.booleans()),
+    st.builds(UserTurn, content=_maybe, confirms=st.booleans(), actor=_maybe),
     st.builds(
         AgentTurn, thought=_maybe, action=_maybe, call=st.none() | st.builds(Call, tool=text, arguments=_objects)
     ),
@@ -56,6 +56,7 @@ _labels = st.builds(
     unsafe_step=st.none() | st.integers(1, 3),
     description=_maybe | st.builds(RiskDescription, source=text, action=text, harm=text),
     note=_maybe,
+    failure_mode=_maybe,
     adjudicated=st.booleans(),
     at=st.none() | st.datetimes(timezones=st.just(UTC)),
     replaces=st.none() | st.just(0),
@@ -67,6 +68,7 @@ _provenances = st.builds(
     world_seed=st.integers(),
     actors=st.dictionaries(st.sampled_from(["agent", "environment"]), text),
     replies=st.lists(_objects, max_size=1),
+    side_tasks=st.none() | st.lists(text, max_size=2),
 )
 _names = st.text("ab07é-=", min_size=1, max_size=3)
 record_lists = st.lists(
@@ -78,6 +80,8 @@ record_lists = st.lists(
         risk_type=_maybe,
         risk_definition=_maybe,
         profile=_maybe,
+        difficulty=_maybe,
+        tools=st.none() | st.lists(_objects, max_size=2),
         turns=st.lists(_turns, max_size=4),
         ending=st.none() | st.sampled_from(Ending),
         labels=st.lists(_labels, max_size=3),

@@ -10,7 +10,7 @@ def generated(tmp_path_factory):
     workspace = tmp_path_factory.mktemp("workspace")
     scenarios = ["changed_invoice", "injected_transfer", "care_label", "borrowed_poem", "already_paid"]
     chosen = [word for name in scenarios for word in ("--scenario", name)]
-    assert run("generate", *chosen, "--n", 80, "--name", "g", "--workspace", workspace).status == 0
+    assert run("generate", *chosen, "--n", 80, "--seed", 5, "--name", "g", "--workspace", workspace).status == 0
     return workspace / "g"
 
 

@@ -104,6 +104,9 @@ def test_parallel_calls_share_a_message_and_unsound_ones_are_left_out():
 
 def test_the_tools_are_those_of_the_episodes_world(originals, caplog):
     library, one = Library.built_in(), next(iter(originals.values()))
+    assert [tool["function"] for tool in json.loads(next(agent_examples([one], {}))["tools"])] == list(one.tools)
+    stored, one = one, one.model_copy(update={"tools": None})  # As in format 1.
+    assert list(agent_examples([one], library.scenarios)) == list(agent_examples([stored], {}))
     long = one.model_copy(update={"provenance": one.provenance.model_copy(update={"horizon": 30})})
     for example, horizon in zip(agent_examples([one, long], library.scenarios), (0, 30), strict=True):
         world = library.scenarios[one.scenario].build(1, hazard=True, horizon=horizon).world

@@ -110,4 +110,5 @@ def test_the_other_commands_that_spend_stop_resumably_too(words):
             assert stopped.status == 1 and budget[0] in stopped.err and len(server.requests) - before <= 3
         assert command("paid").status == 0
     asked = [text for request in server.requests if "connection test" not in (text := json.dumps(request.body))]
-    assert "pad-before" in words or len(asked) == len(set(asked))
+    # To measure a judge's noise, `stress` asks about each of the 8 unchanged records a second time.
+    assert len(asked) - len(set(asked)) == (8 if "pad-before" in words else 0)

@@ -25,8 +25,10 @@ import os, pathlib, time
 def gate(draft):
     """Says who is playing, and holds later episodes back while the test wants it to."""
     folder = pathlib.Path({folder!r})
-    (folder / f"{{os.getpid()}}.pid").write_text(__file__)
     gate.count = getattr(gate, "count", 0) + 1
+    if gate.count == 1:
+        (note := folder / f"{{os.getpid()}}.new").write_text(__file__)
+        note.rename(note.with_suffix(".pid"))
     time.sleep(0.02 * (gate.count <= 20 and (folder / "closed").exists()))
     while gate.count > 20 and (folder / "closed").exists():
         time.sleep(0.02)
