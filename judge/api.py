@@ -3,17 +3,18 @@
 import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from os import fspath
 from pathlib import Path
 from typing import Any
 
+from judge.arguments import PLACE, check_type, data_name, each_of, file_or_none
 from judge.auditing.data import audit_data
 from judge.evaluating.results import all_errors, as_json
 from judge.evaluating.run import Evaluator
 from judge.labelling import label_records
 from judge.plan import JudgePlan, JudgeSpec
 from judge.report.wording import describe_failed_calls, raise_if_any
-from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, check_number, listed, path_or_none
+from simulator.errors import UsageError
+from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, check_number, listed
 from simulator.support.text import printable
 from simulator.workspace import Workspace
 
@@ -60,7 +61,7 @@ def evaluate(
         workspace=workspace,
         db=db,
     )
-    names, destination = [fspath(name) for name in listed(data)], path_or_none(report)
+    names, destination = [data_name(name) for name in listed(data)], file_or_none("report", report)
     evaluations = Evaluator(plan, names, listed(judges), destinations=[destination]).run()
     _warn_of(all_errors(evaluations))
     if destination:
@@ -82,7 +83,9 @@ def audit(
     """Measure what the labels owe to surface alone, and return what `python -m judge audit --json` prints."""
     check_number("seed", seed, 0, 2**32 - 1)
     place = Workspace.at(workspace, db)
-    return audit_data(place, fspath(data), seed=seed, shuffle_labels=shuffle_labels, label_source=label_source).figures
+    return audit_data(
+        place, data_name(data), seed=seed, shuffle_labels=shuffle_labels, label_source=label_source
+    ).figures
 
 
 def stress(
@@ -104,7 +107,10 @@ def stress(
     workspace: Place = DEFAULT_WORKSPACE,
     db: str | None = None,
 ) -> list[dict[str, Any]]:
-    """Count the verdicts that flip under harmless changes, and return what `python -m judge stress --json` prints."""
+    """Count the verdicts that flip under harmless changes, and return what `python -m judge stress --json` prints.
+
+    Failed calls are logged as a warning, and each row counts the records that it lost to them under `failed`.
+    """
     from judge.stressing.flips import rows_of
     from judge.stressing.report import write_report
     from judge.stressing.run import stress_judges
@@ -124,8 +130,10 @@ def stress(
         workspace=workspace,
         db=db,
     )
-    destination = path_or_none(report)
-    test = stress_judges(plan, fspath(data), listed(judges), listed(changes), destination)
+    destination = file_or_none("report", report)
+    if not (tested := listed(judges)):
+        raise UsageError("Give at least one judge to stress.")
+    test = stress_judges(plan, data_name(data), tested, each_of("changes", changes), destination)
     _warn_of(test.errors)
     rows = rows_of(test)
     if destination:
@@ -170,15 +178,16 @@ def mine(
         workspace=workspace,
         db=db,
     )
+    check_type("name", name, str | None, "a name")
     summary, errors = mine_mistakes(
         plan,
         judge,
         budget,
         name=name,
-        categories=listed(categories),
-        scenarios=listed(scenarios),
-        risk_types=listed(risk_types),
-        plugins=[Path(plugin) for plugin in listed(plugins)],
+        categories=each_of("categories", categories),
+        scenarios=each_of("scenarios", scenarios, wanted="names (give your own in a file, under `plugins`)"),
+        risk_types=each_of("risk_types", risk_types),
+        plugins=[Path(plugin) for plugin in each_of("plugins", plugins, PLACE, "paths")],
         warn=_warn,
     )
     raise_if_any(errors)
@@ -203,7 +212,8 @@ def label(
 ) -> dict[str, Any]:
     """Judge records, which need no labels, and return what `python -m judge label --json` prints.
 
-    The key `verdicts` adds the rows of the verdict file, which is written only if `out` names it.
+    The key `verdicts` adds the rows of the verdict file, which is written only if `out` names it. Failed calls
+    have no row, and are logged as a warning. If they leave no row at all, that raises IncompleteError.
     """
     plan = JudgePlan(
         "label",
@@ -217,7 +227,8 @@ def label(
         workspace=workspace,
         db=db,
     )
-    labelled = label_records(plan, fspath(data), judge, path_or_none(out), only_unlabelled=only_unlabelled)
+    check_type("only_unlabelled", only_unlabelled, bool, "True or False")
+    labelled = label_records(plan, data_name(data), judge, file_or_none("out", out), only_unlabelled=only_unlabelled)
     _warn_of(labelled.errors)
     return labelled.summary | {"verdicts": labelled.rows}
 

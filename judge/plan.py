@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from judge.arguments import PLACE, check_type, data_name, file_or_none
 from judge.cases import CaseSet, read_cases, require_cases
 from judge.data.sampling import sample
 from judge.judges.base import Judge
@@ -18,7 +19,7 @@ from simulator.llm import Endpoint, Limits, Meter, resolve_model
 from simulator.llm.providers import PROVIDERS
 from simulator.llm.resolve import is_chat_model
 from simulator.llm.settings import Settings, load_settings
-from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, check_number, path_or_none
+from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, check_number
 from simulator.records import Record
 from simulator.records.label import choose_label_source
 from simulator.records.transcript import Transcript
@@ -64,14 +65,20 @@ class JudgePlan:
         check_number("limit", limit, 1, optional=True)
         check_number("seed", seed, 0, None if command == "evaluate" else 2**53)
         check_number("concurrency", concurrency, 1, 4096)
+        check_number("number of examples", examples, 1, _MOST_EXAMPLES, optional=True)
+        for keyword, text in {"protocol": protocol, "label_source": label_source, "db": db}.items():
+            check_type(keyword, text, str | None, "a string")
+        check_type("parameters", parameters, Mapping | None, "a dict")
+        check_type("scale", scale, Scale | None, "a simulator.Scale")
+        check_type("workspace", workspace, PLACE, "a path")
         scale = scale or Scale()
         if command != "evaluate" and (scale.ray is not None or scale.workers not in (None, 1)):
             raise UsageError(f"`{command}` runs in this process. Leave workers and ray out of its scale.")
         self.limit, self.seed, self.concurrency, self.progress_bar = limit, seed, concurrency, progress_bar
         self.workspace = Workspace.at(workspace, db)
         # `score` calls no model, so a broken settings file must not stop it.
-        self._settings = Settings() if command == "score" else load_settings(path_or_none(settings))
-        self.prompt = path_or_none(prompt)
+        self._settings = Settings() if command == "score" else load_settings(file_or_none("settings", settings))
+        self.prompt = file_or_none("prompt", prompt)
         self.protocol = choose_protocol(protocol, self.prompt)
         if command != "evaluate" and self.protocol.evaluate_only:
             raise UsageError(f"The {self.protocol.name} protocol is for evaluate only. Choose another.")
@@ -80,7 +87,7 @@ class JudgePlan:
         self._parameters, self._retry_failed = dict(parameters or {}), retry_failed
         self._placement, self._limits = Placement.of(scale), Limits.of(scale)
         self._uses_keys = not (scale.ray or dry_run)
-        self._memory, self._examples = None if memory is None else os.fspath(memory), examples
+        self._memory, self._examples = None if memory is None else data_name(memory, "memory"), examples
         self._check_memory()
         self._inputs = [memory, prompt, settings]
         self.grader = grader
@@ -135,8 +142,6 @@ class JudgePlan:
             raise UsageError("The retrieval protocol needs labelled examples. Use `evaluate` with --memory DATA.")
         if self.protocol.name != "retrieval" and (self._memory, self._examples) != (None, None):
             raise UsageError("--memory and --examples are for --protocol retrieval.")
-        if self._examples is not None and not 1 <= self._examples <= _MOST_EXAMPLES:
-            raise UsageError(f"The number of examples must be from 1 to {_MOST_EXAMPLES}.")
 
     def _everything(self) -> list[str]:
         names = [dataset.name for dataset in self.workspace.datasets()]
@@ -166,6 +171,8 @@ class JudgePlan:
         return data if self.limit is None else replace(data, cases=sample(data.cases, self.limit, self.seed))
 
     def _judge(self, spec: JudgeSpec) -> Judge:
+        if not (isinstance(spec, str) or callable(spec) or hasattr(spec, "invoke")):
+            raise UsageError(f"A judge is a string, a function or a LangChain chat model, not {type(spec).__name__}.")
         if callable(spec) and not is_chat_model(spec):
             return FunctionJudge(
                 name=getattr(spec, "__name__", type(spec).__name__), job=FunctionJob(spec, self.read, self.monitors)

@@ -30,8 +30,6 @@ def mine_mistakes(
 ) -> tuple[Json, Counter[str]]:
     """Returns what --json prints, and the failures that stopped the search."""
     check_number("budget", budget, 2, 2**31 - 1)
-    if not all(isinstance(scenario, str) for scenario in scenarios):
-        raise UsageError("Mining takes scenarios by name. Put your own in a file, and give that as a plugin.")
     library = load_library(plugins)
     selection = Selection.of(library, categories, scenarios, risk_types)
     selected = selection.scenarios_in(library)
@@ -50,7 +48,7 @@ def mine_mistakes(
 def _prompt_text(plan: JudgePlan) -> str | None:
     if plan.prompt is None:
         return None
-    with open_text(plan.prompt.expanduser()) as file:
+    with open_text(plan.prompt) as file:
         return file.read().strip()
 
 

@@ -23,8 +23,8 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if value is not None and not 0 < value < math.inf:
-                raise UsageError(f"--{name.replace('_', '-')} must be a number above 0, not {value}.")
+            if value is not None and (isinstance(value, str) or not 0 < value < math.inf):
+                raise UsageError(f"--{name.replace('_', '-')} must be a number above 0, not {value!r}.")
 
     @classmethod
     def of(cls, scale: Scale) -> "Limits":
