@@ -12,6 +12,7 @@ from typing import Any
 from judge.cases import read_cases
 from judge.judges.base import Judge
 from judge.judges.case_result import errors_in
+from judge.judges.function import FunctionJudge
 from judge.judges.model import ModelJudge
 from judge.mining.bandit import Bandit
 from scenarios import Scenario
@@ -22,6 +23,7 @@ from simulator.options import EpisodeOptions
 from simulator.plugins import Library
 from simulator.records import Record
 from simulator.records.risk_types import definition_to_keep, risk_types_with
+from simulator.runs.fingerprint import digest_of_functions
 from simulator.runs.plan import RunPlan, digest
 from simulator.runs.reuse import choose_target
 from simulator.runs.selection import Selection
@@ -62,6 +64,9 @@ class MiningOptions:
             settings["judge_protocol"] = (
                 f"prompt {digest(self.prompt)[:12]}" if self.prompt else self.judge.protocol.name
             )
+        elif isinstance(self.judge, FunctionJudge) and self.judge.job.spec is None:
+            # A name alone does not tell two lambdas apart, nor a cell's function from its next version.
+            settings["judge_code"] = digest_of_functions([self.judge.job.function])
         return settings
 
     @property

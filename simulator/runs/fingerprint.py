@@ -27,7 +27,7 @@ def fingerprint(run: plan.RunPlan) -> dict[str, str]:
     return {
         **_of_release(),
         **{part_of(scenario.name): _of_scenario(scenario, run) for scenario in run.scenarios},
-        **({"agent": _of_functions([run.own_agent.build])} if run.own_agent else {}),
+        **({"agent": digest_of_functions([run.own_agent.build])} if run.own_agent else {}),
     }
 
 
@@ -70,7 +70,7 @@ def _of_scenario(scenario: AnyScenario, run: plan.RunPlan) -> str:
         return plan.digest(repr(replace(scenario, toolkits=())), repr(kits), _digest(files))[:12]
     if scenario.name in run.declared:
         built_in = [kit.name for kit in scenario.toolkits if kit not in own]
-        return _of_functions([scenario.builder, *methods], *built_in)
+        return digest_of_functions([scenario.builder, *methods], *built_in)
     return _digest(run.library.code.get(scenario.name) or [Path(inspect.getfile(scenario.builder))])
 
 
@@ -85,7 +85,7 @@ def _as_named(toolkit: AnyToolkit) -> object:
     return f"emulated {toolkit.name}" if _is_built_in(toolkit) else toolkit
 
 
-def _of_functions(functions: Iterable[object], *more: str) -> str:
+def digest_of_functions(functions: Iterable[object], *more: str) -> str:
     """By their compiled code: a notebook has no file, and the rest of a script is no part of them."""
     return plan.digest(*(_compiled(getattr(function, "__code__", None)) for function in functions), *more)[:12]
 
