@@ -36,6 +36,7 @@ _HINTS = {
     "'\\t'": "Indent with spaces, not tabs.",
     "escape": "In double quotes a backslash starts an escape. Use single quotes.",
 }
+_NO_BREAK_SPACE = "YAML takes a no-break space for part of the key or value. Use a plain space."
 _COMMENT_OR_TEXT = "YAML takes # for the start of a comment. Put this text in quotes, or a space after a comment's #."
 
 
@@ -114,6 +115,10 @@ def _read_yaml(path: Path) -> Iterator[Entry]:
         text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
     # Spaces at the end of a line would stay in a block of text, and joined files carry a byte-order mark each.
     text = re.sub(r"(?m)(?<![ \t])[ \t]++$|^\ufeff", "", text)
+    # YAML would read it as text, or complain of something else on a later line.
+    if found := re.search(r"(?m)^[ -]*(\w+:)?\xa0", text):
+        line = str(text.count("\n", 0, found.start()) + 1)
+        raise UsageError(f"{path}, line {line}: {_NO_BREAK_SPACE}")
     try:
         for node in yaml.compose_all(text, yaml.BaseLoader):
             reader = _NodeReader(path, text)
@@ -159,8 +164,8 @@ class _NodeReader:
         for key_node, value_node in node.value:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise self._error(key_node, "a key must be a word. If this is a text, put it in quotes.")
-            if re.search("^\xa0|:\xa0", key_node.value):
-                raise self._error(key_node, "YAML takes a no-break space for part of the key. Use a plain space.")
+            if ":\xa0" in key_node.value:
+                raise self._error(key_node, _NO_BREAK_SPACE)
             key = tidy(key_node.value)
             if key in own:
                 raise self._error(key_node, f"{key} is given twice.")
