@@ -82,7 +82,7 @@ def _open(path: Path) -> Iterator[io.BufferedReader]:
 
 
 def _as_text(raw: io.BufferedReader) -> TextIO:
-    # JSON's rule suits any text that starts with a byte-order mark or an ASCII character, and it never guesses.
+    # JSON's rule suits any text that starts with a byte-order mark or an ASCII character.
     return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)))
 
 
