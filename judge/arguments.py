@@ -8,10 +8,12 @@ from typing import Any
 from simulator.errors import UsageError
 from simulator.options import listed
 
-PLACE = str | os.PathLike
+Kind = type | UnionType | tuple[type, ...]
+
+PLACE = (str, os.PathLike)
 
 
-def check_type(keyword: str, value: object, kind: type | UnionType, wanted: str) -> None:
+def check_type(keyword: str, value: object, kind: Kind, wanted: str) -> None:
     if not isinstance(value, kind):
         raise UsageError(f"`{keyword}` takes {wanted}, not {'None' if value is None else type(value).__name__}.")
 
@@ -23,11 +25,13 @@ def data_name(data: Any, keyword: str = "data") -> str:
 
 def file_or_none(keyword: str, place: Any) -> Path | None:
     """No shell has expanded its `~`."""
-    check_type(keyword, place, PLACE | None, "a path")
-    return None if place is None else Path(os.path.expanduser(place))  # noqa: PTH111
+    if place is None:
+        return None
+    check_type(keyword, place, PLACE, "a path")
+    return Path(os.path.expanduser(place))  # noqa: PTH111
 
 
-def each_of(keyword: str, given: object, kind: type | UnionType = str, wanted: str = "names") -> list[Any]:
+def each_of(keyword: str, given: object, kind: Kind = str, wanted: str = "names") -> list[Any]:
     """The values of a flag that can be repeated."""
     values = [] if given is None else listed(given)
     for value in values:
