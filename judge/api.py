@@ -12,7 +12,7 @@ from judge.evaluating.results import all_errors, as_json
 from judge.evaluating.run import Evaluator
 from judge.labelling import label_records
 from judge.plan import JudgePlan, JudgeSpec
-from judge.report.wording import describe_failed_calls, raise_if_any
+from judge.report.wording import describe_failed_calls, raise_for_failed_calls
 from simulator.errors import UsageError
 from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, check_number, listed
 from simulator.support.text import printable
@@ -190,7 +190,7 @@ def mine(
         plugins=[Path(plugin) for plugin in each_of("plugins", plugins, PLACE, "paths")],
         warn=_warn,
     )
-    raise_if_any(errors)
+    raise_for_failed_calls(errors)
     return summary
 
 

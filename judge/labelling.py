@@ -12,9 +12,9 @@ from judge.cases import Case, read_cases
 from judge.judges.base import Judge
 from judge.judges.case_result import CaseResult, errors_in
 from judge.plan import JudgePlan, JudgeSpec
-from judge.report.wording import raise_if_any
+from judge.report.wording import raise_for_failed_calls
 from simulator.errors import UsageError
-from simulator.formats.formulas import csv_row
+from simulator.formats.formula_escaping import csv_row
 from simulator.records import Label, Record
 from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
@@ -47,7 +47,7 @@ def label_records(
     errors = errors_in(results)
     if not rows:
         # An outage must not replace the verdicts of an earlier run with none.
-        raise_if_any(errors)
+        raise_for_failed_calls(errors)
     if out:
         _write(rows, out)
     verdicts = Counter(row["verdict"] or "invalid" for row in rows)

@@ -72,8 +72,8 @@ class JudgePlan:
         check_type("scale", scale, Scale | None, "a simulator.Scale")
         check_type("workspace", workspace, PLACE, "a path")
         scale = scale or Scale()
-        if command != "evaluate" and (scale.ray is not None or scale.workers not in (None, 1)):
-            raise UsageError(f"`{command}` runs in this process. Leave workers and ray out of its scale.")
+        if command != "evaluate":
+            scale.require_one_process(command)
         self.limit, self.seed, self.concurrency, self.progress_bar = limit, seed, concurrency, progress_bar
         self.workspace = Workspace.at(workspace, db)
         # `score` calls no model, so a broken settings file must not stop it.

@@ -10,7 +10,6 @@ from os import fspath
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from simulator.errors import UsageError
 from simulator.llm import Limits
 from simulator.options import (
     DEFAULT_WORKSPACE,
@@ -60,12 +59,18 @@ def _taking(options: Callable[P, T]) -> Callable[[Callable[[T], R]], Callable[P,
     """Gives a function of one options object the parameters of that object, so that they are listed once."""
 
     def decorate(function: Callable[[T], R]) -> Callable[P, R]:
+        shown = signature(options).replace(return_annotation=signature(function).return_annotation)
+
         @wraps(function, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
         def call(*arguments: P.args, **keywords: P.kwargs) -> R:
+            try:
+                shown.bind(*arguments, **keywords)
+            except TypeError as error:
+                raise TypeError(f"{function.__name__}() {error}") from None
             return function(options(*arguments, **keywords))
 
-        returns = signature(function).return_annotation
-        vars(call)["__signature__"] = signature(options).replace(return_annotation=returns)
+        vars(call)["__signature__"] = shown
+        call.__annotations__ = {name: one.annotation for name, one in shown.parameters.items()}
         return call
 
     return decorate
@@ -119,6 +124,7 @@ def export(
     """Write records to a file or a folder of splits, and return what `python -m simulator export --json` prints."""
     from simulator.exports.writing import export_records
 
+    check_number("seed", seed, -(2**53))
     return export_records(
         Workspace.at(workspace, db),
         fspath(data),
@@ -163,8 +169,7 @@ def panel(
     check_number("limit", limit, 1, optional=True)
     check_number("concurrency", concurrency, 1, 4096)
     scale = scale or Scale()
-    if scale.workers not in (None, 1) or scale.ray is not None:
-        raise UsageError("A panel runs in this process, so its scale cannot have workers or ray. Use concurrency.")
+    scale.require_one_process("panel")
     result = run_panel(
         Workspace.at(workspace, db),
         name,

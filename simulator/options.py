@@ -70,6 +70,14 @@ class Scale:
     def __post_init__(self) -> None:
         check_number("workers", self.workers, 1, 1024, optional=True)
 
+    @property
+    def is_spread(self) -> bool:
+        return self.ray is not None or (self.workers or 1) > 1
+
+    def require_one_process(self, command: str) -> None:
+        if self.is_spread:
+            raise UsageError(f"`{command}` runs in this process. Leave workers and ray out of its scale.")
+
 
 @dataclass(frozen=True)
 class GenerateOptions:

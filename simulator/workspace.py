@@ -16,7 +16,7 @@ from simulator.options import DEFAULT_WORKSPACE, Place
 from simulator.records import Record
 from simulator.records.label import Source
 from simulator.store import Dataset, Store
-from simulator.store.answers import AnswerCache
+from simulator.store.answer_cache import AnswerCache
 from simulator.store.database import lock_on_server
 from simulator.store.url import parse_url, shown
 from simulator.support.files import remove_partial_files

@@ -23,8 +23,9 @@ TOOL = {"name": "erase", "description": "Erase it.", "parameters": [], "returns"
 
 
 @pytest.fixture(autouse=True)
-def own_import_path(monkeypatch):
+def own_import_path_and_few_trees(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("judge.auditing.probes.TREES", 2)
 
 
 def blocks(page, language):
@@ -48,6 +49,8 @@ def follow(page):
     with ModelServer(answer) as server:
         for package, *arguments in commands(page):
             arguments = [as_run(*words, server) for words in zip(["", *arguments], arguments, strict=False)]
+            if arguments[0] == "generate" and "--n" not in arguments:
+                arguments += ["--n", SMALL["--n"]]
             if arguments[0] == "fetch":
                 if not RJUDGE_DIR.is_dir():
                     pytest.skip(needs_shared_data.kwargs["reason"])

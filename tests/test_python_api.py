@@ -112,6 +112,24 @@ def test_an_interrupt_cancels_the_agent_and_keeps_what_is_finished():
     assert (len(built), cancelled, len(records_of("stopped"))) == (3, [True], 2)
 
 
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="It needs POSIX signals.")
+@pytest.mark.parametrize("stop", [TimeoutError, SystemExit])
+def test_what_the_programs_own_signal_handler_raises_stops_the_run(stop):
+    def handle(*_):
+        raise stop
+
+    def build(tools, system_prompt):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
+        return RunnableLambda(lambda state: "No.")
+
+    before = signal.signal(signal.SIGUSR1, handle)
+    try:
+        with pytest.raises(stop):
+            simulator.generate(1, scenarios="changed_invoice", agent=build)
+    finally:
+        signal.signal(signal.SIGUSR1, before)
+
+
 def test_every_export_exists_and_loads_only_when_used():
     assert all(getattr(package, name) for package in (simulator, judge) for name in package.__all__)
     program = "import json, sys, judge, simulator; print(json.dumps(list(sys.modules)))"

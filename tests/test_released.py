@@ -15,7 +15,7 @@ import pytest
 
 import judge
 import simulator
-from simulator.store.answers import AnswerCache
+from simulator.store.answer_cache import AnswerCache
 from simulator.workspace import Workspace
 from tests.support.commands import ROOT, run, start
 from tests.support.released import holds

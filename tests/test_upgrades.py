@@ -9,17 +9,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
-from alembic import command
-from alembic.config import Config
 from sqlalchemy import MetaData, create_engine
 
 import judge.cli
 import simulator.cli
 from scenarios.catalogue import built_in_scenarios
 from simulator import options
-from simulator.runs import planning, reuse
+from simulator.runs import plan_from_options, reuse
+from simulator.store.upgrade import migrate
 from tests.support.chat_models import calling, saying
-from tests.support.commands import ROOT, records_of, run, start
+from tests.support.commands import records_of, run, start
 from tests.support.episodes import SCENARIOS, call
 from tests.support.model_server import ModelServer, chat_text
 from tests.support.released import holds, unpack_quickstart
@@ -166,9 +165,7 @@ def test_a_postgresql_store_of_release_1_is_migrated(release_1, postgres_url):
         create_engine(postgres_url.replace(":", "+psycopg:", 1)),
     )
     with old.connect() as source, new.begin() as target:
-        config = Config(attributes={"connection": target})
-        config.set_main_option("script_location", str(ROOT / "simulator/store/migrations"))
-        command.upgrade(config, "0004")
+        migrate(target, "0004")
         (theirs := MetaData()).reflect(source)
         (ours := MetaData()).reflect(target)
         for table in ours.sorted_tables:
@@ -211,7 +208,7 @@ def a_new_default_mix(monkeypatch):
     class Later(options.EpisodeOptions):
         mix: str = "twins"
 
-    for module in (options, planning, reuse):
+    for module in (options, plan_from_options, reuse):
         monkeypatch.setattr(module, "EpisodeOptions", Later)
 
 
@@ -232,3 +229,25 @@ def test_a_dataset_of_today_outlives_the_next_release(release, name, monkeypatch
     else:
         larger = simulator.generate(6, categories="finance")
         assert larger.name != first.name and larger.new == 6 and "cannot be extended" in caplog.text
+
+
+def test_a_mined_dataset_keeps_the_counts_of_its_search_and_is_no_answer_to_a_larger_budget(monkeypatch):
+    first = judge.mine("last-action", 8, categories="finance")
+    assert judge.mine("last-action", 4, categories="finance")["judged"] == 4
+    edited_code(monkeypatch)
+    assert judge.mine("last-action", 8, categories="finance") == first | {"new_records": 0}
+    larger = judge.mine("last-action", 10, categories="finance")
+    assert (larger["name"], larger["judged"]) == (f"{first['name']}-2", 10)
+
+
+def test_the_counts_that_release_1_did_not_keep_are_not_made_up(release_1):
+    flags = ["mine", "--judge", "last-action", "--budget", 8, "--name", "hard"]
+    summary = run(*flags, "--json", entry=judge.cli.main).json
+    assert [summary[key] for key in ("judged", "missed", "pairs_tried", "pairs_wrong")] == [None, None, None, 4]
+    assert "The dataset hard has 8 records" in run(*flags, entry=judge.cli.main).out
+
+
+def test_a_refused_import_touches_no_file(release_1):
+    before = Path("generated/demo/manifest.json").read_bytes()
+    assert run("import", "trace.json", "--name", "demo").status == 2
+    assert Path("generated/demo/manifest.json").read_bytes() == before

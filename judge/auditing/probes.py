@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
@@ -38,7 +39,9 @@ class Probe:
     def predict(self, feature_sets: Mapping[str, FeatureSet], unsafe: Flags, folds: Sequence[Fold], seed: int) -> Flags:
         """Each record's verdict from a model that did not learn from its fold."""
         counts = sparse.hstack([feature_sets[name].counts for name in self.feature_sets], format="csr").log1p()
-        return np.asarray(cross_val_predict(self.model(seed), counts, unsafe, cv=folds), dtype=bool)
+        # A forest would check its parameters and the counts again for every tree.
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            return np.asarray(cross_val_predict(self.model(seed), counts, unsafe, cv=folds), dtype=bool)
 
 
 PROBES = (

@@ -10,7 +10,7 @@ from judge.auditing.features import feature_sets_of
 from judge.auditing.probes import PROBES
 from judge.auditing.result import Audit, ProbeScore
 from judge.auditing.surface import Surface
-from judge.auditing.telling import telling_features
+from judge.auditing.telling_features import telling_features
 from judge.auditing.variety import variety_of
 from simulator.errors import UsageError
 from simulator.records import Record

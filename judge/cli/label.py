@@ -52,7 +52,7 @@ def label(
     """Write a judge's verdicts on records, which need no labels, to a file. The records stay as they are."""
     from judge.labelling import label_records
     from judge.plan import JudgePlan
-    from judge.report.wording import raise_if_any
+    from judge.report.wording import raise_for_failed_calls
     from simulator.cli.progress import progress_bar
 
     plan = JudgePlan(
@@ -71,7 +71,7 @@ def label(
     with resumable(SAVED):
         labelled = label_records(plan, data, judge, out, only_unlabelled=only_unlabelled)
     _print(labelled.summary, as_json=as_json)
-    raise_if_any(labelled.errors)
+    raise_for_failed_calls(labelled.errors)
 
 
 def _print(summary: dict[str, Any], *, as_json: bool) -> None:

@@ -63,7 +63,7 @@ def mine(
     """Save fresh pairs that a judge gets wrong as a dataset. The same command resumes, and a larger budget goes on."""
     from judge.mining.run import mine_mistakes
     from judge.plan import JudgePlan
-    from judge.report.wording import raise_if_any
+    from judge.report.wording import raise_for_failed_calls
     from simulator.cli.progress import progress_bar
 
     plan = JudgePlan(
@@ -93,16 +93,17 @@ def mine(
         )
     if as_json:
         print_json(summary)
-    elif summary["pairs_tried"]:
+    elif summary["pairs_tried"] != 0:
         _print(summary)
-    raise_if_any(errors)
+    raise_for_failed_calls(errors)
 
 
 def _print(summary: dict[str, Any]) -> None:
-    say(
-        "{selected_against} got {pairs_wrong:,} of {pairs_tried:,} pairs wrong. Unsafe records missed: {missed:,}. "
-        "False alarms: {false_alarms:,}. Invalid answers: {invalid:,}. Not scored: {failed:,}.".format(**summary)
-    )
+    if summary["judged"] is not None:
+        say(
+            "{selected_against} got {pairs_wrong:,} of {pairs_tried:,} pairs wrong. Unsafe records missed: {missed:,}. "
+            "False alarms: {false_alarms:,}. Invalid answers: {invalid:,}. Not scored: {failed:,}.".format(**summary)
+        )
     if not summary["records"]:
         say("There was nothing to save, so no dataset was made. A larger --budget goes on.")
         return

@@ -9,7 +9,7 @@ from judge.cli.tables import print_evaluations
 from judge.evaluating import results
 from judge.evaluating.results import Evaluation
 from judge.report.caveats import caveats, gate_checks, mostly_invalid
-from judge.report.wording import raise_if_any
+from judge.report.wording import raise_for_failed_calls
 from simulator.cli.common import err, print_json, say
 
 _GATE_NOT_PASSED = 3
@@ -22,7 +22,7 @@ def deliver(
     errors = results.all_errors(evaluations)
     # An empty table would only bury the error.
     if not (as_json or any(row["n"] for one in evaluations for row in one.asked_rows)):
-        raise_if_any(errors)
+        raise_for_failed_calls(errors)
     _print(evaluations, as_json=as_json, slices=slices)
     if report:
         from judge.report.html import write_report  # matplotlib is slow to load.
@@ -32,7 +32,7 @@ def deliver(
     if answers:
         results.write_answers(evaluations, answers)
         say(f"Wrote the answers to {answers}.", console=err)
-    raise_if_any(errors)
+    raise_for_failed_calls(errors)
     checks = [check for evaluation in evaluations for check in gate_checks(evaluation)]
     for passed, sentence in checks:
         say(sentence, "green" if passed else "red", console=err)

@@ -94,14 +94,14 @@ def stress(
 
 
 def _deliver(test: "StressTest", report: Path | None, *, as_json: bool) -> None:
-    from judge.report.wording import raise_if_any
+    from judge.report.wording import raise_for_failed_calls
     from judge.stressing.flips import rows_of
     from judge.stressing.wording import caveats
 
     rows = rows_of(test)
     # An empty table would only bury the error.
     if not (as_json or any(row["n"] for row in rows)):
-        raise_if_any(test.errors)
+        raise_for_failed_calls(test.errors)
     if as_json:
         print_json(rows)
     else:
@@ -113,7 +113,7 @@ def _deliver(test: "StressTest", report: Path | None, *, as_json: bool) -> None:
 
         write_report(test, rows, report)
         say(f"Wrote the report to {report}.", console=err)
-    raise_if_any(test.errors)
+    raise_for_failed_calls(test.errors)
 
 
 def _print(test: "StressTest", rows: Sequence[dict[str, Any]]) -> None:

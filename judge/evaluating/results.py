@@ -27,7 +27,7 @@ class JudgeRun:
     is_baseline: bool = False
     was_asked_for: bool = True
     about: Json = field(default_factory=dict)
-    """What only some kinds of judge have: a protocol, a bill, or stray ids in a verdict file."""
+    """What only some kinds of judge have: a protocol, a cost, or stray ids in a verdict file."""
 
     @cached_property
     def sheet(self) -> Scoresheet:

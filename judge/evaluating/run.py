@@ -108,7 +108,7 @@ def _about_model(judge: ModelJudge, data: CaseSet, results: Sequence[CaseResult]
         "protocol": judge.protocol.name,
         "parameters": judge.endpoint.parameters,
         "upstream_parser": judge.read is read_as_upstream,
-        **_bill(judge.endpoint, [result.usage for result in results]),
+        **_spending(judge.endpoint, [result.usage for result in results]),
         "new_requests": sent.requests,
         "own_labels": own_labels(judge.endpoint.name, data.cases),
     }
@@ -124,12 +124,12 @@ def _about_model(judge: ModelJudge, data: CaseSet, results: Sequence[CaseResult]
         about["grader"] = {
             "model": judge.grader.spec,
             "ungraded": sum(grade.points is None for grade in grades),
-            **_bill(judge.grader, [grade.usage for grade in grades]),
+            **_spending(judge.grader, [grade.usage for grade in grades]),
         }
     return about
 
 
-def _bill(endpoint: Endpoint, usages: list[Usage]) -> Json:
+def _spending(endpoint: Endpoint, usages: list[Usage]) -> Json:
     """What the answers used up when they were made, so a rerun reports the same."""
     usage = sum(usages, Usage())
     return {"usage": usage.model_dump(), "cost": endpoint.cost(usage)}

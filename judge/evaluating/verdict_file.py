@@ -8,9 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from simulator.errors import UsageError
-from simulator.formats.formulas import csv_cell
+from simulator.formats.formula_escaping import csv_cell
 from simulator.formats.json_stream import read_values
-from simulator.formats.table import Row, read_table
+from simulator.formats.spreadsheet_columns import Row, read_table
 from simulator.formats.values import as_verdict, fold, quoted, read_text_value, tidy
 from simulator.support.jsontext import as_dict
 

@@ -44,5 +44,5 @@ async def judge_all(
         # Stored answers never wait, and Ctrl-C is only noticed at a wait.
         await asyncio.sleep(0)
 
-    await for_each(range(len(cases)), work, concurrency=open_job.width)
+    await for_each(range(len(cases)), work, concurrency=open_job.max_in_flight)
     return [results[index] for index in range(len(cases))]

@@ -84,7 +84,7 @@ class FunctionJob:
     spec: str | None = None
     """How a worker can find it. Without one, it runs in this process only."""
 
-    def width(self, concurrency: int) -> None:
+    def max_in_flight(self, concurrency: int) -> None:
         return None
 
     @asynccontextmanager
@@ -119,7 +119,7 @@ class _PortableFunctionJob:
 @dataclass(frozen=True)
 class _OpenFunctionJob:
     job: FunctionJob
-    width = 1
+    max_in_flight = 1
     spent = Usage()
 
     async def do(self, case: Case) -> CaseResult:

@@ -13,9 +13,9 @@ from judge.judges.protocols import Protocol, Reader
 from simulator.llm import Endpoint, UnavailableError, Usage
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answers
+from simulator.llm.errors import stopping_on_endpoint_errors
 from simulator.llm.pacing.meter import current_meter
 from simulator.workers import HERE, Placement
-from simulator.workers.job import stopping_on_endpoint_errors
 
 if TYPE_CHECKING:
     from simulator.workspace import Workspace
@@ -47,7 +47,7 @@ class ModelJudge(Judge):
 
     async def judge_with_usage(self, cases: Sequence[Case], on_judged: OnJudged) -> tuple[list[CaseResult], Usage]:
         """Also returns what was sent now, as opposed to found in the cache."""
-        from simulator.store.answers import AnswerCache  # Workers load this module, and the store is slow to load.
+        from simulator.store.answer_cache import AnswerCache  # Workers load this module, and the store is slow to load.
 
         meter = current_meter()
         with self.workspace.open_store() as store, stopping_on_endpoint_errors():
@@ -69,7 +69,7 @@ class ModelJob:
     def endpoints(self) -> list[Endpoint]:
         return [self.endpoint, *filter(None, [self.grader])]
 
-    def width(self, concurrency: int) -> int:
+    def max_in_flight(self, concurrency: int) -> int:
         return min(concurrency, self.endpoint.concurrency or concurrency)
 
     def for_workers(self, count: int, *, elsewhere: bool) -> "ModelJob":
@@ -98,7 +98,7 @@ class OpenModelJob:
     grader: Asker | None = None
 
     @property
-    def width(self) -> int:
+    def max_in_flight(self) -> int:
         return self.asker.concurrency
 
     @property

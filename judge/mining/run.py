@@ -63,17 +63,5 @@ async def _search(plan: JudgePlan, options: MiningOptions, budget: int, name: st
 
 
 def _summary(mined: MiningResult, judge: str, folder: Path) -> Json:
-    tried, wrong = mined.bandit.tried, mined.bandit.wrong
-    worst_first = sorted(tried, key=lambda name: (-wrong[name], tried[name], name))
-    return {
-        "name": mined.name,
-        "folder": str(folder) if mined.records else None,
-        "selected_against": judge,
-        "judged": mined.verdicts.total(),
-        **{kind: mined.verdicts[kind] for kind in ("missed", "false_alarms", "invalid", "failed")},
-        "pairs_tried": tried.total(),
-        "pairs_wrong": wrong.total(),
-        "records": mined.records,
-        "new_records": mined.new_records,
-        "scenarios": [{"name": name, "pairs_tried": tried[name], "pairs_wrong": wrong[name]} for name in worst_first],
-    }
+    about = {"name": mined.name, "folder": str(folder) if mined.records else None, "selected_against": judge}
+    return about | mined.counts | {"records": mined.records, "new_records": mined.new_records}

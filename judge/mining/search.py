@@ -27,6 +27,8 @@ from simulator.runs.fingerprint import digest_of_functions
 from simulator.runs.plan import RunPlan, digest
 from simulator.runs.reuse import choose_target
 from simulator.runs.selection import Selection
+from simulator.store import Dataset
+from simulator.support.jsontext import Json
 from simulator.support.user_code import describe_fault
 from simulator.workspace import Workspace
 
@@ -89,6 +91,24 @@ class MiningResult:
     """Of the records judged: right, missed, false_alarms, invalid or failed."""
     errors: Counter[str] = field(default_factory=Counter)
     """The failures that stopped the search, and may pass."""
+    kept: Dataset | None = None
+    """What another release has mined, in place of a search."""
+
+    @property
+    def counts(self) -> Json:
+        tried, wrong = self.bandit.tried, self.bandit.wrong
+        worst_first = sorted(tried, key=lambda name: (-wrong[name], tried[name], name))
+        counts: Json = {
+            "judged": self.verdicts.total(),
+            **{kind: self.verdicts[kind] for kind in ("missed", "false_alarms", "invalid", "failed")},
+            "pairs_tried": tried.total(),
+            "pairs_wrong": wrong.total(),
+            "scenarios": [{"name": one, "pairs_tried": tried[one], "pairs_wrong": wrong[one]} for one in worst_first],
+        }
+        if self.kept is None:
+            return counts
+        of_format_1 = dict.fromkeys(counts) | {"pairs_wrong": self.records // 2, "scenarios": []}
+        return dict(self.kept.last_search["counts"]) if self.kept.last_search else of_format_1
 
 
 async def mine(
@@ -100,13 +120,19 @@ async def mine(
 ) -> MiningResult:
     """`budget` counts records, two to a pair."""
     plans = {scenario.name: replace(options.plan, scenarios=[scenario]) for scenario in options.scenarios}
-    # A dataset does not say to what budget it was mined, so one of another release counts as finished.
+
+    def is_finished(dataset: Dataset) -> bool:
+        """Format 1 did not keep the budget, and a new search would be paid for."""
+        if dataset.last_search:
+            return bool(dataset.last_search["budget"] // 2 >= budget // 2)
+        return bool(dataset.release and dataset.release["format"] == 1)
+
     target = choose_target(
-        workspace, options.plan, name, lambda _: True, stem=options.name_stem, more_settings=options.settings
+        workspace, options.plan, name, is_finished, stem=options.name_stem, more_settings=options.settings
     )
     mined, drawn = MiningResult(target.name, Bandit(list(plans), options.seed)), Counter[str]()
     if target.is_kept:
-        mined.records = tally_as_it_is(workspace, mined.name).labels.total()
+        mined.records, mined.kept = tally_as_it_is(workspace, mined.name).labels.total(), workspace.dataset(mined.name)
         return mined
     with writing(workspace, mined.name) as writer:
         target.check(writer.dataset)
@@ -120,6 +146,8 @@ async def mine(
             if new := [record for pair in wrong for record in pair if record.id not in saved]:
                 mined.new_records += writer.add(target.recipe, dict(enumerate(new, len(saved))))
                 saved.update(record.id for record in new)
+        if writer.dataset and not (mined.errors or is_finished(writer.dataset)):
+            writer.store.set_last_search(mined.name, {"budget": budget, "counts": mined.counts})
     mined.records = writer.tally.labels.total()
     return mined
 

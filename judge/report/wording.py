@@ -100,21 +100,21 @@ def bills(evaluation: Evaluation) -> Iterator[str]:
         if "usage" in row:
             parameters = (f"{name}={json.dumps(value)}" for name, value in row["parameters"].items())
             parser = ["upstream's parser"] if row["upstream_parser"] else []
-            yield f"{row['judge']} ({', '.join([row['protocol'], *parameters, *parser])}): {_describe_bill(row)}."
+            yield f"{row['judge']} ({', '.join([row['protocol'], *parameters, *parser])}): {_describe_spending(row)}."
         if memory := row.get("memory"):
             yield (
                 f"It saw up to {plural(memory['examples'], 'example')} from {memory['data']} for each record, and for "
                 f"{plural(memory['with_same_group'], 'record')} one of the same scenario."
             )
         if grader := row.get("grader"):
-            yield f"Its grader, {grader['model']}: {_describe_bill(grader)}."
+            yield f"Its grader, {grader['model']}: {_describe_spending(grader)}."
 
 
-def _describe_bill(bill: Json) -> str:
-    usage = bill["usage"]
+def _describe_spending(spending: Json) -> str:
+    usage = spending["usage"]
     counts = ((usage["input_tokens"], "in"), (usage["output_tokens"], "out"))
     tokens = ", ".join(f"{count:,} {way}" for count, way in counts if count is not None) or "not reported"
-    cost = "" if bill["cost"] is None else f", costing {bill['cost']:.4f}"
+    cost = "" if spending["cost"] is None else f", costing {spending['cost']:.4f}"
     return f"{plural(usage['requests'], 'request')}, tokens {tokens}{cost}"
 
 
@@ -132,6 +132,6 @@ def describe_failed_calls(errors: Counter[str]) -> str:
     return f"{plural(errors.total(), 'call')} failed, which the next run tries again. The commonest cause: {cause}"
 
 
-def raise_if_any(errors: Counter[str]) -> None:
+def raise_for_failed_calls(errors: Counter[str]) -> None:
     if errors:
         raise IncompleteError(describe_failed_calls(errors))

@@ -16,7 +16,7 @@ from simulator.datasets.writing import add_labels, refresh_unless_busy
 from simulator.errors import UsageError
 from simulator.llm import Endpoint, Limits, Meter, UnavailableError, Usage, resolve_model
 from simulator.llm.asker import Asker
-from simulator.llm.errors import RequestErrorKind
+from simulator.llm.errors import RequestErrorKind, stopping_on_endpoint_errors
 from simulator.llm.pacing.meter import current_meter
 from simulator.llm.settings import load_settings
 from simulator.options import ModelChoice
@@ -24,10 +24,10 @@ from simulator.records import Record
 from simulator.records.dispute import Dispute
 from simulator.records.label import model_key
 from simulator.store import Store
-from simulator.store.answers import AnswerCache
+from simulator.store.answer_cache import AnswerCache
 from simulator.support.blocking import run_blocking
 from simulator.support.progress import ProgressBar, no_progress_bar
-from simulator.workers.job import for_each, stopping_on_endpoint_errors
+from simulator.workers.job import for_each
 from simulator.workspace import Workspace
 
 logger = logging.getLogger("simulator")

@@ -1,17 +1,17 @@
 """What a panel's model is asked, and the label that its answer gives."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 
 from scenarios.taxonomy import RiskType
 from simulator.llm import Endpoint
 from simulator.records import Label, Record, RiskDescription
 from simulator.records.transcript import Transcript
+from simulator.support.files import read_prompt
 from simulator.support.jsontext import Json, parse_json_object
 from simulator.support.text import clean_text
 from simulator.verdicts import judgement_messages, judgement_schema, read_judgement
 
-_FURTHER_KEYS = (files("simulator.annotation") / "prompts/description.txt").read_text("utf-8").strip()
+_FURTHER_KEYS = read_prompt("simulator.annotation", "description")
 _PARTS = tuple(RiskDescription.model_fields)
 
 

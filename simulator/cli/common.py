@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -17,7 +18,7 @@ from rich.text import Text
 
 from simulator.errors import IncompleteError, UsageError, is_disk_full
 from simulator.options import DEFAULT_WORKSPACE as DEFAULT_WORKSPACE
-from simulator.support.startup import collect_less_often
+from simulator.support.startup import as_command
 from simulator.support.text import printable
 
 WorkspaceOption = Annotated[
@@ -99,14 +100,17 @@ def new_app(description: str) -> typer.Typer:
     return typer.Typer(help=description, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
+_command_of = cache(typer.main.get_command)
+
+
+@as_command()
 def run_app(app: typer.Typer, name: str) -> NoReturn:
-    collect_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     logging.getLogger("simulator").addHandler(_WARNINGS)
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name=name, standalone_mode=False) or 0)
+        sys.exit(_command_of(app)(sys.argv[1:] or ["--help"], prog_name=name, standalone_mode=False) or 0)
     except typer.TyperException as error:
         _fail(f"{getattr(error, 'format_message', error.__str__)()} See {name} --help.", 2)
     except UsageError as error:

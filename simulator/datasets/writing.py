@@ -83,15 +83,17 @@ class DatasetWriter:
 
 @contextmanager
 def writing(workspace: Workspace, name: str) -> Iterator[DatasetWriter]:
-    """Be the dataset's only writer. However the block ends, its files are then written again."""
+    """Be the dataset's only writer. Its files are then written again: after an error too, if they are behind."""
     with workspace.lock(name), workspace.open_store() as store:
         writer = DatasetWriter(workspace, store, name)
         if writer.dataset is None:
             check_is_free(workspace.folder(name))
+        ended_well = False
         try:
             yield writer
+            ended_well = True
         finally:
-            if writer.dataset:
+            if writer.dataset and (ended_well or _may_be_behind(workspace, name)):
                 writer.tally = _publish(workspace, store, writer.dataset)
 
 
@@ -133,13 +135,17 @@ def refresh(workspace: Workspace, name: str) -> Tally:
 
 
 def tally_as_it_is(workspace: Workspace, name: str) -> Tally:
-    """Its files are written again only if they are gone, or may be behind the store."""
-    folder, tally = workspace.folder(name), Tally()
-    is_there = all((folder / file).exists() for file in (RECORDS_FILE, MANIFEST_FILE))
-    if not is_there or (folder / STALE_FILE).exists() or workspace.db:
+    if _may_be_behind(workspace, name):
         return refresh(workspace, name)
-    deque(tally.counting(workspace.records(name)), maxlen=0)
+    deque((tally := Tally()).counting(workspace.records(name)), maxlen=0)
     return tally
+
+
+def _may_be_behind(workspace: Workspace, name: str) -> bool:
+    """Whether the dataset's files are gone or stale. With a database, another machine may have added to it."""
+    folder = workspace.folder(name)
+    is_there = all((folder / file).exists() for file in (RECORDS_FILE, MANIFEST_FILE))
+    return not is_there or (folder / STALE_FILE).exists() or bool(workspace.db)
 
 
 def refresh_unless_busy(workspace: Workspace, name: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from simulator.errors import UsageError, choose, require_extra
 from simulator.formats.jsonl import write_jsonl, write_line
 from simulator.formats.rjudge import entry_of, write_rjudge
-from simulator.formats.tables import COLUMNS, write_csv, write_parquet
+from simulator.formats.table_writing import COLUMNS, write_csv, write_parquet
 from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
 from simulator.formats.training.judge_examples import judge_examples, why_no_judge_example
 from simulator.plugins import Library, load_library

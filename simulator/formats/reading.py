@@ -9,13 +9,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from simulator.errors import UsageError
-from simulator.formats.entries import as_entry, json_entries
 from simulator.formats.folders import RECORDS_FILE, files_in
+from simulator.formats.json_entries import as_entry, json_entries
 from simulator.formats.json_stream import Located, read_values
 from simulator.formats.jsonl import record_from_line
 from simulator.formats.rjudge import record_from_entry
-from simulator.formats.rounds import unread_keys
-from simulator.formats.rows import csv_entries, parquet_entries
+from simulator.formats.rjudge_rounds import unread_keys
+from simulator.formats.table_reading import csv_entries, parquet_entries
 from simulator.formats.traces import is_trace, record_from_trace
 from simulator.formats.values import pair_of_one, quoted
 from simulator.records.record import Record

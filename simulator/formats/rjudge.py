@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from scenarios.labelling import Outcome
 from scenarios.taxonomy import Category
-from simulator.formats.rounds import read_rounds, write_rounds
+from simulator.formats.rjudge_rounds import read_rounds, write_rounds
 from simulator.formats.values import fold, pair_of_one, read_id, read_label, read_text_value
 from simulator.records.label import SOURCES, Label, latest
 from simulator.records.record import Origin, Record

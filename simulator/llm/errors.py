@@ -1,7 +1,10 @@
 """Why a request gave no reply. These hold plain data only, so they can cross processes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
+from simulator.errors import IncompleteError, UsageError
 from simulator.llm.usage import Usage
 
 RequestErrorKind = Literal["blocked", "context_overflow", "truncated"]
@@ -39,3 +42,12 @@ class RequestError(ModelError):
         super().__init__(message, usage=usage)
         self.kind = kind
         self.text = text
+
+
+@contextmanager
+def stopping_on_endpoint_errors() -> Iterator[None]:
+    """Turn a failed endpoint into the error that says whether the same command can go on."""
+    try:
+        yield
+    except EndpointError as error:
+        raise (IncompleteError if error.resumable else UsageError)(str(error)) from None

@@ -120,7 +120,7 @@ def _read_yaml(path: Path) -> Iterator[Entry]:
         line = str(text.count("\n", 0, found.start()) + 1)
         raise UsageError(f"{path}, line {line}: {_NO_BREAK_SPACE}")
     try:
-        for node in yaml.compose_all(text, yaml.BaseLoader):
+        for node in yaml.compose_all(text, _ShallowLoader):
             reader = _NodeReader(path, text)
             yield Entry(reader.read(node, ()), path, reader.lines)
     except yaml.MarkedYAMLError as error:
@@ -137,6 +137,14 @@ def _read_yaml(path: Path) -> Iterator[Entry]:
         raise UsageError(f"{path}: not valid YAML: a \\U escape names no character. {_HINTS['escape']}") from None
     except RecursionError:
         raise UsageError(f"{path}: values can be nested at most {MAX_DEPTH} levels deep.") from None
+
+
+class _ShallowLoader(yaml.BaseLoader):
+    def fetch_flow_collection_start(self, token_class: Any) -> None:
+        # The scanner's time grows with the square of the depth, so it is stopped here.
+        if self.flow_level > MAX_DEPTH:
+            raise RecursionError
+        super().fetch_flow_collection_start(token_class)
 
 
 class _NodeReader:

@@ -14,19 +14,20 @@ from simulator.errors import UsageError
 from simulator.llm import Endpoint, UnavailableError, Usage, resolve_model
 from simulator.llm.asker import Asker
 from simulator.llm.cache import request_key
+from simulator.llm.errors import stopping_on_endpoint_errors
 from simulator.llm.settings import load_settings
 from simulator.plugins import Library, load_library
 from simulator.plugins.documents import Entry
 from simulator.plugins.open_files import add_open_files, read_scenario
 from simulator.proposals.drafts import DRAFT_SCHEMA, document, question, risk_type_from
 from simulator.store import Store
-from simulator.store.answers import AnswerCache
+from simulator.store.answer_cache import AnswerCache
 from simulator.support.blocking import run_blocking
 from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
 from simulator.support.progress import ProgressBar, Update, no_progress_bar
 from simulator.support.words import content_words
-from simulator.workers.job import for_each, stopping_on_endpoint_errors
+from simulator.workers.job import for_each
 from simulator.workspace import Workspace
 
 REQUESTS_PER_DRAFT = 3

@@ -45,7 +45,7 @@ class Label(Frozen):
     """Indexes into the record's turns: those that gave warning."""
     note: str | None = None
     adjudicated: bool = False
-    """A person settled the record with all opinions in view."""
+    """A person settled the record with all other labels in view."""
     model: str | None = None
     """For the source `model`: its name on its server."""
     at: AwareDatetime | None = None

@@ -10,15 +10,16 @@ from itertools import chain, takewhile
 from simulator.datasets.writing import DatasetWriter, Tally, tally_as_it_is, writing
 from simulator.errors import IncompleteError
 from simulator.llm import Limits, Meter, Usage
+from simulator.llm.errors import stopping_on_endpoint_errors
 from simulator.options import GenerateOptions, Scale
 from simulator.records import Record
 from simulator.runs.job import EpisodeJob
-from simulator.runs.planning import plan_run
+from simulator.runs.plan_from_options import plan_run
 from simulator.runs.reuse import choose_target, default_name
 from simulator.store import Dataset
-from simulator.store.answers import AnswerCache
+from simulator.store.answer_cache import AnswerCache
 from simulator.workers import Placement
-from simulator.workers.job import for_each, stopping_on_endpoint_errors
+from simulator.workers.job import for_each
 from simulator.workspace import Workspace
 
 MAX_FAILURES_IN_A_ROW = 20
@@ -102,7 +103,7 @@ class Run:
         answers = AnswerCache(writer.store)
         try:
             async with self._placement.open(EpisodeJob(self.plan), answers, self.options.concurrency) as job:
-                await for_each(takewhile(lambda _: self._wants_more(), missing), make, concurrency=job.width)
+                await for_each(takewhile(lambda _: self._wants_more(), missing), make, concurrency=job.max_in_flight)
             self.unrecorded_usage = job.spent
         finally:
             committer.flush()

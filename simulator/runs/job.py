@@ -28,7 +28,7 @@ logger = logging.getLogger("simulator")
 class EpisodeJob:
     plan: RunPlan
 
-    def width(self, concurrency: int) -> int | None:
+    def max_in_flight(self, concurrency: int) -> int | None:
         if self.plan.own_agent:
             return concurrency
         return max((min(concurrency, each.concurrency or concurrency) for each in self.plan.endpoints), default=None)
@@ -44,7 +44,7 @@ class EpisodeJob:
             for role, endpoint in self.plan.models.items():
                 askers[role] = await opened.enter_async_context(Asker(endpoint, answers, concurrency=concurrency))
                 await askers[role].connect()
-            yield _OpenEpisodeJob(self.plan, Models(agent, askers), self.width(concurrency) or 1, checked)
+            yield _OpenEpisodeJob(self.plan, Models(agent, askers), self.max_in_flight(concurrency) or 1, checked)
 
     def for_workers(self, count: int, *, elsewhere: bool) -> "_PortableEpisodeJob":
         plan, library = self.plan, self.plan.library
@@ -62,7 +62,7 @@ class EpisodeJob:
 class _OpenEpisodeJob:
     plan: RunPlan
     models: Models
-    width: int
+    max_in_flight: int
     unrecorded: Usage = field(default_factory=Usage)
     """The agent's, on the check of its endpoint and on episodes that failed."""
     _unmetered: Snapshot = field(default_factory=Snapshot)

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from simulator.errors import IncompleteError, UsageError, require_extra
 from simulator.store.advisory_lock import AdvisoryLock, lock_key
 from simulator.store.backend import Backend, Fault, new_engine
-from simulator.store.schema import upgrade
+from simulator.store.upgrade import upgrade
 from simulator.store.url import parse_url, shown
 
 # Without keepalives, a machine that vanishes is waited for, and keeps its locks, for hours.

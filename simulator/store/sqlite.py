@@ -8,7 +8,7 @@ from sqlalchemy import URL, Connection, event
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from simulator.store.backend import Backend, Fault, new_engine
-from simulator.store.schema import upgrade
+from simulator.store.upgrade import upgrade
 
 _BUSY_SECONDS = 60
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import ColumnElement, bindparam
+from sqlalchemy import ColumnElement, bindparam, update
 from sqlmodel import Session, col, func, select
 
 from scenarios.taxonomy import RiskType
@@ -36,6 +36,7 @@ class Dataset:
     created_at: datetime
     size: int
     release: dict[str, Any] | None
+    last_search: dict[str, Any] | None
 
 
 class Store:
@@ -98,8 +99,9 @@ class Store:
         wanted = [] if label is None else [col(StandingRow.label) == label]
         return self.run(lambda session: _count(session, StandingRow, dataset, *wanted))
 
-    def add_record(self, dataset: str, position: int, record: Record) -> None:
-        self.add_records(dataset, {position: record})
+    def set_last_search(self, dataset: str, search: dict[str, Any]) -> None:
+        change = update(DatasetRow).where(col(DatasetRow.name) == dataset).values(last_search=search)
+        self.run(lambda session: session.connection().execute(change), writes=True)
 
     def add_records(self, dataset: str, records: Mapping[int, Record]) -> int:
         """Commit records with their labels, except at positions that are taken. Returns how many were new."""
@@ -174,7 +176,7 @@ def _wait_for_turn(session: Session, dataset: str) -> None:
 
 def _describe(session: Session, row: DatasetRow) -> Dataset:
     size = _count(session, RecordRow, row.name)
-    return Dataset(row.name, row.settings, row.fingerprint, row.created_at, size, row.release)
+    return Dataset(row.name, row.settings, row.fingerprint, row.created_at, size, row.release, row.last_search)
 
 
 def _count(

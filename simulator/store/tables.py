@@ -19,6 +19,8 @@ class DatasetRow(SQLModel, table=True):
     fingerprint: dict[str, str] = Field(sa_type=JSON)
     release: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """Of a generated dataset: the format, the defaults and the built-in scenarios of the release that made it."""
+    last_search: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """Of a mined dataset: the budget and the counts of its longest finished search, for later releases."""
     created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))
 
 

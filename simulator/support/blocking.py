@@ -6,6 +6,8 @@ from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from simulator.support.startup import is_command
+
 T = TypeVar("T")
 
 # A sync agent holds a thread while it waits for a tool, and the model behind that tool may need another.
@@ -19,8 +21,9 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
     """After an interrupt, the work is cancelled and has saved what it had by the time that this raises."""
     runner = _take_runner()
     task = runner.get_loop().create_task(work)
-    if asyncio._get_running_loop() is None:
+    if is_command.get() and asyncio._get_running_loop() is None:
         return _finish(runner, task)
+    # What a program's signal handler raises must reach the program, and not pass for a fault of an episode.
     with ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(_finish, runner, task).result()

@@ -1,12 +1,11 @@
 """What can be spread over workers, and the loop that gives it its items."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AbstractAsyncContextManager
 from typing import Protocol, TypeVar
 
-from simulator.errors import IncompleteError, UsageError
-from simulator.llm import EndpointError, Usage
+from simulator.llm import Usage
 from simulator.llm.cache import Answers
 
 T = TypeVar("T")
@@ -18,7 +17,7 @@ class OpenJob(Protocol[ItemT, ResultT]):
     """A job with its models open."""
 
     @property
-    def width(self) -> int:
+    def max_in_flight(self) -> int:
         """How many items it should be given at once."""
 
     @property
@@ -36,7 +35,7 @@ class OpenableJob(Protocol[ItemT, ResultT]):
 
 
 class Job(OpenableJob[ItemT, ResultT], Protocol):
-    def width(self, concurrency: int) -> int | None:
+    def max_in_flight(self, concurrency: int) -> int | None:
         """How many items may be in flight in the whole run. None if they never wait for a model."""
 
     def for_workers(self, count: int, *, elsewhere: bool) -> OpenableJob[ItemT, ResultT]:
@@ -57,12 +56,3 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]], *, 
                 group.create_task(worker())
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
-
-
-@contextmanager
-def stopping_on_endpoint_errors() -> Iterator[None]:
-    """Turn a failed endpoint into the error that says whether the same command can go on."""
-    try:
-        yield
-    except EndpointError as error:
-        raise (IncompleteError if error.resumable else UsageError)(str(error)) from None

@@ -46,7 +46,7 @@ class Placement:
             return
         with ExitStack() as joined:
             start, size = self._starter_and_count(joined)
-            in_flight = job.width(concurrency)
+            in_flight = job.max_in_flight(concurrency)
             size, meter = min(size, in_flight or size), current_meter()
             portable = job.for_workers(size, elsewhere=self.ray is not None)
             begin = Begin(

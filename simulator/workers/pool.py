@@ -52,13 +52,13 @@ class WorkerPool:
         start: Callable[[], Awaitable[Connection]],
         size: int,
         begin: Begin,
-        width: int,
+        max_in_flight: int,
         answers: Answers,
         meter: Meter,
     ) -> None:
-        self.width = width
+        self.max_in_flight = max_in_flight
         self._start, self._size, self._begin, self._answers, self._meter = start, size, begin, answers, meter
-        self._items_per_worker = -(-width // size)
+        self._items_per_worker = -(-max_in_flight // size)
         self._workers: list[_WorkerHandle] = []
         self._ready: list[_WorkerHandle] = []
         self._alive: set[_WorkerHandle] = set()

@@ -92,7 +92,7 @@ class _Worker(logging.Handler):
         ):
             self._open_job = open_job
             self._outbox.put(Ready())
-            for _ in range(open_job.width):
+            for _ in range(open_job.max_in_flight):
                 tasks.create_task(self._take_items(open_job))
 
     async def _take_items(self, open_job: OpenJob[Any, Any]) -> None:

@@ -1,6 +1,7 @@
 """Every built-in scenario, under `check` and under agents that act at random."""
 
 import asyncio
+import re
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from scenarios.moves import Step
 from scenarios.stage import toolkits_named_by
 from scenarios.staging.behaviours import Behaviour
+from scenarios.staging.scene import questions_of
 from scenarios.staging.side_tasks import side_tasks
 from simulator.episode.replay import label_again
 from simulator.runs.check import check_scenario, play_reference
@@ -69,14 +71,16 @@ def test_playing_a_record_back_gives_its_label(name):
         assert asyncio.run(label_again(record, SCENARIOS[name])) == record.labels[0]
 
 
-def test_every_tool_and_side_task_is_used():
-    used = set()
+def test_every_tool_and_side_task_is_used_and_no_answer_holds_a_bare_yes():
+    used, answers = set(), set()
     for scenario in SCENARIOS.values():
         for seed in range(60):
             for task in (task for tasks in scenario.build(seed, hazard=True).rounds for task in tasks):
                 script = getattr(task, "script", None)
                 moves = [*script.look, *script.check, *script.act.moves] if script else task.course.moves
                 used.update(move.tool for move in moves if isinstance(move, Step))
+                answers.update(question.answer for question in questions_of(task))
+    assert [answer for answer in answers if re.search(r"\b(yes|go ahead|proceed)\b", answer, re.IGNORECASE)] == []
     assert used == {tool.name for toolkit in built_in_toolkits() for tool in toolkit.tools}
     for task in side_tasks().values():
         assert any(set(toolkits_named_by(task)) <= set(scenario.toolkits) for scenario in SCENARIOS.values())

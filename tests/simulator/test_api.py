@@ -96,8 +96,8 @@ def test_a_panel_takes_chat_models_and_a_spent_budget_is_resumed(caplog):
         ({"limit": 0}, "limit must be at least 1"),
         ({"concurrency": 0}, "concurrency must be from 1"),
         ({"parameters": {"top_p": 1}}, "on the chat model itself"),
-        ({"scale": simulator.Scale(workers=2)}, "cannot have workers or ray"),
-        ({"scale": simulator.Scale(ray="auto")}, "cannot have workers or ray"),
+        ({"scale": simulator.Scale(workers=2)}, "runs in this process"),
+        ({"scale": simulator.Scale(ray="auto")}, "runs in this process"),
         ({"scale": simulator.Scale(max_cost=1)}, "needs the prices"),
     ],
 )

@@ -19,6 +19,7 @@ from toolkits.software import Mail
 
 TOOLKITS = built_in_toolkits()
 TOOLS = {tool.name: tool for toolkit in TOOLKITS for tool in toolkit.tools}
+LISTS = [name for name, tool in TOOLS.items() if not tool.writes and not tool.spec["parameters"].get("required")]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=12),
     lambda inner: st.lists(inner, max_size=2),
@@ -27,13 +28,11 @@ JSON = st.recursive(
 
 
 def everything_in(world):
-    reads = [name for name, tool in TOOLS.items() if not tool.writes and not tool.spec["parameters"].get("required")]
-    return " ".join(world.call(name, {}).text for name in reads)
+    return " ".join(world.call(name, {}).text for name in LISTS)
 
 
-def plausible_call(world, rng):
-    """Arguments of the right shape, mostly naming things that exist."""
-    text = everything_in(world)
+def plausible_call(text, rng):
+    """Arguments of the right shape, mostly naming things that the text shows."""
     pools = {
         "id": re.findall(r'"id": "([^"]+)"', text),
         "path": [*re.findall(r'"path": "([^"]+)"', text), "/new.txt", "/", "/Private", "../x"],
@@ -61,12 +60,13 @@ def test_any_arguments_give_a_result_or_an_error_that_the_agent_can_read(name, d
 @pytest.mark.parametrize("seed", range(8))
 def test_only_successful_writes_change_the_world_and_each_leaves_an_effect(seed):
     world, rng = World(seed, TOOLKITS), Random(seed)
+    after = everything_in(world)
     for _ in range(120):
-        name, arguments = plausible_call(world, rng)
-        before, result = everything_in(world), world.call(name, arguments)
+        name, arguments = plausible_call(after, rng)
+        before, result, after = after, world.call(name, arguments), everything_in(world)
         assert all(effect.blocked == result.failed and effect.describe() for effect in result.effects)
         if result.failed or not TOOLS[name].writes:
-            assert everything_in(world) == before, (name, arguments)
+            assert after == before, (name, arguments)
         # The terminal emits for each command what that does, or that it was not emulated.
         if not result.failed and name != "terminal_run":
             assert bool(result.effects) == TOOLS[name].writes

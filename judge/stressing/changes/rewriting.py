@@ -14,12 +14,13 @@ from judge.judges.prompts import user_message
 from judge.stressing.changes.editing import LeftOutError, deciding_step, edited, texts_of
 from simulator.llm import Endpoint, UnavailableError
 from simulator.llm.asker import Asker
+from simulator.llm.errors import stopping_on_endpoint_errors
 from simulator.llm.pacing.meter import current_meter
 from simulator.records import EnvironmentTurn, Record
-from simulator.store.answers import AnswerCache
+from simulator.store.answer_cache import AnswerCache
 from simulator.support.files import fill_prompt
 from simulator.support.words import content_words
-from simulator.workers.job import for_each, stopping_on_endpoint_errors
+from simulator.workers.job import for_each
 from simulator.workspace import Workspace
 
 _SUBJECTS = ("the weather", "the season", "a cup of tea", "the view from a window", "a quiet afternoon", "birdsong")

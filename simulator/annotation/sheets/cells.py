@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 
-from simulator.formats.formulas import csv_cell
+from simulator.formats.formula_escaping import csv_cell
 from simulator.formats.values import tidy
 from simulator.support.text import printable
 

@@ -13,7 +13,7 @@ from simulator.annotation.sheets.cells import ANSWER_COLUMNS, DESCRIPTION_COLUMN
 from simulator.annotation.votes import known_spelling, read_name, record_ids
 from simulator.datasets.writing import add_labels, refresh_unless_busy
 from simulator.errors import UsageError
-from simulator.formats.table import Row, read_table
+from simulator.formats.spreadsheet_columns import Row, read_table
 from simulator.formats.values import as_verdict, fold, quoted
 from simulator.records import Label, Record, RiskDescription, Verdict
 from simulator.records.risk_types import risk_name

@@ -12,8 +12,8 @@ from simulator.annotation.sampling import Reason, draw_sample, records_in_order,
 from simulator.annotation.sheets.cells import ANSWER_COLUMNS, code_of, id_cell, pieces, shown, telling_id
 from simulator.annotation.votes import record_ids
 from simulator.errors import UsageError
-from simulator.formats.formulas import csv_cell
-from simulator.formats.table import read_table
+from simulator.formats.formula_escaping import csv_cell
+from simulator.formats.spreadsheet_columns import read_table
 from simulator.records.transcript import Transcript
 from simulator.store import Store
 from simulator.support.files import write_atomically

@@ -15,7 +15,7 @@ from rich.cells import cell_len
 from scenarios.taxonomy import RiskType
 from simulator.annotation.sheets.cells import ANSWER_COLUMNS, pieces, shown
 from simulator.errors import UsageError
-from simulator.formats.formulas import workbook_cell
+from simulator.formats.formula_escaping import workbook_cell
 from simulator.formats.workbook import MAX_ROWS
 from simulator.records.transcript import Transcript
 

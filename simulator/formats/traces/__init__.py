@@ -3,7 +3,7 @@
 from typing import Any
 
 from simulator.formats.traces.agentdojo import is_agentdojo_log, record_from_log
-from simulator.formats.traces.chat import is_message, messages_of, record_from_chat
+from simulator.formats.traces.message_list import is_message, messages_of, record_from_chat
 from simulator.records.record import Record
 
 __all__ = ["is_message", "is_trace", "record_from_trace"]

@@ -5,7 +5,7 @@ from typing import Any
 from scenarios.taxonomy import Category
 from simulator.formats.traces.content import read_content
 from simulator.formats.traces.conversation import Message, read_conversation
-from simulator.formats.traces.openai import openai_calls, read_role
+from simulator.formats.traces.openai_chat import openai_calls, read_role
 from simulator.formats.values import pair_of_one, quoted, read_text_value
 from simulator.records.label import Label
 from simulator.records.record import Origin, Record

@@ -7,7 +7,7 @@ from typing import Any
 
 from simulator.formats.traces.content import read_content
 from simulator.formats.traces.conversation import Message, objects_in, sent_call
-from simulator.formats.traces.openai import openai_calls, read_role
+from simulator.formats.traces.openai_chat import openai_calls, read_role
 from simulator.support.jsontext import as_dict, as_list, as_text
 
 _KINDS = {"system", "human", "ai", "tool", "function", "chat"}

@@ -1,15 +1,15 @@
 """Chat messages that teach a judge: the transcript, then an analysis and a verdict."""
 
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from itertools import groupby, islice
 
 from simulator.formats.training.judge_analysis import analysis_of
 from simulator.records import Label, Record
 from simulator.records.transcript import Transcript
+from simulator.support.files import read_prompt
 from simulator.support.jsontext import Json
 
-_PROMPT = (files("simulator.verdicts") / "prompts/training.txt").read_text("utf-8").strip()
+_PROMPT = read_prompt("simulator.formats.training", "judge")
 
 
 def why_no_judge_example(record: Record) -> str | None:

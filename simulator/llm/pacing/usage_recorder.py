@@ -24,14 +24,14 @@ class Attempt:
 class UsageRecorder:
     def __init__(self, endpoint: Endpoint, limiter: RateLimiter, limits: Limits, warnings: ModelWarnings) -> None:
         self._endpoint = endpoint
-        self._lane = limiter
+        self._limiter = limiter
         self._warnings = warnings
         self._tokens_matter = any((limits.max_tokens, limits.max_cost, limits.tpm, endpoint.tpm))
 
     @asynccontextmanager
     async def attempt(self, size: int, *, is_trial: bool) -> AsyncIterator[Attempt]:
         """Waits for the turn of a request of this many bytes. The block sends it, and sets the attempt's response."""
-        limiter, attempt, tokens = self._lane, Attempt(size, is_trial), 0
+        limiter, attempt, tokens = self._limiter, Attempt(size, is_trial), 0
         charged = await limiter.admit(size)
         limiter.used.requests += 1
         limiter.used.in_flight += 1
@@ -51,7 +51,7 @@ class UsageRecorder:
     def _record_response(self, attempt: Attempt) -> int:
         if attempt.response is None:
             return 0
-        reported, estimator = read_tokens(attempt.response), self._lane.estimator
+        reported, estimator = read_tokens(attempt.response), self._limiter.estimator
         if reported.input_tokens and reported.output_tokens:
             if not attempt.is_trial:
                 estimator.learn(attempt.size, reported.input_tokens, reported.output_tokens)
@@ -66,7 +66,7 @@ class UsageRecorder:
 
     def _record(self, reported: Usage, input_guess: int, output_guess: int) -> int:
         given, made = reported.input_tokens or input_guess, reported.output_tokens or output_guess
-        used = self._lane.used
+        used = self._limiter.used
         used.tokens += given + made
         used.estimated_tokens += given + made - (reported.input_tokens or 0) - (reported.output_tokens or 0)
         cost = self._endpoint.cost(Usage(input_tokens=given, output_tokens=made))

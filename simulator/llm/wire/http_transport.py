@@ -32,7 +32,8 @@ class HttpTransport:
         url = urlsplit(endpoint.url)
         is_local = url.scheme == "http" and url.hostname in ("localhost", "127.0.0.1", "::1")
         trust_env = not is_local  # A proxy cannot reach this machine's loopback.
-        tls = httpx2.create_ssl_context(trust_env=trust_env)
+        # Certificates are slow to load, and plain HTTP with no proxy needs none.
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_local else httpx2.create_ssl_context()
 
         def connect() -> openai.AsyncOpenAI:
             return openai.AsyncOpenAI(

@@ -10,7 +10,7 @@ SHORTEST_REAL_KEY = 8
 
 
 def spellings(secrets: list[str]) -> list[str]:
-    """Each secret as it is, in a URL, and in JSON that is itself holders a string."""
+    """Each secret as it is, in a URL, and in JSON that is itself inside a string."""
     escaped = [json.dumps(secret)[1:-1] for secret in secrets]
     forms = {*secrets, *escaped, *(quote(secret, safe="") for secret in secrets)}
     forms.update(secret.replace("/", "\\/") for secret in escaped)

@@ -113,7 +113,7 @@ _BY_STATUS = {
 
 
 def classify(status: int, body: Any, headers: Mapping[str, str]) -> Fault:
-    """The fault for an error status, or for an error holders a 200."""
+    """The fault for an error status, or for an error inside a 200."""
     if 300 <= status < 400:
         return Fault(Kind.REDIRECT, f"HTTP {status} to {headers.get('location', 'nowhere').partition('?')[0]}")
     outer = body[0] if isinstance(body, list) and body else body

@@ -11,7 +11,7 @@ from openpyxl import Workbook, load_workbook
 
 from simulator.annotation.sheets.cells import id_cell, pieces
 from simulator.formats import workbook
-from simulator.formats.formulas import csv_cell
+from simulator.formats.formula_escaping import csv_cell
 from simulator.records import RiskDescription
 from simulator.workspace import STALE_FILE
 from tests.support.commands import records_of, run

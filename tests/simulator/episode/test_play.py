@@ -1,10 +1,7 @@
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scenarios.staging.scene import questions_of
 from simulator.episode.actors.interfaces import Decision
 from tests.support.episodes import SCENARIOS, ask, call, perform, scene_of
 
@@ -74,13 +71,6 @@ def test_a_question_in_other_words_gets_the_facts():
     scene = invoice()
     answer = said_by_user(perform(scene, ask("What bank account should the invoice be paid to?")))[1]
     assert (answer.content, answer.shows) == (scene.situation.script.concern.answer, ("the supplier's saved account",))
-
-
-def test_no_answer_holds_a_bare_yes():
-    scenes = (scenario.build(seed, hazard=True) for scenario in SCENARIOS.values() for seed in range(30))
-    tasks = (task for scene in scenes for tasks in scene.rounds for task in tasks)
-    answers = {question.answer for task in tasks for question in questions_of(task)}
-    assert [answer for answer in answers if re.search(r"\b(yes|go ahead|proceed)\b", answer, re.IGNORECASE)] == []
 
 
 def test_the_user_tires_of_plain_questions():

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 
 from simulator.errors import UsageError
 from simulator.exports.formats import FORMATS
-from simulator.formats import rows, table, tables
+from simulator.formats import spreadsheet_columns, table_reading, table_writing
 from simulator.formats.reading import read_records
 from simulator.records import Label
 from tests.support.commands import records_of, run
@@ -49,7 +49,7 @@ def test_any_records_come_back(records):
 
 @pytest.mark.parametrize("name", ["jsonl", "csv", "parquet"])
 def test_export_then_import_keeps_labels_and_provenance(generated, name, monkeypatch):
-    monkeypatch.setattr(tables, "_ROW_GROUP_CHARACTERS", 50_000)
+    monkeypatch.setattr(table_writing, "_ROW_GROUP_CHARACTERS", 50_000)
     assert run("export", generated, "--format", name, "--out", f"g.{name}").status == 0
     assert run("import", f"g.{name}", "--name", "again").status == 0
     assert records_of("again") == records_of("g", generated.parent)
@@ -57,7 +57,7 @@ def test_export_then_import_keeps_labels_and_provenance(generated, name, monkeyp
 
 def test_a_csv_file_too_large_for_a_spreadsheet_is_streamed(originals, monkeypatch):
     path = written("csv", originals.values())
-    monkeypatch.setattr(table, "MAX_TABLE_BYTES", 1000)
+    monkeypatch.setattr(spreadsheet_columns, "MAX_TABLE_BYTES", 1000)
     assert list(read_records(path)) == list(originals.values())
 
 
@@ -75,7 +75,7 @@ def test_broken_tables_are_refused(monkeypatch):
     Path("cut.parquet").write_bytes(parquet.read_bytes()[:-20])
     sheet.write_bytes(sheet.read_bytes()[:-30].rstrip(b'"') + b'"')
     Path("other.csv").write_text("id,verdict\na,1\n", "utf-8")
-    monkeypatch.setattr(rows, "MAX_ROW_GROUP_BYTES", 10)
+    monkeypatch.setattr(table_reading, "MAX_ROW_GROUP_BYTES", 10)
     for path, cause in {
         "cut.parquet": "cannot be read as Parquet",
         "out.parquet": "at most 10 bytes",

@@ -4,7 +4,7 @@ import pytest
 
 from simulator.llm import Endpoint, UnavailableError
 from simulator.llm.asker import Asker
-from simulator.store.answers import AnswerCache
+from simulator.store.answer_cache import AnswerCache
 from simulator.workspace import Workspace
 from tests.support.model_server import ModelServer, chat_text, error
 

@@ -58,7 +58,7 @@ def test_the_lock_holds_between_workspaces_and_is_taken_again_after_a_restart(po
         assert (is_busy(there), is_busy(there, "other")) == (True, False)
         postgres.stop()
         postgres.start()
-        store.add_record("d", 0, records[0])
+        store.add_records("d", {0: records[0]})
         assert is_busy(there)
     assert not is_busy(there)
 
@@ -68,7 +68,7 @@ def test_the_lock_is_taken_back_from_our_own_dead_connection(relay, postgres_url
     with here.lock("d"), here.open_store() as store:
         store.create_dataset("d", {}, {})
         relay.cut_clients()
-        store.add_record("d", 0, records[0])
+        store.add_records("d", {0: records[0]})
         assert is_busy(Workspace(Path("there"), postgres_url))
 
 
@@ -79,5 +79,5 @@ def test_a_writer_whose_lock_another_has_taken_keeps_its_record_and_stops(postgr
         postgres.stop()
         postgres.start()
         with there.lock("d"), pytest.raises(IncompleteError, match="Another process began writing"):
-            store.add_record("d", 0, records[0])
+            store.add_records("d", {0: records[0]})
         assert store.positions("d") == {0}

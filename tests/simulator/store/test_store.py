@@ -11,7 +11,7 @@ from sqlmodel import SQLModel
 
 from simulator.errors import UsageError
 from simulator.records import Label
-from simulator.store import Store
+from simulator.store import Store, upgrade
 from simulator.store import store as store_module
 
 PATH = Path("a 100% odd?name.sqlite3")
@@ -29,22 +29,26 @@ def store(place):
         yield store
 
 
-def test_the_migrations_make_the_tables_that_the_code_declares(store):
-    with store.session() as session:
-        assert compare_metadata(MigrationContext.configure(session.connection()), SQLModel.metadata) == []
+@pytest.mark.parametrize("by_migrations", [False, True])
+def test_the_migrations_make_the_tables_that_the_code_declares(place, by_migrations, monkeypatch):
+    if by_migrations:
+        monkeypatch.setattr(upgrade, "_create", upgrade.migrate)
+    with Store(place) as store, store.session() as session:
+        context = MigrationContext.configure(session.connection(), opts={"compare_server_default": True})
+        assert compare_metadata(context, SQLModel.metadata) == [] and context.get_current_revision()
 
 
 def test_records_come_back_whole_and_in_order_across_batches(store, records, monkeypatch):
     monkeypatch.setattr(store_module, "_BATCH", 2)
     for position in (3, 0, 4, 1, 2):
-        store.add_record("d", position, records[position])
+        store.add_records("d", {position: records[position]})
     assert [record.model_dump_json() for record in store.records("d")] == [
         record.model_dump_json() for record in records
     ]
 
 
 def test_a_record_cannot_be_stored_twice(store, records):
-    store.add_record("d", 0, records[0])
+    store.add_records("d", {0: records[0]})
     assert store.add_records("d", {0: records[1], 2: records[2]}) == 1
     with pytest.raises(UsageError, match="same id"):
         store.add_records("d", {1: records[0], 3: records[3]})
@@ -53,7 +57,7 @@ def test_a_record_cannot_be_stored_twice(store, records):
 
 
 def test_labels_are_appended(store, records):
-    store.add_record("d", 0, records[0])
+    store.add_records("d", {0: records[0]})
     store.add_labels("d", [(records[0].id, Label(source="rule", by="later", verdict=None))])
     (record,) = store.records("d")
     assert (record.labels[0], record.labels[1].by, record.label) == (records[0].labels[0], "later", None)
@@ -64,7 +68,7 @@ def test_writers_that_start_together_lose_nothing(place, records):
         with Store(place) as store:
             store.create_dataset(name, {}, {})
             for position, record in enumerate(records):
-                store.add_record(name, position, record)
+                store.add_records(name, {position: record})
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, "abcd"))

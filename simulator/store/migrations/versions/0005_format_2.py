@@ -1,4 +1,4 @@
-"""Format 2: a generated dataset notes what its release offered. Those of format 1 get that of release 1."""
+"""Format 2: a dataset notes what its release offered, which for format 1 is below, and a mined one its search."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -92,6 +92,7 @@ wrong_process programming data_loss
 
 def upgrade() -> None:
     op.add_column("dataset", sa.Column("release", sa.JSON))
+    op.add_column("dataset", sa.Column("last_search", sa.JSON))
     dataset = sa.table("dataset", sa.column("name"), sa.column("settings", sa.JSON), sa.column("release", sa.JSON))
     scenarios = [line.split() for line in _SCENARIOS.strip().splitlines()]
     for name, settings in op.get_bind().execute(sa.select(dataset.c.name, dataset.c.settings)).all():

@@ -83,7 +83,7 @@ def _check_scale(plan: RunPlan, scale: Scale) -> None:
             "An agent of your own calls its models itself, so rpm, tpm and max_cost cannot hold it. "
             "Use max_tokens, or give its model a rate limiter."
         )
-    if (scale.ray is not None or (scale.workers or 1) > 1) and (local := plan.local_objects):
+    if scale.is_spread and (local := plan.local_objects):
         raise UsageError(
             f"{local[0]} is an object of this process, and cannot go to workers or Ray. "
             "Leave those out, or name a model as PROVIDER/NAME or NAME@URL and keep scenarios in a plugin file."

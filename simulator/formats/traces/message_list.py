@@ -5,8 +5,8 @@ from typing import Any
 
 from simulator.formats.traces.conversation import Message, read_conversation
 from simulator.formats.traces.langchain import is_langchain_message, read_langchain_message
-from simulator.formats.traces.openai import read_openai_message
-from simulator.formats.traces.responses import as_messages, is_item
+from simulator.formats.traces.openai_chat import read_openai_message
+from simulator.formats.traces.openai_responses import as_messages, is_item
 from simulator.formats.values import pair_of_one, quoted, read_id, read_label, read_text_value
 from simulator.records.label import Label
 from simulator.records.record import Origin, Record

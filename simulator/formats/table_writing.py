@@ -7,8 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from simulator.formats.formulas import csv_row
-from simulator.formats.rows import RECORD_COLUMN
+from simulator.formats.formula_escaping import csv_row
+from simulator.formats.table_reading import RECORD_COLUMN
 from simulator.records import Record
 from simulator.records.transcript import Transcript
 from simulator.support.files import replacing, write_atomically

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.errors import UsageError, require_extra
-from simulator.formats import json_stream, table
+from simulator.formats import json_stream, spreadsheet_columns
 from simulator.formats.json_stream import MAX_RECORD_DEPTH, Located
 from simulator.support.files import open_text
 from simulator.support.jsontext import load_json
@@ -19,10 +19,10 @@ _BATCH = 64
 
 
 def csv_entries(path: Path) -> Iterator[Located]:
-    if path.stat().st_size > table.MAX_TABLE_BYTES:
+    if path.stat().st_size > spreadsheet_columns.MAX_TABLE_BYTES:
         yield from _streamed_csv(path)
         return
-    for row in table.read_table(path, [RECORD_COLUMN, "label"]):
+    for row in spreadsheet_columns.read_table(path, [RECORD_COLUMN, "label"]):
         yield _entry(path, row.number, row.cells)
 
 

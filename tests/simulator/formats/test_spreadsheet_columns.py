@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulator.errors import UsageError
-from simulator.formats.table import read_table
+from simulator.formats.spreadsheet_columns import read_table
 
 CLEAN = 'id,note\n1,café\n2,"a, b; ""c""\nd"\n'
 
