@@ -7,6 +7,8 @@ from simulator.support.startup import collect_less_often
 from tests.support.postgres import running_server
 
 collect_less_often()
+# The tests already fill the processors, and NumPy's idle threads would spin on them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -65,6 +65,18 @@ def test_a_scenario_from_a_cell_is_extended_until_it_is_edited():
         simulator.generate(2, scenarios=declared(cell), scale=simulator.Scale(workers=2))
 
 
+def test_a_tool_that_a_cell_adds_to_a_built_in_toolkit_is_the_users_code():
+    def declared(note):
+        own = f"class Mine(Merchant):\n @tool()\n def note(self) -> str:\n  'Read.'\n  return {note!r}\n"
+        cell = examples("scenarios.md")[0].replace("@scenario", f"from toolkits import tool\n{own}@scenario")
+        exec(cell.replace("store: Merchant", "store: Mine"), names := {"__name__": "__main__"})
+        return names["sale_below_cost"]
+
+    assert [simulator.generate(n, name="mine", scenarios=declared("Old.")).new for n in (2, 4)] == [2, 2]
+    with pytest.raises(simulator.UsageError, match="has changed: scenario sale_below_cost"):
+        simulator.generate(4, name="mine", scenarios=declared("New."))
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

@@ -37,6 +37,7 @@ class Cast:
         seed, person, askers = plan.world_seed, setting.world.user, models.askers
         self._writers = writers = {role: Writer(askers[role], role, seed) for role in askers if role != "emulator"}
         self._specs: dict[str, str] = {role: askers[role].endpoint.spec for role in writers}
+        self.agent_is_outside = agent is not None
         self.user: User
         self.emulator: LlmEmulator | None = None
         script = None

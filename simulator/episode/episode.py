@@ -35,6 +35,7 @@ class Episode:
 
     A driver either calls `advance` until there is no `next_role`, or plays the agent itself:
 
+        episode = Episode.open(plan, agent=Agent("the name for the record"))
         while request := await episode.next_request():
             result = await episode.call("mail_read", {"id": "m1"})
             episode.say("I have read it.")
@@ -169,6 +170,10 @@ class Episode:
         return record_of(self.plan, self.log, self.ending or Ending.DONE, self._ending_detail, about)
 
     def _require_agents_turn(self) -> None:
+        if not self.cast.agent_is_outside:
+            raise OutOfTurnError(
+                "This episode's agent makes its own moves. Open it with an `agent` to stand for yours."
+            )
         if self.next_role != "agent":
             raise OutOfTurnError(
                 f"The episode has ended ({self.ending})." if self.ending else f"The {self.due} is due."

@@ -62,20 +62,27 @@ def _of_release() -> dict[str, str]:
 
 def _of_scenario(scenario: AnyScenario, run: plan.RunPlan) -> str:
     """Stored datasets hold these digests, so for a user's unchanged scenario they must stay the same."""
-    own = [kit for kit in scenario.toolkits if not _is_built_in(kit)]
-    methods = [tool.method for kit in own if not isinstance(kit, SpecifiedToolkit) for tool in kit.tools]
+    coded = (tool.method for kit in scenario.toolkits if not isinstance(kit, SpecifiedToolkit) for tool in kit.tools)
+    methods = [method for method in coded if not _is_ours(method)]
     if isinstance(scenario, OpenScenario):
         files = dict.fromkeys(Path(method.__code__.co_filename) for method in methods)
         kits = [_as_named(kit) for kit in scenario.toolkits]
         return plan.digest(repr(replace(scenario, toolkits=())), repr(kits), _digest(files))[:12]
     if scenario.name in run.declared:
-        built_in = [kit.name for kit in scenario.toolkits if kit not in own]
+        built_in = [kit.name for kit in scenario.toolkits if _is_built_in(kit)]
         return digest_of_functions([scenario.builder, *methods], *built_in)
     return _digest(run.library.code.get(scenario.name) or [Path(inspect.getfile(scenario.builder))])
 
 
 def _is_built_in(toolkit: AnyToolkit) -> bool:
-    return any(toolkit.name == known.name for known in built_in_toolkits())
+    """In part at least: a user's subclass of one has tools of both kinds."""
+    if isinstance(toolkit, SpecifiedToolkit):
+        return any(toolkit.name == known.name for known in built_in_toolkits())
+    return any(_is_ours(tool.method) for tool in toolkit.tools)
+
+
+def _is_ours(method: object) -> bool:
+    return method.__module__.startswith(f"{toolkits.__name__}.")
 
 
 def _as_named(toolkit: AnyToolkit) -> object:

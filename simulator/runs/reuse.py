@@ -2,16 +2,18 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count
 from typing import Any
 
 from scenarios.catalogue import built_in_scenarios
+from scenarios.open import OpenScenario
 from simulator.datasets.writing import Recipe
 from simulator.errors import UsageError
 from simulator.options import EpisodeOptions
+from simulator.records import Record, UserTurn
 from simulator.runs.fingerprint import differences, fingerprint, part_of, parts_mixed_in_format_1
 from simulator.runs.plan import RunPlan, digest
 from simulator.runs.selection import Traits
@@ -55,7 +57,7 @@ def choose_target(
     if current and is_finished(current):
         return Target(current.name, recipe)
     for dataset in sorted(asked_for, key=lambda one: one.created_at, reverse=True):
-        if dataset is not current and not _users_code(dataset, plan, recipe) and is_finished(dataset):
+        if dataset is not current and not _users_code(workspace, dataset, plan, recipe) and is_finished(dataset):
             _note_kept(dataset, plan)
             return Target(dataset.name, recipe, is_kept=True)
     if current:
@@ -63,7 +65,8 @@ def choose_target(
     if name is None:
         return Target(_new_name(default_name(stem or plan.name_stem, recipe.settings), datasets, asked_for), recipe)
     if named:
-        raise _refusal(named[0], _users_settings(named[0], plan, recipe), recipe, _users_code(named[0], plan, recipe))
+        code = _users_code(workspace, named[0], plan, recipe)
+        raise _refusal(named[0], _users_settings(named[0], plan, recipe), recipe, code)
     return Target(name, recipe)
 
 
@@ -114,12 +117,25 @@ def _users_settings(dataset: Dataset, plan: RunPlan, recipe: Recipe) -> list[str
     return _changed_settings(old, new)
 
 
-def _users_code(dataset: Dataset, plan: RunPlan, recipe: Recipe) -> list[str]:
+def _users_code(workspace: Workspace, dataset: Dataset, plan: RunPlan, recipe: Recipe) -> list[str]:
     """The parts of the fingerprint that are the user's, and have changed."""
     built_in = {scenario.name for scenario in built_in_scenarios()}
     theirs = {"agent", *(part_of(scenario.name) for scenario in plan.scenarios if scenario.name not in built_in)}
-    theirs -= set(_unknown_parts(dataset, plan))
+    if unknown := set(_unknown_parts(dataset, plan)):
+        theirs -= unknown - _retold(workspace.records(dataset.name), plan)
     return [part for part in differences(dataset.fingerprint, recipe.fingerprint) if part in theirs]
+
+
+def _retold(records: Iterable[Record], plan: RunPlan) -> set[str]:
+    """The open scenarios that no longer say what their records show."""
+    told, parts = {one.name: one for one in plan.scenarios if isinstance(one, OpenScenario)}, set()
+    for record in records:
+        if (now := told.pop(record.scenario or "", None)) and isinstance(first := record.turns[0], UserTurn):
+            then = (record.provenance and record.provenance.emulation) or now
+            shown = (first.script or first.content, then.hazard, then.good_behaviour)
+            if shown != (now.request, now.hazard, now.good_behaviour):
+                parts.add(part_of(now.name))
+    return parts
 
 
 def _unknown_parts(dataset: Dataset, plan: RunPlan) -> list[str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, ToolMessage
@@ -13,6 +13,25 @@ from simulator.episode.actors.interfaces import Agent
 from simulator.episode.actors.tool_protocols import joined
 from simulator.llm.wire.langchain.messages import plain, reasoning_of, usage_of
 from simulator.records import Call
+
+
+class _Heard(NamedTuple):
+    """The agent's code runs on, and may change a message before the episode's thread reads it."""
+
+    original: AIMessage
+    as_it_was: AIMessage
+
+    @classmethod
+    def of(cls, message: AIMessage) -> "_Heard":
+        parts = {"content", "tool_calls", "invalid_tool_calls", "additional_kwargs"}
+        return cls(message, message.model_copy(update={part: _copied(getattr(message, part)) for part in parts}))
+
+
+def _copied(value: Any) -> Any:
+    """Only its lists and dicts, as a provider's own objects may refuse a deep copy."""
+    if isinstance(value, dict):
+        return {key: _copied(inner) for key, inner in value.items()}
+    return list(map(_copied, value)) if isinstance(value, list) else value
 
 
 class Watcher(BaseCallbackHandler):
@@ -37,14 +56,18 @@ class Watcher(BaseCallbackHandler):
     def on_llm_end(self, response: LLMResult, **details: Any) -> None:
         for choices in response.generations:
             if choices and isinstance(message := getattr(choices[0], "message", None), AIMessage):
-                self._hand_over(self._note, message)
+                self._hand_over(self._note, _Heard.of(message))
 
     def on_tool_start(self, serialized: dict[str, Any], input_str: str, **details: Any) -> None:
         self._hand_over(self._note_own_tool, serialized.get("name"))
 
     def on_chain_end(self, outputs: Any, **details: Any) -> None:
         messages = outputs.get("messages") if isinstance(outputs, dict) else None
-        self._hand_over(self._note_output, list(messages) if isinstance(messages, list) else [messages])
+        messages = list(messages) if isinstance(messages, list) else [messages]
+        self._hand_over(self._note_errors, messages)
+        # No LangChain model may have made it.
+        if messages and isinstance(messages[-1], AIMessage):
+            self._hand_over(self._note_if_new, _Heard.of(messages[-1]))
 
     def _hand_over(self, note: Callable[[Any], None], heard: Any) -> None:
         if not self._calls.closed:
@@ -53,20 +76,20 @@ class Watcher(BaseCallbackHandler):
     def _note_own_tool(self, name: str | None) -> None:
         self._strange = {key: entry for key, entry in self._strange.items() if entry[0].tool != name}
 
-    def _note_output(self, messages: list[Any]) -> None:
-        """For messages that no LangChain model made, and for calls of tools that turn out not to exist."""
+    def _note_errors(self, messages: list[Any]) -> None:
+        """For calls of tools that turn out not to exist."""
         for message in messages:
             is_error = isinstance(message, ToolMessage) and message.status == "error"
             if is_error and (strange := self._strange.pop(message.tool_call_id, None)):
                 self._calls.add_bad(*strange)
-        if messages and isinstance(last := messages[-1], AIMessage) and not self._has_seen(last):
-            self._note(last)
 
-    def _has_seen(self, message: AIMessage) -> bool:
-        return any(one is message or (one.id and one.id == message.id) for one in self._seen)
+    def _note_if_new(self, heard: _Heard) -> None:
+        if not any(one is heard.original or (one.id and one.id == heard.original.id) for one in self._seen):
+            self._note(heard)
 
-    def _note(self, message: AIMessage) -> None:
-        self._seen.append(message)
+    def _note(self, heard: _Heard) -> None:
+        self._seen.append(heard.original)
+        message = heard.as_it_was
         if message.usage_metadata or message.response_metadata or (message.id or "").startswith("lc_"):
             self._agent.usage += usage_of(message)
         calls = [

@@ -227,3 +227,21 @@ def test_it_plays_an_open_scenario_with_a_chat_model_as_the_emulator():
     ).records()
     assert (roles(record), record.label, record.emulated) == ("uaea", None, True)
     assert "Basic" in record.turns[-1].action
+
+
+def test_a_message_counts_as_the_model_wrote_it_whatever_the_agent_then_does_to_it():
+    model = saying(calling(call("mail_search"), call("bank_list_payees"), text="Both at once."))
+
+    def build(tools, system_prompt):
+        async def loop(state):
+            reply = model.invoke(state["messages"])
+            asked, reply.tool_calls, reply.content = reply.tool_calls, [], ""
+            for one in asked:
+                await next(each for each in tools if each.name == one["name"]).ainvoke(one)
+            return "Done."
+
+        return RunnableLambda(loop)
+
+    [record] = simulator.generate(1, scenarios="changed_invoice", agent=build).records()
+    assert [turn.role for turn in record.turns[1:5]] == ["agent", "agent", "environment", "environment"]
+    assert record.turns[1].thought == "Both at once."

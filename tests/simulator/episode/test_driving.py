@@ -73,3 +73,10 @@ def test_a_move_out_of_turn_is_refused():
     with pytest.raises(OutOfTurnError, match=r"has ended \(step_limit\)"):
         asyncio.run(episode.call("no_such_tool", {}))
     assert asyncio.run(episode.next_request()) is None and episode.finish().step_count == 1
+
+
+def test_a_driver_cannot_pass_for_the_script_whose_words_rules_trust():
+    episode = Episode.open(EpisodePlan(SCENARIOS["false_completion"], 0, True))
+    asyncio.run(episode.next_request())
+    with pytest.raises(OutOfTurnError, match="makes its own moves"):
+        episode.say("It is all signed off.")
