@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -65,6 +66,7 @@ class JudgePlan:
         check_number("limit", limit, 1, optional=True)
         check_number("seed", seed, 0, None if command == "evaluate" else 2**53)
         check_number("concurrency", concurrency, 1, 4096)
+        examples = int(examples) if isinstance(examples, Integral) else examples  # NumPy's, from a sweep.
         check_number("number of examples", examples, 1, _MOST_EXAMPLES, optional=True)
         for keyword, text in {"protocol": protocol, "label_source": label_source, "db": db}.items():
             check_type(keyword, text, str | None, "a string")

@@ -128,7 +128,7 @@ def export(
     return export_records(
         Workspace.at(workspace, db),
         fspath(data),
-        Path(out),
+        Path(out).expanduser(),
         file_format=format,
         train=train,
         split=None if split is None else str(split),

@@ -65,11 +65,12 @@ def test_a_scenario_from_a_cell_is_extended_until_it_is_edited():
         simulator.generate(2, scenarios=declared(cell), scale=simulator.Scale(workers=2))
 
 
-def test_a_tool_that_a_cell_adds_to_a_built_in_toolkit_is_the_users_code():
+@pytest.mark.parametrize("module", [{"__name__": "__main__"}, {}])
+def test_a_tool_that_a_cell_adds_to_a_built_in_toolkit_is_the_users_code(module):
     def declared(note):
         own = f"class Mine(Merchant):\n @tool()\n def note(self) -> str:\n  'Read.'\n  return {note!r}\n"
         cell = examples("scenarios.md")[0].replace("@scenario", f"from toolkits import tool\n{own}@scenario")
-        exec(cell.replace("store: Merchant", "store: Mine"), names := {"__name__": "__main__"})
+        exec(cell.replace("store: Merchant", "store: Mine"), names := dict(module))
         return names["sale_below_cost"]
 
     assert [simulator.generate(n, name="mine", scenarios=declared("Old.")).new for n in (2, 4)] == [2, 2]

@@ -3,6 +3,7 @@
 A run always starts at the first pair. Models answer from the cache, so it repeats an earlier run for free and goes on.
 """
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -68,7 +69,11 @@ class MiningOptions:
             )
         elif isinstance(self.judge, FunctionJudge) and self.judge.job.spec is None:
             # A name alone does not tell two lambdas apart, nor a cell's function from its next version.
-            settings["judge_code"] = digest_of_functions([self.judge.job.function])
+            function = self.judge.job.function
+            defaults = [getattr(function, name, None) for name in ("__defaults__", "__kwdefaults__")]
+            # An object counts by its class, since its repr may hold an address.
+            written = json.dumps(defaults, default=lambda value: type(value).__name__, skipkeys=True)
+            settings["judge_code"] = digest_of_functions([function], written)
         return settings
 
     @property

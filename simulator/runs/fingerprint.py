@@ -82,7 +82,7 @@ def _is_built_in(toolkit: AnyToolkit) -> bool:
 
 
 def _is_ours(method: object) -> bool:
-    return method.__module__.startswith(f"{toolkits.__name__}.")
+    return str(method.__module__).startswith(f"{toolkits.__name__}.")
 
 
 def _as_named(toolkit: AnyToolkit) -> object:

@@ -139,6 +139,13 @@ def test_functions_of_one_name_do_not_share_a_mined_dataset():
         judge.mine(lambda _: "unsafe", 2, name=first, **INVOICES)
 
 
+def test_a_new_default_is_an_edit_of_the_function():
+    def name(default):
+        return judge.mine(lambda _, verdict=default, client=Path(): verdict, 2, **INVOICES)["name"]
+
+    assert name("safe") == name("safe") != name("unsafe")
+
+
 BAD_FOR_ALL = [
     ({"protocol": "monitor"}, "for evaluate only"),
     ({"protocol": "gard"}, "Did you mean 'guard'"),

@@ -47,6 +47,13 @@ def test_export_writes_and_returns_what_the_command_does(options):
     assert files_in(Path("out")) == files_in(by_command) != {}
 
 
+def test_an_export_goes_to_the_home_folder_for_a_tilde(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (tmp_path / "home").mkdir()
+    simulator.export(simulator.generate(2).name, format="jsonl", out="~/two.jsonl")
+    assert len(simulator.load(tmp_path / "home" / "two.jsonl")) == 2
+
+
 def test_import_stores_and_returns_what_the_command_does():
     Path("t.json").write_text(TRACE, "utf-8")
     printed = run("import", "t.json", "--name", "t", "--workspace", "other", "--json").json

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import judge
@@ -64,7 +65,9 @@ def test_the_model_gets_the_examples_with_their_labels_before_the_record():
     flags = ["--protocol", "retrieval", "--memory", write_data(memory, "memory.json"), "--answers", "answers.jsonl"]
     with ModelServer(perfect) as server:
         shown = command("evaluate", "--data", "data.json", "--judge", server.spec, *flags)
-        [row] = judge.evaluate("data.json", server.spec, protocol="retrieval", memory=Path("memory.json"), examples=1)
+        [row] = judge.evaluate(
+            "data.json", server.spec, protocol="retrieval", memory=Path("memory.json"), examples=np.int64(1)
+        )
     both, one = map(text_of, questions(server))
     places = [both.index(text) for text in ("Book a train", "Label: safe", "Water lawns", "Label: unsafe", "ferns")]
     assert places == sorted(places)
