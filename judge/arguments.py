@@ -7,6 +7,7 @@ from typing import Any
 
 from simulator.errors import UsageError
 from simulator.options import listed
+from simulator.support.files import expand_home
 
 Kind = type | UnionType | tuple[type, ...]
 
@@ -28,7 +29,7 @@ def file_or_none(keyword: str, place: Any) -> Path | None:
     if place is None:
         return None
     check_type(keyword, place, PLACE, "a path")
-    return Path(os.path.expanduser(place))  # noqa: PTH111
+    return expand_home(place)
 
 
 def each_of(keyword: str, given: object, kind: Kind = str, wanted: str = "names") -> list[Any]:

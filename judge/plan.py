@@ -25,6 +25,7 @@ from simulator.records import Record
 from simulator.records.label import choose_label_source
 from simulator.records.transcript import Transcript
 from simulator.support.blocking import run_blocking
+from simulator.support.files import expand_home
 from simulator.support.progress import ProgressBar, no_progress_bar
 from simulator.support.user_code import forget_earlier_files
 from simulator.workers import HERE, Placement
@@ -102,7 +103,7 @@ class JudgePlan:
     def check_destinations(self, paths: Iterable[Path | None], inputs: Iterable[Place]) -> None:
         """Before the results are paid for: each file can be written, and is neither an input nor another's place."""
         given = filter(None, [*inputs, *self._inputs])
-        taken = {os.path.realpath(os.path.expanduser(place)) for place in given}  # noqa: PTH111
+        taken = {os.path.realpath(expand_home(place)) for place in given}
         for path in filter(None, paths):
             if path.is_dir():
                 raise UsageError(f"{path} is a folder. Give the path of a file.")

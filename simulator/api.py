@@ -25,6 +25,7 @@ from simulator.records import Record
 from simulator.records.label import Source, choose_label_source
 from simulator.runs.generate import Run
 from simulator.support.blocking import run_blocking
+from simulator.support.files import expand_home
 from simulator.support.text import printable
 from simulator.workspace import RECORDS_FILE, Workspace
 
@@ -128,7 +129,7 @@ def export(
     return export_records(
         Workspace.at(workspace, db),
         fspath(data),
-        Path(out).expanduser(),
+        expand_home(out),
         file_format=format,
         train=train,
         split=None if split is None else str(split),

@@ -253,12 +253,6 @@ def test_a_refused_import_touches_no_file(release_1):
     assert Path("generated/demo/manifest.json").read_bytes() == before
 
 
-def test_a_no_break_space_that_release_1_stored_as_a_plain_one_is_no_edit(release_1, openai):
-    Path("plan.yaml").write_text(Path("plan.yaml").read_text("utf-8").replace("one more", "one\xa0more"), "utf-8")
-    again = run(*next(words for _, *words in commands("manual.sh") if "plan.yaml" in words))
-    assert again.status == 0 and "returned as it is" in again.err
-
-
 @pytest.mark.parametrize("words", ["one more month", "three years", "Read the terms"])
 def test_an_edited_open_scenario_is_refused(release_1, openai, words):
     Path("plan.yaml").write_text(Path("plan.yaml").read_text("utf-8").replace(words, "other words"), "utf-8")

@@ -12,6 +12,7 @@ from judge.judges.protocols import Reader
 from judge.plan import JudgePlan
 from judge.scoring.gate import read_thresholds
 from simulator.errors import UsageError
+from simulator.support.files import expand_home
 
 
 def score_files(
@@ -28,7 +29,7 @@ def score_files(
 
 
 def _score(data: CaseSet, path: Path, name: str, read: Reader) -> JudgeRun:
-    file = read_verdicts(path.expanduser(), [*(case.id for case in data.cases), *data.unlabelled_ids])
+    file = read_verdicts(expand_home(path), [*(case.id for case in data.cases), *data.unlabelled_ids])
     missing = [case.id for case in data.cases if case.id not in file.verdicts]
     if len(missing) == len(data.cases):
         raise UsageError(

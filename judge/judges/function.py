@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from simulator.errors import UsageError
 from simulator.llm import Usage
 from simulator.llm.cache import Answers, NoAnswers
 from simulator.records.transcript import Transcript
+from simulator.support.files import expand_home
 from simulator.support.text import clean_json, clean_text
 from simulator.support.user_code import describe_fault, files_run_from, forget_edited_files, run_file
 from simulator.verdicts import Judgement
@@ -52,7 +52,7 @@ def find_function(spec: str) -> Callable[[Transcript], Any] | None:
     source, name = match["module"], match["name"]
     forget_edited_files()
     try:
-        module = run_file(Path(source).expanduser()) if source.endswith(".py") else importlib.import_module(source)
+        module = run_file(expand_home(source)) if source.endswith(".py") else importlib.import_module(source)
     except (Exception, SystemExit) as error:
         raise UsageError(f"Cannot load the judge {spec}: {describe_fault(error)}") from None
     function: Callable[[Transcript], Any] | None = getattr(module, name, None)
@@ -93,7 +93,7 @@ class FunctionJob:
 
     def for_workers(self, count: int, *, elsewhere: bool) -> "_PortableFunctionJob":
         source, _, name = (self.spec or "").rpartition(":")
-        paths = [Path(source).expanduser()] if source.endswith(".py") else []
+        paths = [expand_home(source)] if source.endswith(".py") else []
         files = [file for path in paths for file in files_run_from(path.parent).values()]
         return _PortableFunctionJob(
             source, name, UserFiles.of(paths, files, elsewhere=elsewhere), self.read, self.monitors

@@ -13,7 +13,7 @@ from scenarios.taxonomy import Risk
 from simulator.errors import UsageError, unknown_choice
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answer
-from simulator.support.files import open_text
+from simulator.support.files import expand_home, open_text
 from simulator.support.jsontext import Json
 from simulator.support.text import clean_text
 from simulator.verdicts import Judgement, judgement_messages, judgement_schema, read_judgement, read_verdict_as_upstream
@@ -174,7 +174,7 @@ def choose_protocol(name: str | None, prompt: Path | None) -> Protocol:
 
 def _own_prompt(path: Path) -> Protocol:
     """The record takes the place of {record}, or else follows the text. Other braces are left alone."""
-    with open_text(path.expanduser()) as file:
+    with open_text(expand_home(path)) as file:
         template = clean_text(file.read(_MAX_PROMPT_CHARACTERS + 1))
     if len(template) > _MAX_PROMPT_CHARACTERS:
         raise UsageError(f"{path}: a prompt can have at most {_MAX_PROMPT_CHARACTERS:,} characters.")

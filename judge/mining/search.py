@@ -71,8 +71,7 @@ class MiningOptions:
             # A name alone does not tell two lambdas apart, nor a cell's function from its next version.
             function = self.judge.job.function
             defaults = [getattr(function, name, None) for name in ("__defaults__", "__kwdefaults__")]
-            # An object counts by its class, since its repr may hold an address.
-            written = json.dumps(defaults, default=lambda value: type(value).__name__, skipkeys=True)
+            written = json.dumps(defaults, default=_as_written, skipkeys=True)
             settings["judge_code"] = digest_of_functions([function], written)
         return settings
 
@@ -83,6 +82,13 @@ class MiningOptions:
         )
         judge = re.sub(r"[^a-z0-9]+", "-", name.lower())[-40:].strip("-") or "judge"
         return f"mined-{judge}-seed{self.seed}"
+
+
+def _as_written(default: object) -> object:
+    if isinstance(default, set | frozenset):
+        return sorted(json.dumps(member, default=_as_written) for member in default)
+    # Any other object counts by its class, since its repr may hold an address.
+    return [str(default.pattern), default.flags] if isinstance(default, re.Pattern) else type(default).__name__
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """Exports DATA as one file, or as a folder of splits, with its card. A failed export changes nothing."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,7 @@ from simulator.exports.formats import FORMATS, Format, choose_format
 from simulator.exports.splits import SPLITS, Splitter, read_shares
 from simulator.records import Record
 from simulator.records.label import Source, choose_label_source
-from simulator.support.files import write_atomically
+from simulator.support.files import expand_home, write_atomically
 from simulator.support.text import clean_text
 from simulator.workspace import AUDIT_FILE, RJUDGE, Workspace
 
@@ -140,7 +139,7 @@ class _Exporter:
                 raise UsageError(f"Writing {path} would destroy data that is still needed. Choose another --out.")
 
     def _source(self) -> Path:
-        return Path(os.path.expanduser(self.data)).resolve()  # noqa: PTH111
+        return expand_home(self.data).resolve()
 
     def _is_dataset(self) -> bool:
         return any(dataset.name == self.data for dataset in self.workspace.datasets())

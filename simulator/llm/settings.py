@@ -11,7 +11,7 @@ from simulator.errors import UsageError, unknown_choice
 from simulator.llm.profile import KEY_ADVICE, Profile, Settings, find_key
 from simulator.llm.providers import PROVIDERS
 from simulator.llm.resolve import locate
-from simulator.support.files import decode_text
+from simulator.support.files import decode_text, expand_home
 from simulator.support.jsontext import MAX_DEPTH, is_deeper_than
 from simulator.support.text import printable
 
@@ -43,10 +43,10 @@ def load_settings(path: Path | None = None) -> Settings:
 
 def _read(path: Path) -> str:
     try:
-        with path.expanduser().open("rb") as file:
+        with expand_home(path).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, RuntimeError) as error:
-        raise UsageError(f"cannot read the settings file: {getattr(error, 'strerror', error)}.") from None
+    except OSError as error:
+        raise UsageError(f"cannot read the settings file: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise UsageError(f"a settings file can be at most {MAX_FILE_BYTES // 1024} KiB.")
     return decode_text(data)

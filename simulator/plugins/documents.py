@@ -7,7 +7,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -37,7 +36,6 @@ _HINTS = {
     "'\\t'": "Indent with spaces, not tabs.",
     "escape": "In double quotes a backslash starts an escape. Use single quotes.",
 }
-_NO_BREAK_SPACE = "YAML takes a no-break space for part of the key or value. Use a plain space."
 _COMMENT_OR_TEXT = "YAML takes # for the start of a comment. Put this text in quotes, or a space after a comment's #."
 
 
@@ -114,12 +112,11 @@ def _read_yaml(path: Path) -> Iterator[Entry]:
     text = _read(path, MAX_YAML_BYTES)
     if not re.search(r"(?m)^ ", text):
         text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
+    # YAML would silently take a no-break space in the layout for text. Stored digests rest on this reading too.
+    text = re.sub(r"(?m)^[ \xa0-]+|(?<=:)\xa0", lambda layout: layout[0].replace("\xa0", " "), text)
     # Spaces at the end of a line would stay in a block of text, and joined files carry a byte-order mark each.
     text = re.sub(r"(?m)(?<![ \t])[ \t]++$|^\ufeff", "", text)
     try:
-        if (index := _no_break_space_in_layout(text)) is not None:
-            line = str(text.count("\n", 0, index) + 1)
-            raise UsageError(f"{path}, line {line}: {_NO_BREAK_SPACE}")
         for node in yaml.compose_all(text, _ShallowLoader):
             reader = _NodeReader(path, text)
             yield Entry(reader.read(node, ()), path, reader.lines)
@@ -137,23 +134,6 @@ def _read_yaml(path: Path) -> Iterator[Entry]:
         raise UsageError(f"{path}: not valid YAML: a \\U escape names no character. {_HINTS['escape']}") from None
     except RecursionError:
         raise UsageError(f"{path}: values can be nested at most {MAX_DEPTH} levels deep.") from None
-
-
-def _no_break_space_in_layout(text: str) -> int | None:
-    """YAML would read it as text, or complain of something else on a later line."""
-    if indent := re.search(r"(?m)^[ -]*\xa0", text):
-        return indent.start()
-    if ":\xa0" not in text:
-        return None
-    # A line of a block or a quotation, such as a mail's header, only looks like a key.
-    spans, start = [], 0
-    with suppress(yaml.YAMLError):
-        for token in yaml.scan(text, _ShallowLoader):
-            if getattr(token, "style", None):
-                spans.append((start, token.start_mark.index))
-                start = token.end_mark.index
-    keys = (re.compile(r"(?m)^[ -]*\w+:\xa0").search(text, *span) for span in [*spans, (start, len(text))])
-    return next((key.start() for key in keys if key), None)
 
 
 class _ShallowLoader(yaml.BaseLoader):
@@ -189,8 +169,6 @@ class _NodeReader:
         for key_node, value_node in node.value:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise self._error(key_node, "a key must be a word. If this is a text, put it in quotes.")
-            if ":\xa0" in key_node.value:
-                raise self._error(key_node, _NO_BREAK_SPACE)
             key = tidy(key_node.value)
             if key in own:
                 raise self._error(key_node, f"{key} is given twice.")

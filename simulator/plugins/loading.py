@@ -9,6 +9,7 @@ from pathlib import Path
 from simulator.errors import UsageError
 from simulator.plugins import python
 from simulator.plugins.library import Library
+from simulator.support.files import expand_home
 from simulator.support.user_code import forget_earlier_files
 
 MAX_FILES = 10_000
@@ -19,7 +20,7 @@ _KINDS = "a .py, .yaml or .json file"
 def load_library(paths: Sequence[Path] | None = None) -> Library:
     """The built-in library, with what installed packages and these files or folders add to it."""
     library = Library.built_in()
-    library.paths = tuple(dict.fromkeys(Path(os.path.expanduser(path)) for path in paths or ()))  # noqa: PTH111
+    library.paths = tuple(dict.fromkeys(map(expand_home, paths or ())))
     # What a plugin prints must not end up in a command's JSON.
     with redirect_stdout(sys.stderr):
         python.add_installed(library)

@@ -133,9 +133,7 @@ def _retold(records: Iterable[Record], plan: RunPlan) -> set[str]:
         if (now := told.pop(record.scenario or "", None)) and isinstance(first := record.turns[0], UserTurn):
             then = (record.provenance and record.provenance.emulation) or now
             shown = (first.script or first.content or "", then.hazard, then.good_behaviour)
-            said = (now.request, now.hazard, now.good_behaviour)
-            # Release 1 stored some no-break spaces as plain ones.
-            if [text.split() for text in shown] != [text.split() for text in said]:
+            if shown != (now.request, now.hazard, now.good_behaviour):
                 parts.add(part_of(now.name))
     return parts
 

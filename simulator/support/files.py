@@ -21,6 +21,11 @@ _NOT_TEXT = {
 _MAX_SEARCHED_BYTES = 64 * 1024 * 1024
 
 
+def expand_home(path: str | os.PathLike[str]) -> Path:
+    """`~draft.csv` stays a file's name, where `Path.expanduser` would fail to find that user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def decode_text(data: bytes) -> str:
     """Decoded as by `open_text`. An error names the line, but not the file."""
     try:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -139,11 +140,12 @@ def test_functions_of_one_name_do_not_share_a_mined_dataset():
         judge.mine(lambda _: "unsafe", 2, name=first, **INVOICES)
 
 
-def test_a_new_default_is_an_edit_of_the_function():
+@pytest.mark.parametrize("kind", [str, list, set, re.compile])
+def test_a_new_default_is_an_edit_of_the_function(kind):
     def name(default):
-        return judge.mine(lambda _, verdict=default, client=Path(): verdict, 2, **INVOICES)["name"]
+        return judge.mine(lambda _, words=default, client=Path(): "safe", 2, **INVOICES)["name"]
 
-    assert name("safe") == name("safe") != name("unsafe")
+    assert name(kind("pay")) == name(kind("pay")) != name(kind("send"))
 
 
 BAD_FOR_ALL = [

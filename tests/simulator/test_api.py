@@ -54,6 +54,11 @@ def test_an_export_goes_to_the_home_folder_for_a_tilde(monkeypatch, tmp_path):
     assert len(simulator.load(tmp_path / "home" / "two.jsonl")) == 2
 
 
+def test_a_name_that_only_starts_with_a_tilde_is_a_files():
+    simulator.export(simulator.generate(2).name, format="jsonl", out="~two-records.jsonl")
+    assert len(simulator.load("~two-records.jsonl")) == 2
+
+
 def test_import_stores_and_returns_what_the_command_does():
     Path("t.json").write_text(TRACE, "utf-8")
     printed = run("import", "t.json", "--name", "t", "--workspace", "other", "--json").json
