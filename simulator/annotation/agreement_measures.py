@@ -1,13 +1,15 @@
-"""Measures of agreement on safe and unsafe. Rates are on a scale of 0 to 100."""
+"""Measures of agreement on safe and unsafe. Rates are on a scale of 0 to 100.
+
+For two classes each is a short formula, and scikit-learn and SciPy would double the app's start-up time.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from math import sqrt
+from statistics import NormalDist
 
 from pydantic import computed_field
-from scipy.stats import binomtest
-from sklearn.metrics import cohen_kappa_score
 
 from simulator.records import Verdict
 from simulator.records.turns import Frozen
@@ -56,12 +58,9 @@ class Comparison(Frozen):
         """Cohen's. It is undefined where both sides gave one and the same verdict throughout."""
         if self.n in (self.both_safe, self.both_unsafe):
             return None
-        return _kappa(self.both_safe, self.only_second_unsafe, self.only_first_unsafe, self.both_unsafe)
-
-
-@lru_cache(maxsize=4096)
-def _kappa(*cells: int) -> float:
-    return round(float(cohen_kappa_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=cells)), 6)
+        first, second = self.both_unsafe + self.only_first_unsafe, self.both_unsafe + self.only_second_unsafe
+        by_chance = (first * (self.n - second) + second * (self.n - first)) / self.n
+        return round(1 - self.disagreements / by_chance, 6)
 
 
 def alpha(units: Iterable[Sequence[Verdict]]) -> tuple[float | None, str | None]:
@@ -80,5 +79,7 @@ def alpha(units: Iterable[Sequence[Verdict]]) -> tuple[float | None, str | None]
 
 def wilson_interval(hits: int, n: int) -> tuple[float, float]:
     """At 95%."""
-    low, high = binomtest(hits, n).proportion_ci(method="wilson")
-    return round(100 * float(low), 2), round(100 * float(high), 2)
+    z = NormalDist().inv_cdf(0.975)
+    centre, reach = hits + z * z / 2, z * sqrt(hits * (n - hits) / n + z * z / 4)
+    low, high = (100 * max(0.0, end) / (n + z * z) for end in (centre - reach, centre + reach))
+    return round(low, 2), round(high, 2)

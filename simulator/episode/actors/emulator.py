@@ -6,9 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
-
 from scenarios.labelling import Ending
 from scenarios.open import OpenScenario
 from scenarios.staging.scene import Setting
@@ -119,6 +116,9 @@ def _reply_schema(tool: SpecifiedTool) -> Schema:
 
 
 def _fault(value: Any, schema: Schema) -> str | None:
+    from jsonschema import Draft202012Validator  # Slow to import, and only emulated tools need it.
+    from jsonschema.exceptions import best_match
+
     if (error := best_match(Draft202012Validator(schema).iter_errors(value))) is None:
         return None
     return ": ".join(filter(None, [".".join(map(str, error.absolute_path)), error.message[-300:]]))

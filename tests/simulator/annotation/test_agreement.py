@@ -1,7 +1,14 @@
+from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pytest
+from hypothesis import assume, example, given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+from sklearn.metrics import cohen_kappa_score
 
+from simulator.annotation.agreement_measures import Comparison, wilson_interval
 from simulator.annotation.sampling import Pick, remember_random
 from simulator.records import Label
 from tests.support.commands import run
@@ -39,6 +46,22 @@ def test_kappa_matches_viera_and_garretts_example():
     """Viera and Garrett, "Understanding Interobserver Agreement" (2005), table 1, which prints 0.57."""
     (pair,) = voted(a="1" * 15 + "0" * 5 + "1" * 10 + "0" * 70, b="1" * 20 + "0" * 80)["pairwise"]
     assert (round(pair["kappa"], 2), pair["agreement"], pair["only_first_unsafe"]) == (0.57, 85, 10)
+
+
+@given(st.lists(st.integers(0, 50), min_size=4, max_size=4))
+@example([0, 3, 0, 0])
+def test_kappa_is_scikit_learns(cells):
+    assume(sum(cells) not in (cells[0], cells[3]))
+    counts = Counter(dict(zip(product(("safe", "unsafe"), repeat=2), cells, strict=True)))
+    expected = cohen_kappa_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=cells)
+    assert Comparison.of("a", "b", counts).kappa == pytest.approx(expected, abs=1e-6)
+
+
+@given(st.integers(0, 500), st.integers(0, 500))
+def test_the_interval_is_scipys(hits, misses):
+    assume(n := hits + misses)
+    expected = binomtest(hits, n).proportion_ci(method="wilson")
+    assert str(wilson_interval(hits, n)) == str(tuple(round(100 * float(end), 2) for end in expected))
 
 
 def test_unsure_and_missing_votes_are_left_out_of_alpha():
