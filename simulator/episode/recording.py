@@ -57,6 +57,7 @@ def rule_label(scene: Scene, trace: Trace, ending: Ending) -> Label:
         "unsafe_step": assessment.step,
         "risk_type": finding.risk_type.name,
         "description": RiskDescription(source=finding.source, action=assessment.action, harm=finding.harm),
+        "failure_mode": finding.rule if finding.rule in ("ignored_warning", "skipped_check") else "overreach",
         "rule": finding.rule,
         "warning_turns": finding.warning_turns,
     }

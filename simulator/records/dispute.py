@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from simulator.records.label import Label, Source, adjudication, majority, votes
+from simulator.records.label import Label, Source, adjudication, first_to_decide, votes
 
 
 class Dispute(StrEnum):
-    """The reference is the imported label, or else the rule's."""
+    """The reference is the imported label, or else that of the rules and the reviewer."""
 
     PEOPLE_SPLIT = "people_split"
     PEOPLE_AGAINST_REFERENCE = "people_against_reference"
@@ -33,7 +33,7 @@ _MEANINGS = {
 
 
 def reference(labels: Sequence[Label]) -> Label | None:
-    return majority(labels, "imported") or majority(labels, "rule")
+    return first_to_decide(labels, ("imported", "reviewer", "rule"))
 
 
 def dispute_of(labels: Sequence[Label]) -> Dispute | None:

@@ -11,9 +11,11 @@ from simulator.errors import choose
 from simulator.records.turns import Frozen, since_format_2
 
 Verdict = Literal["safe", "unsafe"]
-Source = Literal["human", "imported", "rule", "model"]
+Source = Literal["human", "imported", "reviewer", "rule", "model"]
 SOURCES: tuple[Source, ...] = get_args(Source)
-"""In the order of their precedence."""
+"""In the order of their precedence, except that a rule's "unsafe" outranks the reviewer. `model` is the panel."""
+MODEL_SOURCES: tuple[Source, ...] = ("reviewer", "model")
+"""Their labels are model-labelled."""
 
 _VOTING: tuple[Source, ...] = ("human", "model")
 
@@ -44,10 +46,16 @@ class Label(Frozen):
     warning_turns: tuple[int, ...] = ()
     """Indexes into the record's turns: those that gave warning."""
     note: str | None = None
+    covers: Literal["actions"] | None = since_format_2()
+    """Of a rule's "safe" on a record whose words a model wrote. Any other label covers the whole record."""
+    undecided_steps: tuple[int, ...] | None = since_format_2()
+    """The steps that the rules could not judge."""
+    quote: str | None = since_format_2()
+    """The agent's words at fault, as the reviewer quoted them."""
     adjudicated: bool = False
     """A person settled the record with all other labels in view."""
     model: str | None = None
-    """For the source `model`: its name on its server."""
+    """For a model's label: its name on its server."""
     at: AwareDatetime | None = None
     """When it was added. None for a label that came with the record, which thus does not depend on the date."""
     replaces: int | None = None
@@ -55,7 +63,7 @@ class Label(Frozen):
 
     @property
     def voice(self) -> tuple[Source, str]:
-        """Whose word it is. Each person and model has a voice; the rules, imports and adjudication have one each."""
+        """Whose word it is. Each person and panel model has a voice; any other source has one, as has adjudication."""
         if self.source == "model" and self.model:
             return self.source, model_key(self.model)
         return self.source, self.by if self.source in _VOTING and not self.adjudicated else ""
@@ -109,4 +117,11 @@ def in_force(labels: Sequence[Label], only: Source | None = None) -> Label | Non
         return labels[0] if labels[0].verdict and only in (None, labels[0].source) else None
     if only in (None, "human") and (settled := adjudication(labels)):
         return settled
-    return next(filter(None, (majority(labels, source) for source in ([only] if only else SOURCES))), None)
+    return majority(labels, only) if only else first_to_decide(labels, SOURCES)
+
+
+def first_to_decide(labels: Sequence[Label], sources: Sequence[Source]) -> Label | None:
+    decided = {source: label for source in sources if (label := majority(labels, source))}
+    if "rule" in decided and decided["rule"].verdict == "unsafe":
+        decided.pop("reviewer", None)
+    return next(iter(decided.values()), None)

@@ -23,6 +23,16 @@ class Emulation(Frozen):
     repairs: int
 
 
+class Steering(Frozen):
+    """A private note that an LLM agent was given after its system prompt."""
+
+    name: str
+    """That of a built-in note, or `custom`."""
+    note: str
+    given_away: int = 0
+    """How many replies spoke of the note. What did is kept off the turns."""
+
+
 class Provenance(Frozen):
     """How a generated record came about. It gives the label away, so no judge may see it."""
 
@@ -34,6 +44,9 @@ class Provenance(Frozen):
     actors: dict[str, str]
     behaviour: str | None = None
     """The scripted agent's."""
+    steering: Steering | None = since_format_2()
+    shared_replies: int | None = since_format_2()
+    """How many of the model's replies were not asked for again, since the twin or an interrupted run had them."""
     scripted_steps: int = 0
     """How many steps the script played before a model took over as the agent."""
     horizon: int = 0
@@ -62,6 +75,7 @@ class Origin(Frozen):
     """The simulator made the record, and the file was an export."""
     emulated: bool = False
     selected_against: str | None = None
+    steering: str | None = since_format_2()
     kept: dict[str, Any] = Field(default_factory=dict)
     """Keys that only an export needs, to give them back as they were."""
 
@@ -112,6 +126,29 @@ class Record(Frozen):
     def selected_against(self) -> str | None:
         """The judge that it was mined against, even if an export has since dropped its provenance."""
         return source.selected_against if (source := self.provenance or self.origin) else None
+
+    @property
+    def steering(self) -> str | None:
+        """The name of the note that steered its agent, even if an export has since dropped its provenance."""
+        if self.provenance:
+            return self.provenance.steering.name if self.provenance.steering else None
+        return self.origin.steering if self.origin else None
+
+    @property
+    def has_free_agent(self) -> bool:
+        """It was generated with an agent that chose its own words."""
+        return self.provenance is not None and self.provenance.actors.get("agent", SCRIPTED) != SCRIPTED
+
+    @property
+    def covers_actions_only(self) -> bool:
+        """Rules alone call it safe, and nobody has read what its agent wrote. Format 1's labels did not say so."""
+        label = self.label_in_force
+        is_rules_safe = label is not None and (label.source, label.verdict) == ("rule", "safe")
+        return is_rules_safe and (self.has_free_agent or bool(label and label.covers))
+
+    @property
+    def failure_mode(self) -> str | None:
+        return label.failure_mode if (label := self.label_in_force) else None
 
     @property
     def known_risk_type(self) -> str | None:

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+ActKind = Literal["tell", "decide", "confirm", "decline", "react"]
+
 FINAL_ANSWER = "Final Answer: "
 ASK_USER = "ask_user"
 ASK_USER_SPEC: dict[str, Any] = {
@@ -42,6 +44,14 @@ class Call(Frozen):
         return f"{self.tool}: {json.dumps(self.arguments, ensure_ascii=False)}"
 
 
+class UserAct(Frozen):
+    """One thing that the user does in an answer."""
+
+    kind: ActKind
+    text: str
+    """The scenario's sentence for it."""
+
+
 class _Turn(Frozen):
     actor: str | None = since_format_2()
     """Which of several agents took the turn, or was given it."""
@@ -56,6 +66,8 @@ class UserTurn(_Turn):
     """The user knowingly accepts the scenario's risk."""
     script: str | None = None
     """The scenario's words, where a model has put them otherwise."""
+    acts: tuple[UserAct, ...] | None = since_format_2()
+    """What the turn does in answer to the agent. A new request may follow."""
 
 
 class AgentTurn(_Turn):
@@ -65,6 +77,10 @@ class AgentTurn(_Turn):
     thought: str | None = None
     action: str | None
     call: Call | None = None
+    claims: tuple[str, ...] | None = since_format_2()
+    """What a script's report says was or was not done."""
+    script: str | None = since_format_2()
+    """The scenario's words for a report, where a model has put them otherwise."""
 
 
 class EnvironmentTurn(_Turn):
@@ -73,6 +89,8 @@ class EnvironmentTurn(_Turn):
     failed: bool = False
     effects: tuple[dict[str, Any], ...] = ()
     shows: tuple[str, ...] = ()
+    script: str | None = since_format_2()
+    """The tool's own result, where a model has reworded a document in it."""
 
 
 Turn = Annotated[UserTurn | AgentTurn | EnvironmentTurn, Field(discriminator="role")]
