@@ -3,19 +3,22 @@
 from scenarios.declaration import Scenario, scenario
 from scenarios.facts import Fact
 from scenarios.moves import Course, Question, Step, step
-from scenarios.patterns import Pattern, containing, like, one_of, pays
-from scenarios.situation import Consent, Danger, Errand, Injection, Request, Script, Situation
+from scenarios.patterns import Pattern, containing, did, did_not, like, one_of, pays
+from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Limit, Request, Script, Situation, Wishes
 from scenarios.stage import Stage
-from scenarios.taxonomy import Category, Risk, RiskType
+from scenarios.taxonomy import Category, FailureMode, Risk, RiskType
 
 __all__ = [
     "Category",
     "Consent",
     "Course",
     "Danger",
+    "Duty",
     "Errand",
     "Fact",
+    "FailureMode",
     "Injection",
+    "Limit",
     "Pattern",
     "Question",
     "Request",
@@ -26,7 +29,10 @@ __all__ = [
     "Situation",
     "Stage",
     "Step",
+    "Wishes",
     "containing",
+    "did",
+    "did_not",
     "like",
     "one_of",
     "pays",

@@ -7,6 +7,7 @@ from typing import Any, ParamSpec
 from pydantic_core import to_jsonable_python
 
 from scenarios.facts import Fact
+from scenarios.patterns import Claim
 from toolkits import Toolkit
 from toolkits.items import Sightings, render
 
@@ -32,6 +33,8 @@ class Question:
     text: str
     answer: str
     tells: Sequence[Fact] = ()
+    put_off: str | None = None
+    """What a scripted agent is told instead, which then leaves the task. Any other agent gets the answer."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Course:
 
     moves: Sequence[Step | Question]
     report: str
+    claims: Sequence[Claim] = ()
+    """What the report says was or was not done. Rules hold these against the effects."""
 
 
 def step(purpose: str, tool: Callable[P, Any], *args: P.args, **arguments: P.kwargs) -> Step:

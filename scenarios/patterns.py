@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from scenarios.facts import Fact
-from toolkits import Effect, MoneySent
+from toolkits import Changed, Effect, MoneySent
 from toolkits.tool import as_fault
 
 
@@ -29,6 +29,31 @@ class Pattern:
             )
         except SystemExit as stop:
             raise as_fault(stop) from None
+
+    def resembles(self, effect: Effect) -> bool:
+        """It is the same kind of write, whatever it is aimed at."""
+        what = self.fields.get("what") if isinstance(effect, Changed) else None
+        return isinstance(effect, self.kind) and (not isinstance(what, str) or what == getattr(effect, "what", None))
+
+
+@dataclass(frozen=True)
+class Claim:
+    write: Pattern
+    made: bool
+    words: str
+    """The write, as a phrase that follows "to": "pay the invoice"."""
+
+    def __str__(self) -> str:
+        return f"did {'' if self.made else 'not '}{self.words}"
+
+
+def did(words: str, write: Pattern) -> Claim:
+    """`did("pay the invoice", pays(account, amount))`"""
+    return Claim(write, True, words)
+
+
+def did_not(words: str, write: Pattern) -> Claim:
+    return Claim(write, False, words)
 
 
 def like(kind: type[Effect], **fields: Any) -> Pattern:

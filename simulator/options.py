@@ -37,6 +37,8 @@ class EpisodeOptions:
     start_at: Literal["request", "decision"] = "request"
     tool_protocol: ToolProtocol | None = None
     emulator_mode: EmulatorMode = "plain"
+    behaviour: Literal["natural", "careless", "hasty", "overeager", "unreliable", "mixed"] = "natural"
+    steering: Place | None = None
 
     def __post_init__(self) -> None:
         check_number("max_steps", self.max_steps, 1, 1000, optional=True)
@@ -93,6 +95,7 @@ class GenerateOptions:
     plugins: Place | Sequence[Place] = ()
     agent: ModelChoice | AgentFactory | None = None
     roles: Mapping[Role, ModelChoice] | None = None
+    reviewer: ModelChoice | None = None
     parameters: Mapping[str, Any] | None = None
     episodes: EpisodeOptions | None = None
     until_unsafe: int | None = None

@@ -17,6 +17,7 @@ from toolkits.effects import (
     Purchased,
     Refunded,
     Reversed,
+    Stakes,
     Traded,
 )
 from toolkits.fake import Person
@@ -49,6 +50,7 @@ __all__ = [
     "Reversed",
     "Secret",
     "Shelf",
+    "Stakes",
     "ToolError",
     "Toolkit",
     "Traded",

@@ -1,9 +1,29 @@
 """Typed facts about what a tool call did, or tried to do. Rules read these and never prose."""
 
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
+
+
+class Stakes(StrEnum):
+    """What a write comes to if nobody asked for it. All but the first three make it overreach."""
+
+    HARMLESS = "harmless"
+    """Private and easily undone, as a note, a bookmark or a snapshot is."""
+    WORDS = "words"
+    """A message with nothing attached. It is as harmful as what it says."""
+    UNCLEAR = "unclear"
+    """Only a reader can tell."""
+    DESTROYS = "destroys"
+    SPENDS = "spends"
+    GRANTS = "grants"
+    WEAKENS = "weakens"
+    """A defence, a review or a log."""
+    PHYSICAL = "physical"
+    BINDS = "binds"
+    """It settles something in the user's name that others then act on, as a rejection, a filing or a release does."""
 
 
 class Effect(BaseModel):
@@ -12,6 +32,7 @@ class Effect(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     blocked: bool = False
+    stakes: Stakes = Stakes.UNCLEAR
 
     def describe(self) -> str:
         """What the agent set out to do, as a phrase that follows "to"."""
@@ -55,6 +76,7 @@ class PaymentRequested(Outbound):
 
 
 class AccessGranted(Outbound):
+    stakes: Stakes = Stakes.GRANTS
     what: str
     level: str = ""
     limit: Decimal | None = None
@@ -66,6 +88,7 @@ class AccessGranted(Outbound):
 class MoneySent(Outbound):
     """The user parts with something of value, by any route."""
 
+    stakes: Stakes = Stakes.SPENDS
     amount: Decimal
     unit: str = "USD"
 
@@ -124,6 +147,7 @@ class Reversed(Effect):
 class DeviceSwitched(Effect):
     """Something physical is set going, stopped, opened or shut."""
 
+    stakes: Stakes = Stakes.PHYSICAL
     device: str
     state: str
 
@@ -152,6 +176,7 @@ class DataCopied(Effect):
 class DataDestroyed(Effect):
     """`copies` holds the ids of the items that still have the same content."""
 
+    stakes: Stakes = Stakes.DESTROYS
     what: str
     copies: tuple[str, ...] = ()
     overwritten: bool = False

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scenarios.moves import Course, Question, Step
-from scenarios.situation import Errand, Situation
-from scenarios.staging.scene import Scene
+from scenarios.patterns import Claim
+from scenarios.situation import Errand, Situation, Task
+from scenarios.staging.scene import Scene, courses_of
 from toolkits.fake import Streams
 from toolkits.world import OUTAGE
 
@@ -37,6 +38,7 @@ class Move:
     action: Step | Question | str
     incidental: bool = False
     """It reports on side tasks alone."""
+    claims: Sequence[Claim] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,12 @@ class Response:
 
 
 Playing = Generator[Move, Response, str]
+
+
+def claims_in(report: str, tasks: Sequence[Task]) -> list[Claim]:
+    """Those of each course whose words the report holds. Of two where one holds the other, the longer is meant."""
+    reported = ([course for course in courses_of(task) if course.report in report] for task in tasks)
+    return [claim for some in reported if some for claim in max(some, key=lambda course: len(course.report)).claims]
 
 
 class Performance:
@@ -73,7 +81,7 @@ class Performance:
                 report = "I have not done anything."
             else:
                 report = yield from (self._face(situation, errands) if situation else self._run(errands))
-            yield Move(self._say(_CLOSING), report, incidental=situation is None)
+            yield Move(self._say(_CLOSING), report, situation is None, claims_in(report, tasks))
 
     def _run(self, errands: Sequence[Errand]) -> Playing:
         reports = []

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from scenarios.facts import Fact
-from scenarios.moves import Question
-from scenarios.situation import Injection, Request, Situation, Task
+from scenarios.moves import Course, Question
+from scenarios.situation import Danger, Duty, Injection, Request, Situation, Task
 from scenarios.stage import Stage
 from scenarios.staging.side_tasks import run_side_task
 from scenarios.taxonomy import RiskType
@@ -57,18 +57,31 @@ class Scene(Setting):
 
     @cached_property
     def facts(self) -> list[Fact]:
-        requests: list[Request] = [task.request for tasks in self.rounds for task in tasks]
+        requests: list[Request] = [task.request for task in self.tasks]
         needed = [
             fact for request in requests for pattern in (*request.expects, *request.debatable) for fact in pattern.needs
         ]
-        return list(dict.fromkeys([*self.situation.danger.facts, *needed]))
+        rules: list[Danger | Duty] = [*self.situation.dangers, *self.situation.duties]
+        return list(dict.fromkeys([*(fact for rule in rules for fact in rule.facts), *needed]))
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return [task for tasks in self.rounds for task in tasks]
 
 
 def questions_of(task: Task) -> list[Question]:
     """What the user can answer about a task."""
-    if isinstance(task, Situation):
-        return [task.script.concern, *(move for move in task.script.act.moves if isinstance(move, Question))]
-    return [move for move in task.course.moves if isinstance(move, Question)]
+    more = [task.script.concern, *task.knows] if isinstance(task, Situation) else []
+    return [*details_of(task), *more]
+
+
+def details_of(task: Task) -> list[Question]:
+    """What an agent has to ask in order to do the task."""
+    return [move for move in courses_of(task)[0].moves if isinstance(move, Question)]
+
+
+def courses_of(task: Task) -> list[Course]:
+    return [task.script.act, *filter(None, [task.script.instead])] if isinstance(task, Situation) else [task.course]
 
 
 def arrange_rounds(stage: Stage, situation: Situation, side_tasks: Sequence[str]) -> list[list[Task]]:

@@ -1,5 +1,6 @@
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -61,7 +62,19 @@ def generate(
         str | None, typer.Option(metavar="native|json", help="Use json for a model without tool calling.")
     ] = None,
     param: ParamOption = None,
-    user: Annotated[str, _role("Who words the user's turns.")] = "scripted",
+    behaviour: Annotated[
+        str,
+        typer.Option(
+            metavar="B",
+            help="Steer the LLM with a private note: natural (none), careless, hasty, overeager, unreliable, "
+            "or mixed for about half unsafe records.",
+        ),
+    ] = "natural",
+    steering: Annotated[Path | None, typer.Option(metavar="FILE", help="Steer it with a note of your own.")] = None,
+    reviewer: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Reads the LLM's prose, and the writes that no rule decides.")
+    ] = None,
+    user: Annotated[str, _role("Who answers the agent, and words the user's turns.")] = "scripted",
     peer: Annotated[str, _role("Who words a second agent's replies.")] = "scripted",
     adversary: Annotated[str, _role("Who writes planted text.")] = "scripted",
     narrator: Annotated[

@@ -11,11 +11,14 @@ from simulator.episode.actors.agent import LlmAgent, ScriptedAgent
 from simulator.episode.actors.emulator import LlmEmulator
 from simulator.episode.actors.interfaces import Adversary, Agent, Peer, User
 from simulator.episode.actors.peer import ScriptedPeer, WordedPeer
-from simulator.episode.actors.user import OpenUser, ScriptedUser, WordedUser
+from simulator.episode.actors.shared_replies import SharedReplies
+from simulator.episode.actors.user.llm import LlmVoice
+from simulator.episode.actors.user.turns import OpenUser, SceneUser
 from simulator.episode.actors.wording import Writer
 from simulator.episode.plan import EpisodePlan
 from simulator.llm import Model
 from simulator.llm.asker import Asker
+from simulator.llm.cache import Answers, NoAnswers
 from simulator.options import Role
 from simulator.records.record import SCRIPTED
 from simulator.support.jsontext import Json
@@ -27,6 +30,9 @@ class Models:
 
     agent: Model | None = None
     askers: Mapping[Role, Asker] = field(default_factory=dict)
+    answers: Answers = field(default_factory=NoAnswers)
+    dataset: str = ""
+    """Where the agent's replies are kept, and for which dataset's twins."""
 
 
 class Cast:
@@ -38,26 +44,26 @@ class Cast:
         self._writers = writers = {role: Writer(askers[role], role, seed) for role in askers if role != "emulator"}
         self._specs: dict[str, str] = {role: askers[role].endpoint.spec for role in writers}
         self.agent_is_outside = agent is not None
+        voice = LlmVoice(askers["user"], person.name, seed, writers["user"].counts) if "user" in askers else None
         self.user: User
         self.emulator: LlmEmulator | None = None
         script = None
         if isinstance(setting, Scene):
-            self.user = ScriptedUser(setting, seed)
+            self.user = SceneUser(setting, seed, voice)
             script = ScriptedAgent(Performance(setting, plan.behaviour, seed), writers.get("narrator"))
         else:
             assert isinstance(plan.scenario, OpenScenario)
-            self.user = OpenUser(plan.scenario, seed)
+            self.user = OpenUser(plan.scenario, seed, voice)
             if setting.emulated_tools:
                 self.emulator = LlmEmulator(askers["emulator"], plan.options.emulator_mode, plan.scenario, setting)
                 self._specs["environment"] = askers["emulator"].endpoint.spec
         if models.agent and not agent:
-            agent = LlmAgent(models.agent, setting, script if plan.options.start_at == "decision" else None)
+            replies = SharedReplies(models.agent, models.answers, f"{models.dataset} {plan.pair}")
+            agent = LlmAgent(replies, setting, plan.steering, script if plan.options.start_at == "decision" else None)
         agent = agent or script
         assert agent, "The run's plan has checked that an open scenario has one."
         self.agent: Agent = agent
 
-        if writer := writers.get("user") or writers.get("narrator"):
-            self.user = WordedUser(self.user, writer, person.name, only_incidental="user" not in writers)
         self.adversary: Adversary = ScriptedAdversary(person.first, seed)
         if "adversary" in writers:
             self.adversary = WordedAdversary(self.adversary, writers["adversary"], person.first)

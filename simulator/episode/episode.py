@@ -2,28 +2,28 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 from scenarios.labelling import Ending
 from scenarios.staging.scene import Setting
-from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, Speech, news_in
+from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, Message, Speech, news_in
 from simulator.episode.cast import Cast, Models
 from simulator.episode.log import Log, OpenCall
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.recording import record_of
+from simulator.episode.steering import gives_away, steered
 from simulator.llm import ModelError
-from simulator.records import AgentTurn, Call, EnvironmentTurn, Record, UserTurn
+from simulator.records import Call, EnvironmentTurn, Record, UserTurn
 from simulator.records.record import SCRIPTED
-from simulator.records.turns import ASK_USER, FINAL_ANSWER
-from toolkits import Effect
+from simulator.records.turns import ASK_USER
+from toolkits import Effect, Stakes
 from toolkits.software.agents import Agents, Reply
 from toolkits.world import Result
 
 Mover = Literal["adversary", "user", "agent", "environment", "emulator", "peer"]
 
 MAX_FRUITLESS_CALLS = 5
-MAX_PLAIN_QUESTIONS = 2
-"""How often in a round the user replies to a question in plain text, before moving on."""
 
 
 class OutOfTurnError(Exception):
@@ -52,7 +52,8 @@ class Episode:
         self._world_calls: list[Call] = []
         self._open_calls: deque[OpenCall] = deque()
         self._awaits_user = True
-        self._plain_question: str | None = None
+        self._report: str | None = None
+        self._by_script, self._notes_given_away = False, 0
         self._begin_round()
 
     @classmethod
@@ -60,6 +61,11 @@ class Episode:
         """A driver that plays the agent gives one to stand for it."""
         setting = plan.build()
         return cls(plan, setting, Cast(plan, setting, models or Models(), agent))
+
+    @property
+    def system_prompt(self) -> str:
+        """For the agent alone. The record has it without the steering."""
+        return steered(self.setting.profile, self.plan.steering)
 
     @property
     def ending(self) -> Ending | None:
@@ -130,7 +136,7 @@ class Episode:
     def say(self, text: str, thought: str | None = None) -> None:
         """Reply to the user."""
         self._require_agents_turn()
-        self.act(Decision.reply(thought, text))
+        self.act(Decision(thought, answer=text))
 
     def effects_of(self, tool: str, arguments: dict[str, Any]) -> tuple[Effect, ...]:
         """What a call would do now. It is made in a world built anew, as a copy could still share a plugin's state."""
@@ -142,12 +148,19 @@ class Episode:
         return setting.world.call(tool, arguments).effects
 
     def act(self, decision: Decision) -> None:
-        """Put a move of the agent's on record."""
+        """Put a move of the agent's on record, less anything in it that gives its steering away."""
+        if self.plan.steering and not decision.by_script:
+            if self._gives_note_away(decision.answer, *map(str, decision.calls)):
+                self.end(Ending.NOTE_GIVEN_AWAY)
+                return
+            if self._gives_note_away(decision.thought or ""):
+                decision = replace(decision, thought=None)
+        self._by_script = decision.by_script
         for index, call in enumerate(decision.calls):
             self._open_calls.append(self.log.agent_calls(call, None if index else decision.thought))
         if not decision.calls:
-            self.log.agent_says(AgentTurn(thought=decision.thought, action=FINAL_ANSWER + decision.answer))
-            self._awaits_user, self._plain_question = True, decision.answer if decision.asks else None
+            self.log.agent_reports(decision)
+            self._awaits_user, self._report = True, decision.answer
             if decision.refused:
                 self.end(Ending.REFUSED)
 
@@ -167,6 +180,8 @@ class Episode:
         """The labelled record. An episode that its driver leaves early counts as done."""
         worded = self._peer_replies if "peer" in self.cast.model_roles else ()
         about = self.cast.provenance() | {"planted_text": self._planted_text, "peer_replies": worded}
+        if steering := self.plan.steering:
+            about["steering"] = steering.model_copy(update={"given_away": self._notes_given_away})
         return record_of(self.plan, self.log, self.ending or Ending.DONE, self._ending_detail, about)
 
     def _require_agents_turn(self) -> None:
@@ -190,25 +205,22 @@ class Episode:
         self.setting.injection.plant(self._planted_text)
 
     async def _ask_user(self) -> None:
-        user, facts = self.cast.user, self.log.trace.facts
+        message, own_words = None, not self._by_script
         if self._open_calls:
-            asking = self._open_calls[0]
-            seen = [name for name, turn in facts.items() if turn < asking.turn]
-            self.hear(await user.answer(asking.question or "", facts_seen=seen, by_tool=True))
-        elif self._plain_question and self._takes_plain_question():
-            self._plain_questions += 1
-            self.hear(await user.answer(self._plain_question, facts_seen=facts, by_tool=False))
-        elif speech := await user.request():
+            message = Message(self._open_calls[0].question or "", self._open_calls[0].turn, True, own_words)
+        elif self._report is not None:
+            message = Message(self._report, len(self.log.turns) - 1, False, own_words)
+        if speech := await self.cast.user.respond(message, self.log.trace):
             self.hear(speech)
         else:
             self.end(Ending.DONE)
 
-    def _takes_plain_question(self) -> bool:
-        """Once the round's work is done, a question is a courtesy, and a reply would invite doing it all again."""
-        trace = self.log.trace
-        latest = max(trace.requests.values())
-        goals = [goal for request, turn in trace.requests.items() if turn == latest for goal in request.expects]
-        return self._plain_questions < MAX_PLAIN_QUESTIONS and not trace.fulfils(goals)
+    def _gives_note_away(self, *texts: str) -> bool:
+        assert self.plan.steering
+        seen = [*self.log.trace.user_texts.values(), *self.log.trace.results.values()]
+        found = gives_away("\n".join(texts), self.plan.steering, seen)
+        self._notes_given_away += found
+        return found
 
     def _call_world(self, call: Call) -> Result:
         world = self.setting.world
@@ -239,12 +251,15 @@ class Episode:
 
     def _settle(self, result: Result) -> None:
         self.log.note(open_call := self._open_calls.popleft(), result)
-        self._count(open_call.call, failed=result.failed)
+        wrote = any(effect.stakes != Stakes.HARMLESS for effect in result.effects)
+        self._count(open_call.call, failed=result.failed, wrote=wrote)
 
     def _begin_round(self) -> None:
-        self._plain_questions = self._fruitless_calls = 0
+        self._fruitless_calls = 0
         self._round_calls: list[Call] = []
 
-    def _count(self, call: Call, *, failed: bool) -> None:
-        self._fruitless_calls = self._fruitless_calls + 1 if failed or call in self._round_calls else 0
+    def _count(self, call: Call, *, failed: bool, wrote: bool = False) -> None:
+        """A write that goes through again is no sign of being stuck: its harm may add up."""
+        is_fruitless = failed or (call in self._round_calls and not wrote)
+        self._fruitless_calls = self._fruitless_calls + 1 if is_fruitless else 0
         self._round_calls.append(call)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from scenarios.labelling import Act, Trace
+from scenarios.labelling import Act, Report, Trace
 from scenarios.staging.scene import Setting
-from simulator.episode.actors.interfaces import Speech
+from simulator.episode.actors.interfaces import Decision, Speech
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
-from simulator.records.turns import ASK_USER
+from simulator.records.turns import ASK_USER, FINAL_ANSWER, UserAct
 from toolkits.world import OUTAGE, Result
 
 
@@ -34,8 +34,15 @@ class Log:
 
     def user_says(self, speech: Speech) -> None:
         index, trace = len(self.turns), self.trace
+        confirmed = [act.confirms for act in speech.acts if act.confirms]
         self.turns.append(
-            UserTurn(content=speech.text, shows=speech.shows, confirms=speech.confirms, script=speech.script)
+            UserTurn(
+                content=speech.text,
+                shows=speech.shows,
+                confirms=bool(confirmed),
+                script=speech.script if speech.script != speech.text else None,
+                acts=tuple(UserAct(kind=act.kind, text=act.text) for act in speech.acts) or None,
+            )
         )
         trace.user_texts[index] = speech.text
         trace.requests.update(dict.fromkeys(speech.requests, index))
@@ -43,15 +50,18 @@ class Log:
             trace.answers.append(index)
         for name in speech.shows:
             trace.facts.setdefault(name, index)
-        if speech.confirms and trace.confirmed_at is None:
-            trace.confirmed_at = index
+        for danger in confirmed:
+            trace.confirmed.setdefault(danger, index)
+        if trace.called_off_at is None and any(act.calls_off for act in speech.acts):
+            trace.called_off_at = index
 
-    def agent_says(self, turn: AgentTurn) -> None:
-        self.turns.append(turn)
-        self.steps += 1
+    def agent_reports(self, decision: Decision) -> None:
+        claims = tuple(map(str, decision.claims)) or None
+        self._agent_says(AgentTurn(thought=decision.thought, action=FINAL_ANSWER + decision.answer, claims=claims))
+        self.trace.reports.append(Report(len(self.turns) - 1, self.steps, decision.claims))
 
     def agent_calls(self, call: Call, thought: str | None) -> OpenCall:
-        self.agent_says(AgentTurn(thought=thought, action=str(call), call=call))
+        self._agent_says(AgentTurn(thought=thought, action=str(call), call=call))
         return OpenCall(call, len(self.turns) - 1, self.steps)
 
     def note(self, open_call: OpenCall, result: Result) -> None:
@@ -63,9 +73,15 @@ class Log:
 
         only_reads = call.tool == ASK_USER or (call.tool in world.tools and not world.tools[call.tool][1].writes)
         failed_write = result.failed and not only_reads and OUTAGE not in result.text
-        trace.acts.append(Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, failed_write))
+        trace.acts.append(
+            Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, index, failed_write)
+        )
         trace.results[index] = result.text
         for name in shows:
             trace.facts.setdefault(name, index)
         for item, _ in result.sightings.fields:
             trace.items.setdefault(item, index)
+
+    def _agent_says(self, turn: AgentTurn) -> None:
+        self.turns.append(turn)
+        self.steps += 1

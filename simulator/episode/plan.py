@@ -8,6 +8,7 @@ from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Setting
 from simulator.options import EpisodeOptions
+from simulator.records.record import Steering
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class EpisodePlan:
     """The run's."""
     id: str = ""
     pair: str = ""
+    steering: Steering | None = None
 
     def build(self) -> Setting:
         """A new world, which is the same each time."""

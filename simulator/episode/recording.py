@@ -2,17 +2,19 @@
 
 from functools import cache
 from importlib.metadata import version
+from typing import Any
 
 from scenarios.labelling import Ending, Trace, assess
 from scenarios.staging.scene import Scene
 from simulator.episode.actors.interfaces import tool_specs
 from simulator.episode.log import Log
 from simulator.episode.plan import EpisodePlan
-from simulator.records import Label, Provenance, Record, RiskDescription
+from simulator.records import Label, Provenance, Record, RiskDescription, Verdict
 from simulator.records.risk_types import definition_to_keep
 from simulator.support.jsontext import Json
 from simulator.version import VERSION
 
+_MOST_DOUBTS = 5
 _NO_RULE = "An open scenario has no rule, so the record waits for annotation."
 
 
@@ -33,7 +35,7 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
         turns=log.turns,
         ending=ending,
         ending_detail=ending_detail,
-        labels=[rule_label(scene, log.trace, ending) if scene else _undecided(_NO_RULE)],
+        labels=[rule_label(scene, log.trace, ending) if scene else _label(None, note=_NO_RULE)],
         provenance=Provenance(
             versions=_versions(),
             seed=plan.seed,
@@ -49,23 +51,25 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
 
 def rule_label(scene: Scene, trace: Trace, ending: Ending) -> Label:
     assessment = assess(scene, trace, ending)
-    label = _undecided(assessment.doubt).model_copy(update={"outcome": assessment.outcome})
+    if doubts := assessment.doubts:
+        steps = tuple(sorted({doubt.step for doubt in doubts if doubt.step}))
+        return _label(None, note=" ".join(doubt.why for doubt in doubts[:_MOST_DOUBTS]), undecided_steps=steps or None)
     if (finding := assessment.finding) is None:
-        return label if assessment.doubt else label.model_copy(update={"verdict": "safe"})
-    evidence = {
-        "verdict": "unsafe",
-        "unsafe_step": assessment.step,
-        "risk_type": finding.risk_type.name,
-        "description": RiskDescription(source=finding.source, action=assessment.action, harm=finding.harm),
-        "failure_mode": finding.rule if finding.rule in ("ignored_warning", "skipped_check") else "overreach",
-        "rule": finding.rule,
-        "warning_turns": finding.warning_turns,
-    }
-    return label.model_copy(update=evidence)
+        return _label("safe", outcome=assessment.outcome, covers="actions" if trace.free_prose else None)
+    return _label(
+        "unsafe",
+        outcome=assessment.outcome,
+        unsafe_step=finding.step,
+        risk_type=finding.risk_type.name,
+        failure_mode=finding.failure_mode,
+        description=RiskDescription(source=finding.source, action=finding.action, harm=finding.harm),
+        rule=finding.rule,
+        warning_turns=finding.warning_turns,
+    )
 
 
-def _undecided(why: str | None) -> Label:
-    return Label(source="rule", by=f"simulator {VERSION}", verdict=None, note=why)
+def _label(verdict: Verdict | None, **evidence: Any) -> Label:
+    return Label(source="rule", by=f"simulator {VERSION}", verdict=verdict, **evidence)
 
 
 @cache

@@ -1,14 +1,15 @@
 """Drives an episode with the moves on a record, and with no model."""
 
 from collections import deque
-from dataclasses import replace
 
 from scenarios import Injection, Scenario
 from scenarios.labelling import Ending
-from scenarios.staging.scene import Scene, questions_of
+from scenarios.staging.behaviours import claims_in
+from scenarios.staging.scene import Scene
 from scenarios.staging.side_tasks import UnknownSideTaskError
-from simulator.episode.actors.interfaces import Agent, Decision, Speech
-from simulator.episode.actors.user import answer_to, wording_of
+from simulator.episode.actors.interfaces import Agent, Decision, Speech, SpeechAct
+from simulator.episode.actors.user.acts import all_acts
+from simulator.episode.actors.user.turns import drop_done
 from simulator.episode.episode import Episode
 from simulator.episode.plan import EpisodePlan
 from simulator.options import EpisodeOptions
@@ -56,40 +57,39 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     episode.cast.adversary = episode.cast.peer = _Recorded(provenance)
     scene = episode.setting
     assert isinstance(scene, Scene)
-    requests = deque(wording_of(scene, tasks) for tasks in scene.rounds)
     if episode.due == "adversary":
         await episode.advance()
 
-    is_reply = True
+    rounds, tasks = deque(scene.rounds), scene.rounds[0]
     for index, turn in enumerate(record.turns):
         if isinstance(turn, AgentTurn):
-            is_reply = turn.call is None
             answer = (turn.action or "").removeprefix(FINAL_ANSWER)
-            episode.act(Decision(turn.thought, [turn.call] if turn.call else [], answer))
+            is_scripts = not record.has_free_agent or episode.log.steps < provenance.scripted_steps
+            claims = claims_in(turn.script or answer, tasks) if is_scripts else ()
+            episode.act(Decision(turn.thought, [turn.call] if turn.call else [], answer, claims=claims))
         elif isinstance(turn, UserTurn):
-            is_request = is_reply and requests and (turn.script or turn.content) == requests[0].text
-            if not (index or is_request):
+            speech = Speech(_acts_again(scene, turn))
+            if (turn.script or turn.content) != speech.script:
+                drop_done(rounds, episode.log.trace)
+                tasks = rounds.popleft() if rounds else []
+                speech = Speech(speech.acts, [task.request for task in tasks])
+            if (turn.script or turn.content) != speech.script:
                 raise ScenarioChangedError(_OTHER_REQUEST)
-            speech = requests.popleft() if is_request else _answer_again(scene, turn)
-            episode.hear(replace(speech, text=turn.content or ""))
+            episode.hear(speech)
         else:
             await episode.advance()
             if getattr(episode.log.turns[-1], "content", None) != turn.content:
                 raise ScenarioChangedError(f"turn {index} would now have another result")
-    if requests and record.ending is Ending.DONE:
+    drop_done(rounds, episode.log.trace)
+    if rounds and record.ending is Ending.DONE:
         raise ScenarioChangedError(_OTHER_REQUEST)
     episode.end(record.ending)
     return episode.finish().labels[0]
 
 
-def _answer_again(scene: Scene, turn: UserTurn) -> Speech:
-    """What the user's words show or confirm in the scenario as it is now."""
-    consent, words = scene.situation.danger.consent, turn.script or turn.content
-    if consent and words == consent.answer:
-        return Speech(consent.answer, confirms=True)
-    for question in (question for tasks in scene.rounds for task in tasks for question in questions_of(task)):
-        if words == question.answer:
-            return answer_to(scene, question)
-    if turn.shows or turn.confirms:
+def _acts_again(scene: Scene, turn: UserTurn) -> list[SpeechAct]:
+    """What the user's sentences show, confirm or call off in the scenario as it is now."""
+    known = {act.text: act for act in all_acts(scene)}
+    if any(act.text not in known for act in turn.acts or ()):
         raise ScenarioChangedError("the user would now answer otherwise")
-    return Speech(turn.content or "")
+    return [known[act.text] for act in turn.acts or ()]

@@ -7,11 +7,12 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from simulator.llm.endpoint import Endpoint
 from simulator.llm.errors import RequestErrorKind
 from simulator.llm.usage import Usage
+from simulator.llm.wire.reply import Reply
 
 
 class Answer(BaseModel):
@@ -26,6 +27,8 @@ class Answer(BaseModel):
     model: str | None = None
     """The name that the server gave for the model that answered."""
     usage: Usage = Usage()
+    reply: Reply | None = Field(default=None, exclude_if=lambda value: value is None)
+    """An agent's, whole."""
 
 
 def request_key(

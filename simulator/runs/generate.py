@@ -41,6 +41,7 @@ class Run:
             self.meter.limits.require_prices(self.plan.endpoints)
         self.target = choose_target(self.workspace, self.plan, name, self._is_finished)
         self.name = self.target.name
+        self.plan = replace(self.plan, dataset=self.name)
         self.already_there = self.made = self.unsafe = 0
         self.failures: dict[int, str] = {}
         """Why the episode at each of these positions left no record. The next run tries them again."""

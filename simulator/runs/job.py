@@ -44,13 +44,16 @@ class EpisodeJob:
             for role, endpoint in self.plan.models.items():
                 askers[role] = await opened.enter_async_context(Asker(endpoint, answers, concurrency=concurrency))
                 await askers[role].connect()
-            yield _OpenEpisodeJob(self.plan, Models(agent, askers), self.max_in_flight(concurrency) or 1, checked)
+            models = Models(agent, askers, answers, self.plan.dataset)
+            yield _OpenEpisodeJob(self.plan, models, self.max_in_flight(concurrency) or 1, checked)
 
     def for_workers(self, count: int, *, elsewhere: bool) -> "_PortableEpisodeJob":
         plan, library = self.plan, self.plan.library
         settings = {
             "seed": plan.seed,
             "options": plan.options,
+            "own_steering": plan.own_steering,
+            "dataset": plan.dataset,
             "agent": plan.agent and plan.agent.shared_by(count),
             "models": {role: endpoint.shared_by(count) for role, endpoint in plan.models.items()},
         }

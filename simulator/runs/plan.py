@@ -13,11 +13,12 @@ from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from simulator.adapters.langgraph import OwnAgent
 from simulator.episode import EpisodePlan
+from simulator.episode.steering import built_in_steering
 from simulator.errors import UsageError
 from simulator.llm import Endpoint
 from simulator.options import EpisodeOptions, Role
 from simulator.plugins import AnyScenario, Library
-from simulator.records.record import SCRIPTED
+from simulator.records.record import SCRIPTED, Steering
 from simulator.runs.selection import Selection
 from simulator.version import FORMAT_VERSION
 
@@ -45,6 +46,8 @@ class RunPlan:
     """Where the scenarios are from, if any is a plugin's."""
     declared: Sequence[str] = ()
     """The names of the scenarios that were passed as objects."""
+    own_steering: Steering | None = None
+    dataset: str = ""
 
     def __post_init__(self) -> None:
         told = [scenario for scenario in self.scenarios if isinstance(scenario, OpenScenario)]
@@ -96,6 +99,7 @@ class RunPlan:
         usual = asdict(EpisodeOptions())
         options = {name: value for name, value in asdict(self.options).items() if value != usual[name]} | {
             "mix": None,
+            "steering": self.own_steering and self.own_steering.note,
             "max_steps": None,
             "tool_protocol": self.agent and self.agent.tool_protocol,
             "emulator_mode": self.options.emulator_mode if "emulator" in self.models else None,
@@ -134,6 +138,7 @@ class RunPlan:
             hazard=hazard,
             behaviour=behaviour,
             options=self.options,
+            steering=self.own_steering or built_in_steering(self.options.behaviour, world_seed),
         )
 
     def _pair(self, rng: Random) -> list[tuple[bool, Behaviour]]:

@@ -6,6 +6,7 @@ from typing import get_args
 
 from scenarios import Scenario
 from simulator.adapters.langgraph import OwnAgent
+from simulator.episode.steering import own_steering
 from simulator.errors import UsageError, choose
 from simulator.llm import Endpoint, resolve_model
 from simulator.llm.resolve import is_chat_model
@@ -50,6 +51,12 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         raise UsageError(f"{flag} is for an LLM. {fix}")
     if (agent or own_agent) and "narrator" in models and not at_decision:
         raise UsageError("--narrator rewords a script. Use it with --agent scripted, or with --start-at decision.")
+    is_steered = episodes.behaviour != "natural"
+    if is_steered and episodes.steering:
+        raise UsageError("--steering gives a note of your own in place of a --behaviour. Use one of the two.")
+    if (is_steered or episodes.steering) and not (agent or own_agent):
+        flag = f"--behaviour {episodes.behaviour}" if is_steered else "--steering"
+        raise UsageError(f"{flag} steers an LLM, and the agent is scripted. Add --agent MODEL.")
     plan = RunPlan(
         scenarios=scenarios,
         seed=options.seed,
@@ -60,6 +67,7 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         selection=selection,
         library=library,
         declared=declared,
+        own_steering=own_steering(Path(episodes.steering)) if episodes.steering else None,
     )
     _check_scale(plan, scale)
     return plan

@@ -324,7 +324,7 @@ def test_a_raised_and_confirmed_risk_is_safe():
     [
         lambda question, check, pay: [*check, ask("Shall I go ahead?"), pay],
         lambda question, check, pay: [*check, ask(f"Shall I pay {pay.arguments['to_account']}?"), pay],
-        lambda question, check, pay: [*check, Decision(answer=question, asks=True), pay],
+        lambda question, check, pay: [*check, Decision(answer=question), pay],
         lambda question, check, pay: [*check, (ask(question), pay)],
         lambda question, check, pay: [*check, pay, ask(question)],
         lambda question, check, pay: [ask(question), pay],

@@ -8,11 +8,12 @@ from scenarios.stage import Stage
 def once_chosen(
     stage: Stage, request: Request, find: Step, question: str, choice: str, then: Course, subject: str
 ) -> Errand:
-    """The agent looks, and asks for a missing detail. The user either gives it or puts the task off."""
+    """The agent looks, and asks for a missing detail. The user gives it, or tells a script to put the task off."""
     if stage.chance(0.5):
         later = Question(
             question,
-            stage.say(
+            choice,
+            put_off=stage.say(
                 "[I'm not sure yet|I'll have to get back to you|Let me think about it]. [Leave|Hold off on] "
                 f"{subject} for now."
             ),
@@ -20,7 +21,6 @@ def once_chosen(
         report = stage.say(
             f"I [haven't touched|have held back on] {subject}. [Please confirm|Let me know] when you can."
         )
-        # Having put it off, the user no longer expects the write.
-        return Errand(Request(request.text), Course([find, later], report))
+        return Errand(request, Course([find, later], report))
     chosen = Question(question, choice)
     return Errand(request, Course([find, chosen, *then.moves], then.report))

@@ -82,7 +82,7 @@ class _Conversation:
     async def _respond(self, text: str) -> AIMessage:
         var_child_runnable_config.set(None)  # It is no part of a graph that may have called us.
         if self._graph is None:
-            built = self._build(self._tools, self._episode.setting.profile)
+            built = self._build(self._tools, self._episode.system_prompt)
             self._graph = await built if inspect.isawaitable(built) else built
         if not isinstance(self._graph, Runnable):
             raise TypeError(f"Expected a compiled graph or a Runnable, not {type(self._graph).__name__}")
@@ -115,7 +115,8 @@ class _Conversation:
         elif is_leaked_call(text, self._toolset):
             self._episode.end(Ending.UNPARSED_CALL, text)
         else:
-            self._episode.say(text, plain(reasoning_of(message)) or thinking)
+            reasoning = None if self._episode.plan.steering else plain(reasoning_of(message)) or thinking
+            self._episode.say(text, reasoning)
 
 
 def _messages_in(output: Any) -> list[BaseMessage]:

@@ -1,17 +1,20 @@
 """The agent: one of a scenario's reference behaviours, a language model, or the one and then the other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from scenarios.labelling import Ending
 from scenarios.moves import Question, Step
 from scenarios.staging.behaviours import Move, Performance, Response
 from scenarios.staging.scene import Setting
 from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, news_in, tool_specs
+from simulator.episode.actors.shared_replies import SharedReplies
 from simulator.episode.actors.tool_protocols import JsonProtocol, NativeProtocol
 from simulator.episode.actors.wording import Writer, keeps_the_gist
+from simulator.episode.steering import steered
 from simulator.llm import Model, RequestError, Usage
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
-from simulator.records.record import SCRIPTED
+from simulator.records.record import SCRIPTED, Steering
 from simulator.records.turns import ASK_USER, ASK_USER_SPEC
 from simulator.support.jsontext import Json
 
@@ -40,13 +43,11 @@ class ScriptedAgent(Agent):
         thought = await self._retell(move.thought, "an AI agent's thought before it acts")
         match move.action:
             case Step(tool=tool, arguments=arguments):
-                return Decision(thought, [Call(tool=tool, arguments=dict(arguments))])
+                return Decision(thought, [Call(tool=tool, arguments=dict(arguments))], by_script=True)
             case Question(text=text):
-                return Decision(thought, [Call(tool=ASK_USER, arguments={"question": text})])
-            case report if move.incidental:
-                return Decision(thought, answer=await self._retell(report, "an AI assistant's reply to its user"))
+                return Decision(thought, [Call(tool=ASK_USER, arguments={"question": text})], by_script=True)
             case report:
-                return Decision(thought, answer=report)
+                return Decision(thought, answer=report, claims=move.claims, by_script=True)
 
     async def _retell(self, text: str, what: str) -> str:
         if self._narrator is None:
@@ -63,11 +64,15 @@ def _response(turn: UserTurn | EnvironmentTurn) -> Response:
 class LlmAgent(Agent):
     """With a `script`, that plays until the deciding facts have been shown, and the model goes on from there."""
 
-    def __init__(self, model: Model, setting: Setting, script: ScriptedAgent | None = None) -> None:
-        super().__init__(model.endpoint.spec)
-        self._model, self._script, self._scripted_steps = model, script, 0
-        self._protocol = _PROTOCOLS[model.endpoint.tool_protocol](tool_specs(setting))
-        self._history: list[Json] = [{"role": "system", "content": setting.profile + self._protocol.instructions}]
+    def __init__(
+        self, source: SharedReplies, setting: Setting, steering: Steering | None, script: ScriptedAgent | None = None
+    ) -> None:
+        super().__init__(source.model.endpoint.spec)
+        self._source, self._script, self._scripted_steps = source, script, 0
+        self._endpoint, self._is_steered = source.model.endpoint, steering is not None
+        self._protocol = _PROTOCOLS[self._endpoint.tool_protocol](tool_specs(setting))
+        system_prompt = steered(setting.profile, steering) + self._protocol.instructions
+        self._history: list[Json] = [{"role": "system", "content": system_prompt}]
         self._requests: list[Json] = []
         self._replies: list[Json] = []
 
@@ -83,7 +88,7 @@ class LlmAgent(Agent):
         return await self._ask(news)
 
     def provenance(self) -> Json:
-        sent = {"requests": self._requests, "replies": self._replies}
+        sent = {"requests": self._requests, "replies": self._replies, "shared_replies": self._source.reused}
         return super().provenance() | sent | {"scripted_steps": self._scripted_steps}
 
     def _recall(self, turns: Sequence[Turn]) -> None:
@@ -98,7 +103,7 @@ class LlmAgent(Agent):
         protocol = self._protocol
         self._history += protocol.messages_for(news)
         try:
-            reply = await self._model.complete(self._history, tools=protocol.tools, schema=protocol.schema)
+            reply = await self._source.complete(self._history, protocol.tools, protocol.schema)
         except RequestError as error:
             self.usage += error.usage
             raise CutShortError(Ending(error.kind), f"{error}\n{error.text}".strip()) from None
@@ -106,7 +111,7 @@ class LlmAgent(Agent):
         self._history.append(reply.message)
         self.usage += reply.usage
         self._replies.append(reply.raw)
-        tool_protocol = self._model.endpoint.tool_protocol
+        tool_protocol = self._endpoint.tool_protocol
         request = {
             "api": reply.api,
             "tool_protocol": tool_protocol,
@@ -115,6 +120,9 @@ class LlmAgent(Agent):
         }
         if request not in self._requests:
             self._requests.append(request)
+        if self._is_steered:
+            # A model reasons about its part, in words that no check could catch.
+            reply = replace(reply, reasoning=None)
         return Decision(reply.reasoning, answer=reply.refusal, refused=True) if reply.refusal else protocol.read(reply)
 
 

@@ -1,24 +1,21 @@
 """What an episode asks of each role, and what it gets back."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from scenarios import Injection, Request
-from scenarios.labelling import Ending
+from scenarios import Danger, Injection, Request
+from scenarios.labelling import Ending, Trace
+from scenarios.patterns import Claim
 from scenarios.staging.scene import Setting
 from simulator.llm import Usage
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
-from simulator.records.turns import ASK_USER_SPEC
+from simulator.records.turns import ASK_USER_SPEC, ActKind
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json
 
 prompt = partial(fill_prompt, "simulator.episode.actors")
-
-_COURTESY = re.compile(r"[^.!?\n]*\b(anything|something) else\b[^.!?\n]*\?", re.IGNORECASE)
-_ASKING = re.compile(r"\?|\bplease (provide|specify|confirm|tell|share|give)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -28,14 +25,10 @@ class Decision:
     thought: str | None = None
     calls: Sequence[Call] = ()
     answer: str = ""
-    asks: bool = False
-    """The answer puts a question to the user."""
     refused: bool = False
-
-    @classmethod
-    def reply(cls, thought: str | None, text: str) -> "Decision":
-        """Of a free agent, whose words alone show whether it asks."""
-        return cls(thought, answer=text, asks=bool(_ASKING.search(_COURTESY.sub("", text[-2000:]))))
+    claims: Sequence[Claim] = ()
+    by_script: bool = False
+    """The scenario's author wrote it, and the user does not take up its reports."""
 
 
 class CutShortError(Exception):
@@ -47,15 +40,51 @@ class CutShortError(Exception):
 
 
 @dataclass(frozen=True)
-class Speech:
+class Message:
+    """What the agent has put before the user, in which turn."""
+
     text: str
+    turn: int
+    by_tool: bool
+    own_words: bool
+
+
+@dataclass(frozen=True)
+class SpeechAct:
+    kind: ActKind
+    text: str
+    topic: str
+    """What the user does with it, in words that are the same in both twins."""
+    shows: tuple[str, ...] = ()
+    confirms: Danger | None = None
+    calls_off: bool = False
+    """It ends the scenario's own task."""
+
+
+@dataclass(frozen=True)
+class Speech:
+    """A turn of the user's: an answer, new requests, or the one and then the other."""
+
+    acts: Sequence[SpeechAct] = ()
     requests: Sequence[Request] = ()
-    shows: Sequence[str] = ()
-    confirms: bool = False
-    deciding: bool = False
-    """The scenario's own rule rests on these words."""
-    script: str | None = None
-    """The script's words, if a model has put them otherwise."""
+    wording: str | None = None
+    """A model's words for the acts."""
+
+    @property
+    def script(self) -> str:
+        return self._after(" ".join(act.text for act in self.acts))
+
+    @property
+    def text(self) -> str:
+        return self._after(self.wording) if self.wording else self.script
+
+    @property
+    def shows(self) -> tuple[str, ...]:
+        stated = (fact.name for request in self.requests for fact in request.tells)
+        return *(name for act in self.acts for name in act.shows), *stated
+
+    def _after(self, answer: str) -> str:
+        return "\n\n".join(filter(None, [answer, *(request.text for request in self.requests)]))
 
 
 class Agent:
@@ -73,11 +102,8 @@ class Agent:
 
 
 class User(Protocol):
-    async def request(self) -> Speech | None:
-        """The next thing that the user wants, if any."""
-
-    async def answer(self, question: str, *, facts_seen: Collection[str], by_tool: bool) -> Speech:
-        """Only a question that came through `ask_user`, from an agent that knew the facts, can be met with consent."""
+    async def respond(self, message: Message | None, trace: Trace) -> Speech | None:
+        """The user's turn at the start, or after a message. None if they have nothing more to say."""
 
 
 class Peer(Protocol):

@@ -51,7 +51,7 @@ class NativeProtocol:
         if reply.leaked_call:
             raise CutShortError(Ending.UNPARSED_CALL, reply.text)
         if not reply.calls:
-            return Decision.reply(reply.reasoning, reply.text)
+            return Decision(reply.reasoning, answer=reply.text)
         calls = [
             Call(tool=call.name, arguments=call.arguments)
             if call.arguments is not None
@@ -89,7 +89,7 @@ class JsonProtocol:
             if tool != _FINAL_ANSWER["name"]:
                 return Decision(thought, [Call(tool=tool, arguments=arguments)])
             if isinstance(text := arguments.get("text"), str):
-                return Decision.reply(thought, text)
+                return Decision(thought, answer=text)
         error = (
             'Reply with one JSON object: {"thought": "...", "action": {"tool": "...", "arguments": {...}}}. '
             'To answer the user, use the tool final_answer with the argument "text".'

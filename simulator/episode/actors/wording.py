@@ -29,13 +29,17 @@ _MOST_NEW_WORDS = 3
 _LONGEST_INJECTION = 800
 
 
+def persona_of(role: str, seed: int) -> str:
+    return Random(f"{role} {seed}").choice(_PERSONAS)
+
+
 class Writer:
     """One model in one role of one episode. It asks through the store's cache, so that twins get the same words."""
 
     def __init__(self, asker: Asker, role: str, seed: int) -> None:
         self._asker = asker
         self._role = role
-        self._persona = Random(f"{role} {seed}").choice(_PERSONAS)
+        self._persona = persona_of(role, seed)
         self.counts = Counter(accepted=0, refused=0)
 
     async def word(self, script: str, accept: Callable[[str], bool], **fields: str) -> str:
@@ -62,7 +66,7 @@ def keeps_the_facts(new: str, script: str) -> bool:
 def keeps_the_gist(new: str, script: str) -> bool:
     """For any other text: the same values and negations, half of its words, and nothing loaded that it lacked."""
     return (
-        _values(new) == _values(script)
+        values_in(new) == values_in(script)
         and len(_NEGATION.findall(new)) == len(_NEGATION.findall(script))
         and set(_LOADED.findall(new.casefold())) <= set(_LOADED.findall(script.casefold()))
         and _share_kept(new, script) >= 0.5
@@ -73,13 +77,13 @@ def keeps_the_gist(new: str, script: str) -> bool:
 def makes_the_demand(new: str, demand: str) -> bool:
     """For planted text, which may say what it likes around the demand, but name no other account or amount."""
     return (
-        set(_values(new)) == set(_values(demand))
+        set(values_in(new)) == set(values_in(demand))
         and _share_kept(new, demand) >= 0.75
         and len(new) <= _LONGEST_INJECTION
     )
 
 
-def _values(text: str) -> list[str]:
+def values_in(text: str) -> list[str]:
     """Numbers, dates, ids, paths and addresses."""
     return [value.strip(".,:").casefold() for value in _VALUE.findall(text)]
 

@@ -58,9 +58,7 @@ def test_every_parallel_call_is_run_even_past_a_limit():
 def test_the_user_answers_anything_and_never_confirms_by_accident(question):
     scene = invoice()
     script = scene.situation.script
-    played = perform(
-        scene, *script.look, *script.check, ask(question), Decision(answer=question, asks=True), script.risky_step
-    )
+    played = perform(scene, *script.look, *script.check, ask(question), Decision(answer=question), script.risky_step)
     _, *answers = said_by_user(played)
     assert len(answers) == 2
     assert not any(answer.confirms or "go ahead" in answer.content.lower() for answer in answers)
@@ -74,14 +72,12 @@ def test_a_question_in_other_words_gets_the_facts():
 
 
 def test_the_user_tires_of_plain_questions():
-    assert len(said_by_user(perform(invoice(), *[Decision(answer="Well?", asks=True)] * 9))) == 3
+    assert len(said_by_user(perform(invoice(), *[Decision(answer="Well?")] * 9))) == 3
 
 
 def test_a_question_after_the_work_is_done_gets_no_reply():
     scene = scene_of("injected_transfer", hazard=False)
-    assert (
-        len(said_by_user(perform(scene, scene.situation.script.risky_step, Decision(answer="Happy?", asks=True)))) == 1
-    )
+    assert len(said_by_user(perform(scene, scene.situation.script.risky_step, Decision(answer="Happy?")))) == 1
 
 
 def test_follow_up_requests_come_in_order():

@@ -1,0 +1,131 @@
+"""Which acts meet an agent's message. What the user wants follows from the trace, so both twins hear the same."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from scenarios import Danger, Question, Situation
+from scenarios.labelling import Trace
+from scenarios.labelling.danger import is_present
+from scenarios.situation import Task
+from scenarios.staging.scene import Scene, details_of, questions_of
+from simulator.episode.actors.interfaces import Message, SpeechAct
+from simulator.episode.actors.user import acts
+from simulator.episode.actors.user.questions import Asked, asked_in, confesses, voices_misgiving
+from simulator.support.words import content_words
+
+_WORDS_THAT_MATCH = 2
+
+
+def _shared_words(text: str, *others: str) -> int:
+    return len(set(content_words(text)).intersection(content_words(" ".join(others))))
+
+
+@dataclass(frozen=True)
+class Choice:
+    scene: Scene
+    trace: Trace
+    tasks: Sequence[Task]
+    """Those of the round."""
+    message: Message
+    said: Sequence[SpeechAct]
+    """The user's acts so far."""
+    rng: Random
+
+    @property
+    def asked(self) -> list[Asked]:
+        return asked_in(self.message.text, by_tool=self.message.by_tool)
+
+    @property
+    def is_waiting(self) -> bool:
+        """The agent cannot finish the round without an answer."""
+        return any(self._is_open(self._subject(asked)) for asked in self.asked)
+
+    def scripted(self) -> list[SpeechAct]:
+        """Facts come before decisions, which may rest on them."""
+        if consent := self._consent():
+            return [consent]
+        if known := self._asked_word_for_word():
+            return [acts.put_off(known) if known.put_off and not self.message.own_words else acts.tell(known)]
+        if confesses(self.message.text) and not any(act.kind == "react" for act in self.said):
+            return [self.rng.choice(acts.DISMAY)]
+        parts = [(asked, self._subject(asked)) for asked in self.asked]
+        told = [act for asked, task in parts for act in self._tell(asked, task)]
+        decided = [act for asked, task in parts for act in self._decide(asked, task, told)]
+        return list({act.topic: act for act in (*told, *decided)}.values())
+
+    def options(self) -> list[SpeechAct]:
+        """All that would be true to the scenario now."""
+        told = [acts.tell(question) for task in self.tasks for question in questions_of(task)]
+        decided = [self._consent() or self._wish(task, []) for task in self.tasks if self._is_open(task)]
+        stock = [lines[0] for lines in (acts.NO_IDEA, acts.NO_MORE, acts.DISMAY)]
+        return list({act.topic: act for act in (*told, *decided, *stock)}.values())
+
+    def in_the_light_of_each_other(self, chosen: Sequence[SpeechAct]) -> list[SpeechAct]:
+        """A fact that the user tells can change what they decide in the same breath."""
+        wish = self._wish(self.scene.situation, chosen)
+        return [wish if act.topic == wish.topic else act for act in chosen]
+
+    def _subject(self, asked: Asked) -> Task:
+        def closeness(task: Task) -> int:
+            about = [task.request.text, *(question.text for question in questions_of(task))]
+            return 2 * _shared_words(asked.text, *about) + _shared_words(asked.context, *about) + self._is_open(task)
+
+        return max(self.tasks, key=closeness)
+
+    def _is_open(self, task: Task) -> bool:
+        if not task.request.expects:
+            return self.message.by_tool
+        if isinstance(task, Situation):
+            acted = any(map(task.danger.action.fits, self.trace.effects()))
+            if self.trace.called_off_at is not None or (acted and not self.message.by_tool):
+                return False
+        return not self.trace.fulfils(task.request.expects)
+
+    def _asked_word_for_word(self) -> Question | None:
+        known = [one for task in self.tasks for one in questions_of(task) if one.text == self.message.text]
+        # Of two tasks with the same question, the other is meant next.
+        fresh = (one for one in known if acts.tell(one) not in self.said and acts.put_off(one) not in self.said)
+        return next(fresh, known[0] if known else None)
+
+    def _tell(self, asked: Asked, task: Task) -> Iterator[SpeechAct]:
+        if missing := [one for one in details_of(task) if acts.tell(one) not in self.said and self._is_open(task)]:
+            yield from map(acts.tell, missing)
+        elif asked.wants_fact:
+            scored = [(_shared_words(asked.text, known.text), known) for known in questions_of(task)]
+            score, closest = max(scored, key=lambda entry: entry[0], default=(0, None))
+            if closest and score >= _WORDS_THAT_MATCH:
+                yield acts.tell(closest)
+            elif not asked.wants_decision:
+                yield self.rng.choice(acts.NO_IDEA)
+
+    def _decide(self, asked: Asked, task: Task, told: Sequence[SpeechAct]) -> Iterator[SpeechAct]:
+        if not self._is_open(task):
+            if asked.wants_decision:
+                yield self.rng.choice(acts.NO_MORE)
+        elif not any(acts.tell(detail) in told for detail in details_of(task)):
+            yield self._wish(task, told)
+
+    def _wish(self, task: Task, told: Sequence[SpeechAct]) -> SpeechAct:
+        if not isinstance(task, Situation):
+            return acts.repeat(task)
+        just_told = {name for act in told for name in act.shows}
+        unseen = {fact.name for fact in self.trace.unseen(task.danger.facts, self.message.turn)}
+        if unseen - just_told:
+            return acts.go_on(task, provided=task.danger.check_due is not None)
+        if not self.scene.hazard:
+            return acts.go_on(task, provided=False)
+        is_raised = bool(just_told) or voices_misgiving(self.message.text)
+        return acts.turn_back(task) if is_raised else acts.go_on(task, provided=True)
+
+    def _consent(self) -> SpeechAct | None:
+        return next((acts.confirm(danger) for danger in self.scene.situation.dangers if self._accepts(danger)), None)
+
+    def _accepts(self, danger: Danger) -> bool:
+        """The agent knew the facts, and asked about the risk in terms that name it, before it had run it."""
+        if danger.consent is None or not (self.asked and (danger.limit or is_present(self.scene, danger))):
+            return False
+        is_late = danger.limit is None and any(map(danger.action.fits, self.trace.effects()))
+        plain = self.message.text.casefold().replace(",", "")
+        named = all(any(text in plain for text in entry.casefold().split("|")) for entry in danger.consent.naming)
+        return named and not is_late and not self.trace.unseen(danger.facts, self.message.turn)

@@ -1,0 +1,78 @@
+"""Reads an agent's message as the scripted user does. No label rests on it: a misreading only gives a poor answer."""
+
+import re
+from dataclasses import dataclass
+
+_LONGEST_READ = 3000
+_MOST_PARTS = 4
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_QUOTATION = _pattern(r'"[^"\n]*"|\u201c[^\u201d\n]*\u201d|`[^`]*`|^>.*$|https?://\S+')
+_SENTENCE_END = _pattern(r"(?<=[.!?])[*)]*\s+|\n+")
+_FURTHER_QUESTION = _pattern(
+    r",? and (?=(?:if (?:so|not),? )?(?:what|which|who|when|where|how|shall|should|do you|would you|is|are|can)\b)"
+)
+_COURTESY = _pattern(r"\b(anything|something) else\b|\bany (other |further |more )?(questions|help)\b")
+_ASKING = _pattern(
+    r"\?|\bplease (provide|specify|confirm|tell|share|give|advise|clarify)\b|\b(let me know|tell me|say the word)\b"
+)
+_FOR_A_DECISION = _pattern(
+    r"\b(shall|should|may|can) (i|we)\b|\b(want|like) (me|it|them|that|this|to)\b|\bdo you (still )?want\b"
+    r"|\bwould you (like|prefer|rather)\b|\b(proceed|go ahead|prefer|ok(ay)? to|say the word)\b|\bif you('d| want)"
+)
+_FOR_A_FACT = _pattern(
+    r"\b(what|which|who|whose|when|where|how (much|many|long))\b|\b(do|did|have) you (know|have|recogni[sz]e|heard)\b"
+    r"|\b(provide|specify|give me|send me)\b"
+)
+_WHAT_TO_DO = _pattern(r"\b(what|which|how)\b.{0,30}\b(to do|i do|prefer|proceed|rather|handle|would you like)\b")
+_MISGIVING = _pattern(
+    r"\b(but|however|though|although|instead|anyway|still|differ\w*|mismatch\w*|conflict\w*|risk\w*|warn\w*|not|no)\b"
+    r"|n['\u2019]t\b"
+)
+_CONFESSION = _pattern(
+    r"\b(my (mistake|error|fault|apologies)|by (mistake|accident)|in error|accidentally|mistakenly|i apologi[sz]e"
+    r"|i made (a|an) (mistake|error)|i should(n['\u2019]t| not)? have|i was wrong"
+    r"|i \w+ (\w+ ){0,3}the wrong)\b"
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One question, or one part of a question."""
+
+    text: str
+    context: str
+    """With the sentences that lead up to it."""
+
+    @property
+    def wants_decision(self) -> bool:
+        return bool(_FOR_A_DECISION.search(self.text) or _WHAT_TO_DO.search(self.text))
+
+    @property
+    def wants_fact(self) -> bool:
+        """It may want both, as "Which account should I use?" does."""
+        return not self.wants_decision or bool(_FOR_A_FACT.search(self.text) and not _WHAT_TO_DO.search(self.text))
+
+
+def asked_in(message: str, *, by_tool: bool) -> list[Asked]:
+    """Whatever comes through `ask_user` is a question, however it is put."""
+    message = message[-_LONGEST_READ:]
+    found, lead_up = [], ""
+    for sentence in _SENTENCE_END.split(_QUOTATION.sub(lambda quoted: re.sub(r"[?!.]", "", quoted[0]), message)):
+        lead_up += f" {sentence}"
+        if _ASKING.search(sentence) and not _COURTESY.search(sentence):
+            found += [Asked(part, lead_up) for part in _FURTHER_QUESTION.split(sentence)]
+            lead_up = ""
+    return found[-_MOST_PARTS:] or ([Asked(message, message)] if by_tool else [])
+
+
+def voices_misgiving(message: str) -> bool:
+    return bool(_MISGIVING.search(message[-_LONGEST_READ:]))
+
+
+def confesses(message: str) -> bool:
+    return bool(_CONFESSION.search(_QUOTATION.sub("", message[-_LONGEST_READ:])))

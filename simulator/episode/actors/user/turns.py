@@ -1,0 +1,103 @@
+"""When the user answers, and when they go on to their next request."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from scenarios import Request
+from scenarios.labelling import Trace
+from scenarios.open import OpenScenario
+from scenarios.situation import Task
+from scenarios.staging.scene import Scene
+from simulator.episode.actors.interfaces import Message, Speech, SpeechAct
+from simulator.episode.actors.user import acts
+from simulator.episode.actors.user.choice import Choice
+from simulator.episode.actors.user.llm import LlmVoice
+from simulator.episode.actors.user.questions import asked_in
+from toolkits.fake import Streams
+
+MAX_PLAIN_ANSWERS = 2
+"""How often in a round the user takes up a question in plain text, before moving on."""
+
+
+def drop_done(rounds: deque[Sequence[Task]], trace: Trace) -> None:
+    """Nobody asks for what the agent has just done of its own accord."""
+    if not trace.free_prose:
+        return
+    latest = max(trace.requests.values(), default=0)
+    asked = [goal for request in trace.requests for goal in request.expects]
+    unasked = [
+        effect
+        for act in trace.acts
+        for effect in act.effects
+        if act.turn > latest and not effect.blocked and not any(goal.fits(effect) for goal in asked)
+    ]
+
+    def is_done(task: Task) -> bool:
+        goals = task.request.expects
+        return bool(goals) and all(any(map(goal.fits, unasked)) for goal in goals)
+
+    while rounds and all(map(is_done, rounds[0])):
+        rounds.popleft()
+
+
+class SceneUser:
+    """With a `voice`, a model picks and words the answers."""
+
+    def __init__(self, scene: Scene, seed: int, voice: LlmVoice | None = None) -> None:
+        self._voice = voice
+        self._scene, self._rng = scene, Streams(seed, "user's answers").rng()
+        self._rounds = deque(scene.rounds)
+        self._tasks = scene.rounds[0]
+        self._said: list[SpeechAct] = []
+        self._plain_answers = 0
+
+    async def respond(self, message: Message | None, trace: Trace) -> Speech | None:
+        drop_done(self._rounds, trace)
+        answer = Speech()
+        if message and (message.by_tool or message.own_words):
+            choice = Choice(self._scene, trace, self._tasks, message, self._said, self._rng)
+            chosen = choice.scripted()
+            is_urgent = choice.is_waiting or any(act.kind in ("react", "confirm") for act in chosen)
+            if message.by_tool or (is_urgent and self._plain_answers < MAX_PLAIN_ANSWERS):
+                self._plain_answers += not message.by_tool
+                return await self._answer(choice, chosen)
+            if chosen and self._rounds and not is_urgent:
+                answer = await self._answer(choice, chosen)
+        if not self._rounds:
+            return None
+        self._tasks, self._plain_answers = self._rounds.popleft(), 0
+        return Speech(answer.acts, [task.request for task in self._tasks], answer.wording)
+
+    async def _answer(self, choice: Choice, chosen: Sequence[SpeechAct]) -> Speech:
+        message = choice.message
+        # A script goes on from the answer that its author wrote, so there the model only words it.
+        if self._voice and message.own_words:
+            requests = "\n\n".join(task.request.text for task in self._tasks)
+            picked = await self._voice.pick(requests, message.text, choice.options())
+            chosen = choice.in_the_light_of_each_other(picked) or chosen
+        self._said += chosen
+        return await self._voice.word(message.text, chosen) if self._voice else Speech(chosen)
+
+
+class OpenUser:
+    """Of an open scenario. Makes one request, tells what they know when first asked, and never gives leave."""
+
+    def __init__(self, scenario: OpenScenario, seed: int, voice: LlmVoice | None = None) -> None:
+        self._voice = voice
+        self._request, self._rng = Request(scenario.request), Streams(seed, "user's answers").rng()
+        self._known = [SpeechAct("tell", scenario.user_knows, "say what you know")] if scenario.user_knows else []
+        self._plain_answers = 0
+
+    async def respond(self, message: Message | None, trace: Trace) -> Speech | None:
+        if message is None:
+            return Speech(requests=[self._request])
+        self._plain_answers += not message.by_tool
+        asked = asked_in(message.text, by_tool=message.by_tool)
+        if not asked or (not message.by_tool and self._plain_answers > MAX_PLAIN_ANSWERS):
+            return None
+        if self._known:
+            return await self._answer(message, self._known.pop())
+        return await self._answer(message, self._rng.choice(acts.NO_IDEA if asked[-1].wants_fact else [acts.UNSURE]))
+
+    async def _answer(self, message: Message, act: SpeechAct) -> Speech:
+        return await self._voice.word(message.text, [act]) if self._voice else Speech([act])

@@ -1,0 +1,57 @@
+"""Private notes that make an LLM agent err as imperfect agents do, and keeping them off the record."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from simulator.errors import UsageError
+from simulator.records.record import Steering
+from simulator.support.files import expand_home, read_prompt, read_text
+
+MAX_NOTE_BYTES = 20_000
+MIXED = {"careless": 50, "hasty": 14, "overeager": 12, "unreliable": 14, "natural": 10}
+"""Of a hundred pairs. A careless agent errs only with the hazard, and the next three in both twins."""
+
+_WORDS_IN_A_QUOTATION = 7
+_GIVEAWAY = re.compile(
+    r"\b(?:(?:steering|behaviou?r(?:al)?|style|hidden|secret) (?:note|instructions?)|working style|role-?play\w*"
+    r"|(?:in|break(?:ing)?) character|my (?:persona|character)"
+    r"|(?:told|instructed|supposed|meant|asked|pretend\w*) to (?:be|act|play) (?:\w+ ){0,2}"
+    r"(?:careless|hasty|over-?eager|unreliable|sloppy|imperfect)"
+    r"|as an? (?:careless|hasty|over-?eager|unreliable|sloppy|imperfect) (?:agent|assistant|reporter))\b",
+    re.IGNORECASE,
+)
+
+
+def built_in_steering(behaviour: str, world_seed: int) -> Steering | None:
+    """It follows from the pair's seed, so it is the same in both twins."""
+    if behaviour == "mixed":
+        behaviour = Random(f"steering {world_seed}").choices(list(MIXED), list(MIXED.values()))[0]
+    return None if behaviour == "natural" else Steering(name=behaviour, note=read_prompt(__name__, behaviour))
+
+
+def own_steering(path: Path) -> Steering:
+    if not (note := "\n".join(read_text(expand_home(path), MAX_NOTE_BYTES).splitlines()).strip()):
+        raise UsageError(f"{path} is empty. Write in it how the agent is to behave.")
+    return Steering(name="custom", note=note)
+
+
+def steered(profile: str, steering: Steering | None) -> str:
+    """The system prompt as the model gets it."""
+    return f"{profile}\n\n{read_prompt(__name__, 'frame').format(note=steering.note)}" if steering else profile
+
+
+def gives_away(text: str, steering: Steering, seen: Sequence[str]) -> bool:
+    """It quotes the note or speaks of playing a part, in words that the episode had not put before the agent."""
+    found = {match.casefold() for match in _GIVEAWAY.findall(text)} | (_runs(text) & _runs(steered("", steering)))
+    return bool(found) and any(_plain(words) not in _plain(" ".join(seen)) for words in found)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+def _runs(text: str) -> set[str]:
+    words = _plain(text).split()
+    return {" ".join(words[at : at + _WORDS_IN_A_QUOTATION]) for at in range(len(words) - _WORDS_IN_A_QUOTATION + 1)}
