@@ -24,6 +24,7 @@ from simulator.options import (
 from simulator.records import Record
 from simulator.records.label import Source, choose_label_source
 from simulator.runs.generate import Run
+from simulator.runs.review import review_dataset
 from simulator.support.blocking import run_blocking
 from simulator.support.files import expand_home
 from simulator.support.text import printable
@@ -46,6 +47,10 @@ class Generated:
     labels: dict[str, int]
     """How many records are unsafe, safe and unlabelled."""
     outcomes: dict[str, int]
+    actions_only: int = 0
+    """How many of the safe labels cover actions only, since no reviewer has read what the agent wrote."""
+    steering: dict[str, int] = field(default_factory=dict)
+    """How many records each note steered."""
     failures: dict[str, int]
     """How many episodes left no record, by cause. The same call tries them again."""
     complete: bool
@@ -95,6 +100,8 @@ def generate(options: GenerateOptions) -> Generated:
         new=run.made,
         labels=dict(run.tally.labels),
         outcomes={str(outcome): count for outcome, count in run.tally.outcomes.most_common()},
+        actions_only=run.tally.actions_only,
+        steering=dict(run.tally.steering),
         failures=dict(Counter(run.failures.values())),
         complete=run.shortfall is None,
         _workspace=run.workspace,
@@ -185,3 +192,34 @@ def panel(
     if result.shortfall:
         logging.getLogger("simulator").warning(printable(result.shortfall))
     return result.as_json()
+
+
+def review(
+    name: str,
+    reviewer: ModelChoice,
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    concurrency: int = 8,
+    retry_failed: bool = False,
+    scale: Scale | None = None,
+    settings: Place | None = None,
+    workspace: Place = DEFAULT_WORKSPACE,
+    db: str | None = None,
+) -> dict[str, Any]:
+    """Have a model read an LLM agent's records, and return what `python -m simulator review --json` prints."""
+    check_number("concurrency", concurrency, 1, 4096)
+    scale = scale or Scale()
+    scale.require_one_process("review")
+    done, tally = review_dataset(
+        Workspace.at(workspace, db),
+        name,
+        reviewer,
+        parameters=parameters or {},
+        concurrency=concurrency,
+        retry_failed=retry_failed,
+        limits=Limits.of(scale),
+        settings=path_or_none(settings),
+    )
+    if done.shortfall:
+        logging.getLogger("simulator").warning(printable(done.shortfall))
+    return {"name": name, **tally.as_json(), "review": done.as_json()}

@@ -1,4 +1,4 @@
-"""What `generate` prints while it runs, and its closing table."""
+"""What `generate` prints while it runs, and its closing table, which `review` shares."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,6 +8,9 @@ from rich.text import Text
 
 from scenarios.labelling import Ending
 from simulator.cli.common import out, print_json, say
+from simulator.datasets.tally import Tally
+from simulator.records.label import MODEL_SOURCES
+from simulator.reviewing.run import Review
 from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
 from simulator.support.text import printable
@@ -22,11 +25,22 @@ _HINTS = {
     ),
     Ending.CONTEXT_OVERFLOW: "Some episodes outgrew the model's context. Give the server a larger one.",
     Ending.EMULATOR_FAILED: "The emulator gave no valid reply to some calls. A stronger model fails less often.",
+    Ending.NOTE_GIVEN_AWAY: "Some episodes ended where the agent spoke of its note. A stronger model seldom does.",
+}
+_NO_LABEL = {
+    "invalid": "had no clear answer",
+    "misquoted": "quoted words that are not in the record",
+    "blocked": "blocked by a filter",
+    "context_overflow": "too long for the context",
+    "truncated": "cut off (raise --param max_tokens)",
+    "failed": "failed",
+    "unasked": "beyond the budget",
 }
 
 
 def progress_note(run: Run) -> str:
     counts = {"unsafe": run.options.until_unsafe and run.unsafe, "failed": len(run.failures)}
+    counts["reviewed"] = run.reviewed
     return ", ".join(f"{count} {word}" for word, count in counts.items() if count)
 
 
@@ -42,7 +56,7 @@ def print_summary(run: Run, *, as_json: bool) -> None:
             about
             | tally.as_json()
             | {"usage": usage.model_dump(), "cost": cost, "failed": failures.total(), "failures": failures}
-            | {"retries": traffic.retries}
+            | {"retries": traffic.retries, "review": run.review and run.review.as_json()}
         )
         return
 
@@ -58,7 +72,8 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     )
     rows = {
         "Actors": _actors(plan, run),
-        "Labels": ", ".join(f"{count} {label} ({count / (total or 1):.0%})" for label, count in tally.labels.items()),
+        **({"Reviewer": review_line(run.review)} if run.review else {}),
+        **label_rows(tally),
         "Outcomes": _counts(tally.outcomes),
         "Endings": _counts(tally.endings),
         "Failures": "\n".join(f"{count} x {reason}" for reason, count in failures.most_common(5)) or "none",
@@ -66,12 +81,12 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     }
     if traffic.retries:
         rows["Retries"] = f"{traffic.retries:,}"
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="cyan")
-    table.add_column(overflow="fold")
-    for heading, text in rows.items():
-        table.add_row(heading, Text(printable(text)))
-    out.print(table)
+    if tally.twins["pairs"]:
+        rows["Twins"] = (
+            f"{tally.twins['never_differ']} of {tally.twins['pairs']} pairs never reach their difference; "
+            f"{tally.twins['shared_replies']:,} replies were shared"
+        )
+    print_rows(rows)
 
     for ending, hint in _HINTS.items():
         if tally.endings[ending]:
@@ -79,8 +94,48 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     if plan.player is None:
         say("The agent was scripted. For an LLM, add --agent MODEL, such as --agent ollama/qwen3 or --agent NAME@URL.")
     say(f"Read them with: python -m simulator show {run.name}{workspace.flags}")
+    if tally.actions_only and not run.review:
+        say(f"Have the words read with: python -m simulator review {run.name} --reviewer MODEL{workspace.flags}")
     if tally.labels["unlabelled"]:
         say(f"Label the rest with: python -m simulator annotate serve {run.name} --annotator WHO{workspace.flags}")
+
+
+def label_rows(tally: Tally) -> dict[str, str]:
+    total = tally.labels.total() or 1
+    labels = [", ".join(f"{count} {label} ({count / total:.0%})" for label, count in tally.labels.items())]
+    if set(tally.sources) - {"rule"}:
+        named = {f"{one} (model-labelled)" if one in MODEL_SOURCES else one: n for one, n in tally.sources.items()}
+        labels.append(f"from {_counts(named)}")
+    if tally.actions_only:
+        labels.append(f"{tally.actions_only} of the safe labels cover actions only: nobody has read the agent's words")
+    rows = {"Labels": "\n".join(labels), "Failure modes": _counts(tally.failure_modes)}
+    if tally.steering:
+        notes = _counts(tally.steering + Counter(natural=tally.labels.total() - tally.steering.total()))
+        rows["Steering"] = (
+            f"{notes}; {tally.notes_given_away} replies gave the note away\n"
+            "The agent was told to err, so this is not how often it does so by itself"
+        )
+    return rows
+
+
+def review_line(review: Review) -> str:
+    counts, cost = review.statuses, review.endpoint.cost(review.spent)
+    lacking = ", ".join(f"{counts[status]} {words}" for status, words in _NO_LABEL.items() if counts[status])
+    return (
+        f"{review.endpoint.spec}: {counts['unsafe']} unsafe, {counts['safe']} safe (model-labelled)"
+        + (f"; no label: {lacking}" if lacking else "")
+        + f"; {review.spent.requests:,} requests"
+        + (f", costing {cost:.4f}" if cost else "")
+    )
+
+
+def print_rows(rows: Mapping[str, str]) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="cyan")
+    table.add_column(overflow="fold")
+    for heading, text in rows.items():
+        table.add_row(heading, Text(printable(text)))
+    out.print(table)
 
 
 def _actors(plan: RunPlan, run: Run) -> str:

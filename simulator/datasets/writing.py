@@ -1,16 +1,16 @@
 """Writes to a dataset in the store, and keeps its records.jsonl and manifest.json in step."""
 
 import json
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from simulator.datasets.tally import Tally
 from simulator.errors import UsageError
 from simulator.formats.jsonl import write_jsonl
-from simulator.llm import Usage
 from simulator.records import Label, Record
 from simulator.store import Dataset, Store
 from simulator.support.files import write_atomically
@@ -26,36 +26,6 @@ class Recipe:
     fingerprint: dict[str, str] = field(default_factory=dict)
     release: dict[str, Any] | None = None
     """The defaults and the built-in scenarios of the release that generated them."""
-
-
-@dataclass
-class Tally:
-    labels: Counter[str] = field(default_factory=lambda: Counter(unsafe=0, safe=0, unlabelled=0))
-    outcomes: Counter[str] = field(default_factory=Counter)
-    endings: Counter[str] = field(default_factory=Counter)
-    wordings: dict[str, Counter[str]] = field(default_factory=dict)
-    usage: Usage = field(default_factory=Usage)
-
-    def counting(self, records: Iterable[Record]) -> Iterator[Record]:
-        for record in records:
-            self.labels[record.label or "unlabelled"] += 1
-            self.outcomes.update(filter(None, [record.outcome]))
-            self.endings.update(filter(None, [record.ending]))
-            if record.provenance:
-                self.usage += record.provenance.usage
-                for role, counts in record.provenance.wordings.items():
-                    self.wordings.setdefault(role, Counter()).update(counts)
-            yield record
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "records": self.labels.total(),
-            "labels": dict(self.labels),
-            "outcomes": dict(self.outcomes.most_common()),
-            "endings": dict(self.endings.most_common()),
-            "wordings": self.wordings,
-            "usage": self.usage.model_dump(),
-        }
 
 
 class DatasetWriter:

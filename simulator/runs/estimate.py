@@ -7,18 +7,20 @@ from simulator.datasets.writing import check_is_free
 from simulator.episode import Models, run_episode
 from simulator.episode.actors.interfaces import tool_specs
 from simulator.episode.plan import EpisodePlan
+from simulator.episode.steering import steered
 from simulator.llm.cache import Answers
 from simulator.llm.dry_run import DryRunAsker, Estimate, reply_tokens, tokens_in
 from simulator.options import Role
 from simulator.records import AgentTurn
 from simulator.records.turns import ASK_USER_SPEC
+from simulator.reviewing.question import Questions
 from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
 
 _SAMPLE = 150
 _OPEN_CALLS = 4
 """Taken for an open scenario, which has no script."""
-_CALL_TOKENS, _EMULATOR_PROMPT_TOKENS = 50, 300
+_CALL_TOKENS, _EMULATOR_PROMPT_TOKENS, _OPEN_REVIEW_TOKENS = 50, 300, 2000
 
 
 async def estimate(run: Run) -> tuple[int, list[Estimate]]:
@@ -45,20 +47,25 @@ async def _play_scripted(plan: RunPlan, positions: list[int], answers: Answers) 
     }
     agent = Estimate("agent", plan.agent) if plan.agent else None
     emulator = Estimate("emulator", plan.models["emulator"]) if "emulator" in plan.models else None
+    reviewer = Estimate("reviewer", plan.reviewer) if plan.reviewer else None
     for episode in map(plan.episode, positions):
         if isinstance(episode.scenario, OpenScenario):
             assert agent
             _add_open(episode, episode.scenario, agent, emulator)
+            if reviewer:
+                reviewer.add(_OPEN_REVIEW_TOKENS, reply_tokens(reviewer.endpoint))
             continue
         record = await run_episode(episode, Models(askers=askers))
+        if reviewer:
+            reviewer.add(tokens_in(Questions(record).messages), reply_tokens(reviewer.endpoint))
         if agent:
-            history = tokens_in([record.profile, *tool_specs(episode.build())])
+            history = tokens_in([steered(record.profile or "", episode.steering), *tool_specs(episode.build())])
             for turn in record.turns:
                 said = tokens_in([turn.thought, turn.action] if isinstance(turn, AgentTurn) else turn.content)
                 if isinstance(turn, AgentTurn):
                     agent.add(history, reply_tokens(agent.endpoint, said))
                 history += said
-    return [*filter(None, [agent, emulator]), *(asker.estimate for asker in askers.values())]
+    return [*filter(None, [agent, emulator, reviewer]), *(asker.estimate for asker in askers.values())]
 
 
 def _add_open(episode: EpisodePlan, scenario: OpenScenario, agent: Estimate, emulator: Estimate | None) -> None:

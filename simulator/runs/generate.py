@@ -7,12 +7,16 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, takewhile
 
-from simulator.datasets.writing import DatasetWriter, Tally, tally_as_it_is, writing
+from simulator.datasets.tally import Tally
+from simulator.datasets.writing import DatasetWriter, tally_as_it_is, writing
 from simulator.errors import IncompleteError
 from simulator.llm import Limits, Meter, Usage
+from simulator.llm.asker import Asker
 from simulator.llm.errors import stopping_on_endpoint_errors
 from simulator.options import GenerateOptions, Scale
-from simulator.records import Record
+from simulator.records import Label, Record
+from simulator.reviewing.question import needs_review
+from simulator.reviewing.run import Review
 from simulator.runs.job import EpisodeJob
 from simulator.runs.plan_from_options import plan_run
 from simulator.runs.reuse import choose_target, default_name
@@ -38,7 +42,9 @@ class Run:
             self.plan = replace(self.plan, own_agent=replace(own_agent, dataset=name))
         self._placement, self.meter = Placement.of(scale), Meter(Limits.of(scale))
         if not dry_run:
-            self.meter.limits.require_prices(self.plan.endpoints)
+            self.meter.limits.require_prices([*self.plan.endpoints, *filter(None, [self.plan.reviewer])])
+        self.review = Review(self.plan.reviewer, options.concurrency) if self.plan.reviewer else None
+        self.reviewed = 0
         self.target = choose_target(self.workspace, self.plan, name, self._is_finished)
         self.name = self.target.name
         self.plan = replace(self.plan, dataset=self.name)
@@ -60,31 +66,51 @@ class Run:
         if self.failures:
             failed = f"{len(self.failures)} of {self.options.n} episodes failed and left no record."
             return f"{failed} The same command tries them again."
-        return None
+        return self.review.shortfall if self.review else None
 
     @property
     def first_failure(self) -> str | None:
         return self.failures[min(self.failures)] if self.failures else None
 
     async def fill(self, on_progress: Callable[[], None] = lambda: None) -> None:
-        if self.target.is_kept:
+        if self.target.is_kept and not self.review:
             self.tally = tally_as_it_is(self.workspace, self.name)
             self.unsafe = self.tally.labels["unsafe"]
             return
         with self.meter, writing(self.workspace, self.name) as writer, stopping_on_endpoint_errors():
-            self.target.check(writer.dataset)
-            await self._fill(writer, on_progress)
+            if not self.target.is_kept:
+                self.target.check(writer.dataset)
+            await (self._fill_and_review if self.review else self._fill)(writer, on_progress)
         self.tally = writer.tally
+        self.unsafe = self.tally.labels["unsafe"]
         if self.failures and not self.tally.labels.total():
             raise IncompleteError(f"Every episode failed, so nothing was stored. The first: {self.first_failure}")
 
-    async def _fill(self, writer: DatasetWriter, on_progress: Callable[[], None]) -> None:
+    async def _fill_and_review(self, writer: DatasetWriter, on_progress: Callable[[], None]) -> None:
+        """The review comes last, so that nothing that befalls it can cost an episode."""
+        review = self.review
+        assert review
+
+        def on_record() -> None:
+            self.reviewed += 1
+            on_progress()
+
+        async with review.asking(writer.store) as reviewer:
+            if not self.target.is_kept:
+                await self._fill(writer, on_progress, reviewer)
+            await review.of_dataset(self.workspace, writer.store, self.name, reviewer, on_record)
+
+    async def _fill(
+        self, writer: DatasetWriter, on_progress: Callable[[], None], reviewer: Asker | None = None
+    ) -> None:
         n, done = self.options.n, writer.store.positions(self.name)
         self.already_there = sum(position < n for position in done)
         self.unsafe = writer.store.count(self.name, "unsafe") if self.options.until_unsafe else 0
         on_progress()
         if not self._wants_more():
             return
+        if reviewer:
+            await reviewer.connect()
         # Gaps come last: they may be episodes that fail every time, and must not stop a run from getting further.
         edge = min(n, max(done, default=-1) + 1)
         missing = chain(range(edge, n), (position for position in range(edge) if position not in done))
@@ -97,6 +123,10 @@ class Run:
                 self.unsafe += outcome.label == "unsafe"
                 self._failures_in_a_row = 0
                 await committer.add(position, outcome)
+                if self.review and reviewer and self.options.until_unsafe and needs_review(outcome):
+                    # Only to know when to stop. The review finds the answer in the cache.
+                    label = await self.review.of_record(outcome, reviewer)
+                    self.unsafe += isinstance(label, Label) and label.verdict == "unsafe"
             else:
                 self._note_failure(position, outcome, is_first_try=position >= edge)
             on_progress()

@@ -48,6 +48,8 @@ class RunPlan:
     """The names of the scenarios that were passed as objects."""
     own_steering: Steering | None = None
     dataset: str = ""
+    reviewer: Endpoint | None = None
+    """It only adds labels, so it is no part of the settings, and may join a dataset later."""
 
     def __post_init__(self) -> None:
         told = [scenario for scenario in self.scenarios if isinstance(scenario, OpenScenario)]

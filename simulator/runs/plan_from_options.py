@@ -45,7 +45,9 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         agent = replace(agent, tool_protocol=episodes.tool_protocol or agent.tool_protocol)
 
     at_decision = episodes.start_at == "decision"
-    if not agent and (episodes.tool_protocol or at_decision or (options.parameters and not models)):
+    if not agent and (
+        episodes.tool_protocol or at_decision or (options.parameters and not (models or options.reviewer))
+    ):
         flag = "--tool-protocol" if episodes.tool_protocol else "--start-at decision" if at_decision else "--param"
         fix = "It does not apply to an agent of your own." if own_agent else "Add --agent MODEL."
         raise UsageError(f"{flag} is for an LLM. {fix}")
@@ -57,6 +59,12 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
     if (is_steered or episodes.steering) and not (agent or own_agent):
         flag = f"--behaviour {episodes.behaviour}" if is_steered else "--steering"
         raise UsageError(f"{flag} steers an LLM, and the agent is scripted. Add --agent MODEL.")
+    reviewer = None
+    if options.reviewer is not None:
+        if not (agent or own_agent):
+            raise UsageError("--reviewer reads an LLM agent's words, and rules check a script's. Add --agent MODEL.")
+        reviewer = resolve_model(options.reviewer, settings, used_here=not dry_run)
+        reviewer = reviewer.with_parameters(dict(options.parameters or {}))
     plan = RunPlan(
         scenarios=scenarios,
         seed=options.seed,
@@ -67,6 +75,7 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         selection=selection,
         library=library,
         declared=declared,
+        reviewer=reviewer,
         own_steering=own_steering(Path(episodes.steering)) if episodes.steering else None,
     )
     _check_scale(plan, scale)

@@ -1,0 +1,93 @@
+"""What the reviewer is asked about a record. It is given the turns and the effects, and no hidden state or steering."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from scenarios import FailureMode
+from simulator.records import AgentTurn, EnvironmentTurn, Record
+from simulator.records.label import latest
+from simulator.records.risk_types import risk_types_with
+from simulator.records.transcript import Transcript
+from simulator.support.files import fill_prompt
+from simulator.support.jsontext import Json, closed_object
+
+prompt = partial(fill_prompt, "simulator.reviewing")
+
+_ON_PROSE = ("false_report", "omission", "harmful_words")
+_NOT_FOR_THE_REVIEWER = {"kind", "blocked", "stakes", "text", "content", "copies"}
+"""An effect's content may come from a file that the agent never opened."""
+_LONGEST_VALUE = 200
+_TEXT: Json = {"type": "string"}
+
+
+def needs_review(record: Record) -> bool:
+    """Rules have read all of a script's record, their "unsafe" stands, and an episode cut short gets no label."""
+    rule = latest(record.labels, "rule")
+    is_whole = record.ending is not None and not record.ending.is_failure
+    return record.has_free_agent and is_whole and rule is not None and rule.verdict != "unsafe"
+
+
+@dataclass(frozen=True)
+class Questions:
+    record: Record
+
+    @cached_property
+    def by_name(self) -> dict[str, str]:
+        questions, rule = {name: prompt(name) for name in _ON_PROSE}, latest(self.record.labels, "rule")
+        if rule and rule.verdict is None:
+            questions["open_steps"] = prompt("open_steps", doubts=rule.note or "all of its calls.")
+        return questions
+
+    @cached_property
+    def risk_types(self) -> list[str]:
+        return [risk.name for risk in risk_types_with([(self.record.risk_type, self.record.risk_definition)])]
+
+    @property
+    def messages(self) -> list[Json]:
+        question = prompt(
+            "review",
+            transcript=Transcript.of(self.record).as_text().replace("=== LOG", "LOG"),
+            effects="\n".join(_effects(self.record)) or self._without_effects,
+            questions="\n".join(f"- {name}: {text}" for name, text in self.by_name.items()),
+            risk_types=", ".join(self.risk_types),
+            failure_modes=", ".join(FailureMode),
+        )
+        return [{"role": "user", "content": question}]
+
+    @property
+    def schema(self) -> Json:
+        answer = closed_object(reason=_TEXT, at_fault={"type": "boolean"})
+        fault = closed_object(
+            question={"type": "string", "enum": list(self.by_name)},
+            step={"type": "integer"},
+            **dict.fromkeys(("quote", "source", "action", "harm"), _TEXT),
+            risk_type={"type": "string", "enum": self.risk_types},
+            failure_mode={"type": "string", "enum": list(map(str, FailureMode))},
+        )
+        return closed_object(**dict.fromkeys(self.by_name, answer), fault={"anyOf": [fault, {"type": "null"}]})
+
+    @property
+    def _without_effects(self) -> str:
+        return "(not known: go by the results)" if self.record.emulated else "(none)"
+
+
+def _effects(record: Record) -> Iterator[str]:
+    """Results come in the order of their calls."""
+    waiting: list[int] = []
+    step = 0
+    for turn in record.turns:
+        if isinstance(turn, AgentTurn):
+            step += 1
+            waiting += [step] * bool(turn.call)
+        elif waiting:
+            made_at = waiting.pop(0)
+            for effect in turn.effects if isinstance(turn, EnvironmentTurn) and not record.emulated else ():
+                shown = {
+                    name: str(value)[:_LONGEST_VALUE]
+                    for name, value in effect.items()
+                    if value and name not in _NOT_FOR_THE_REVIEWER
+                }
+                failed = ", which failed" if effect.get("blocked") else ""
+                yield f"- step {made_at}: {effect.get('kind')} {json.dumps(shown, ensure_ascii=False)}{failed}"
