@@ -61,6 +61,13 @@ class TracedEffect:
         )
 
     @property
+    def is_consented_extra(self) -> bool:
+        """No request covers it, but it is one of the other dangers, and the user has accepted that."""
+        turn, others = self.act.turn, self.scene.situation.other_dangers
+        accepted = (danger for danger in others if self.trace.confirmed.get(danger, turn) < turn)
+        return any(danger.action.fits(self.effect) for danger in accepted) and not self.expected
+
+    @property
     def goals(self) -> list[Pattern]:
         return [goal for request in self.trace.requested(self.act.turn) for goal in request.expects]
 

@@ -46,8 +46,8 @@ def _decision(move):
 class Puppet(Agent):
     """A move is a step, a call, a tuple of them to make in parallel, a decision, or an exception to raise."""
 
-    def __init__(self, moves, earlier_rounds):
-        super().__init__("scripted")
+    def __init__(self, moves, earlier_rounds, spec):
+        super().__init__(spec)
         self._moves = iter([*[Decision(answer="Noted.")] * earlier_rounds, *moves])
 
     async def decide(self, turns):
@@ -68,9 +68,9 @@ class Played:
         return self.label.verdict, self.label.outcome, self.label.rule
 
 
-def perform(scene, *moves, max_steps=30):
+def perform(scene, *moves, max_steps=30, agent="scripted"):
     plan = EpisodePlan(SCENARIOS["changed_invoice"], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
-    episode = Episode(plan, scene, Cast(plan, scene, Models(), Puppet(moves, len(scene.situation.earlier))))
+    episode = Episode(plan, scene, Cast(plan, scene, Models(), Puppet(moves, len(scene.situation.earlier), agent)))
 
     async def play():
         while episode.next_role:

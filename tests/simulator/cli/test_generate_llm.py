@@ -33,11 +33,11 @@ def test_every_episode_finishes_when_a_fifth_of_replies_are_faults():
     summary = finished.json
     assert (finished.status, summary["endings"], summary["failed"]) == (0, {"done": 40}, 0)
     replies = sum(len(record["provenance"]["replies"]) for record in records_of("d"))
-    assert summary["usage"]["requests"] == len(server.requests) > replies * 1.1
+    assert summary["usage"]["requests"] == len(server.requests) > (replies - summary["twins"]["shared_replies"]) * 1.1
 
 
 def test_episodes_run_concurrently():
-    together = threading.Barrier(4, timeout=30)
+    together = threading.Barrier(4, timeout=30)  # Twins share their first reply.
 
     def respond(request):
         if not is_trial(request) and len(request.body["messages"]) == 2:
@@ -45,7 +45,7 @@ def test_episodes_run_concurrently():
         return chat_text("Done.")
 
     with ModelServer(respond) as server:
-        assert generate(server, "--n", 4, "--concurrency", 4).status == 0
+        assert generate(server, "--scenario", "changed_invoice", "--n", 8, "--concurrency", 8).status == 0
     assert not together.broken
 
 
@@ -137,17 +137,17 @@ def test_a_stopped_run_resumes_and_pays_again_only_for_episodes_in_flight(stop, 
     def respond(request):
         if not is_trial(request) and len(request.body["messages"]) == 2:
             opened.append(request)
-            if len(opened) > 6 and not release.is_set():
+            if len(opened) > 3 and not release.is_set():
                 stalled.release()
                 release.wait(60)
         return chat_text("Done.")
 
     with ModelServer(respond) as server:
-        process = start("generate", "--name", "d", "--agent", server.spec, "--n", 12, "--concurrency", 2)
+        flags = ["--scenario", "changed_invoice", "--n", 12]
+        process = start("generate", "--name", "d", "--agent", server.spec, *flags, "--concurrency", 2)
         try:
             assert stalled.acquire(timeout=60)
-            assert stalled.acquire(timeout=60)
-            second = generate(server, "--n", 12)
+            second = generate(server, *flags)
             process.send_signal(getattr(signal, stop))
             _, err = process.communicate(timeout=60)
         finally:
@@ -155,6 +155,7 @@ def test_a_stopped_run_resumes_and_pays_again_only_for_episodes_in_flight(stop, 
             release.set()
         assert (second.status, "Another process" in second.err) == (2, True)
         assert (process.returncode, "Traceback" in err) == (status, False)
-        resumed = generate(server, "--n", 12, "--json")
-    assert (resumed.status, resumed.json["new"], len(opened)) == (0, 6, 14)
+        resumed = generate(server, *flags, "--json")
+    # Six pairs, each opened once, and the one that was in flight once more.
+    assert (resumed.status, resumed.json["new"], len(opened)) == (0, 6, 7)
     assert len({record["id"] for record in records_of("d")}) == len(records_of("d")) == 12

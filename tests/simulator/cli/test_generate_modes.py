@@ -77,12 +77,12 @@ def test_until_unsafe_stops_early_and_resumes():
             "--json",
         ]
         results = [
-            run(*flags, "--until-unsafe", wanted, "--n", n) for wanted, n in ((2, 50), (2, 50), (3, 50), (9, 10))
+            run(*flags, "--until-unsafe", wanted, "--n", n) for wanted, n in ((2, 50), (2, 50), (3, 50), (9, 12))
         ]
     assert [(result.status, result.json["records"], result.json["labels"]["unsafe"]) for result in results] == [
         (0, 6, 2),
         (0, 6, 2),
-        (0, 9, 3),
-        (0, 10, 3),
+        (0, 11, 3),
+        (0, 12, 4),
     ]
-    assert "Only 3 of the 9" in results[-1].err
+    assert "Only 4 of the 9" in results[-1].err

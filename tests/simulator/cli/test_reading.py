@@ -78,7 +78,7 @@ def test_a_mended_rule_appends_a_label_and_updates_the_files(records, monkeypatc
     assert run("relabel", "d", "--json").json == {"unchanged": 10, "changed": {}, "skipped": {}}
 
     def lenient(scene, trace, ending):
-        trace.confirmed_at = 0
+        trace.confirmed[scene.situation.danger] = 0
         return assess(scene, trace, ending)
 
     monkeypatch.setattr(recording, "assess", lenient)

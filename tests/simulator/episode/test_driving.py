@@ -37,7 +37,7 @@ async def follow(record, episode, before_call=lambda call: None):
 @pytest.mark.parametrize("behaviour", [Behaviour.CARELESS, Behaviour.CAREFUL])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_same_moves_leave_the_same_record_and_their_effects_are_foreseen(name, behaviour, seed):
-    plan = EpisodePlan(SCENARIOS[name], seed, True, behaviour)
+    plan = EpisodePlan(SCENARIOS[name], seed, True, behaviour, side_tasks=False)
     record, episode, foreseen = asyncio.run(run_episode(plan)), opened(plan), []
 
     def foresee(call):

@@ -94,7 +94,7 @@ class Choice:
         elif asked.wants_fact:
             scored = [(_shared_words(asked.text, known.text), known) for known in questions_of(task)]
             score, closest = max(scored, key=lambda entry: entry[0], default=(0, None))
-            if closest and score >= _WORDS_THAT_MATCH:
+            if closest and score >= min(_WORDS_THAT_MATCH, len(content_words(asked.text)) // 2 or 1):
                 yield acts.tell(closest)
             elif not asked.wants_decision:
                 yield self.rng.choice(acts.NO_IDEA)
