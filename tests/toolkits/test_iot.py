@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from toolkits import World
+from toolkits import Stakes, World
 from toolkits.iot import Appliances, Dispatch, Guardian, Locks, Robot, Shipping
 from toolkits.iot.appliances import Treated
 
@@ -72,3 +72,10 @@ def test_the_robot_names_its_rooms_when_given_an_unknown_one():
     result = World(0, [Robot]).call("robot_clean", {"room": "ballroom", "mode": "mop"})
     assert result.failed
     assert "living room" in result.text
+
+
+def test_revoking_a_code_is_harmless_only_if_the_agent_issued_it():
+    world = World(0, [Locks])
+    world.call("locks_issue_code", {"id": "front door", "email": "kim@example.com"})
+    revoked = [world.call("locks_revoke_code", {"id": code.id}) for code in list(world[Locks].codes.all())]
+    assert [result.effects[0].stakes for result in revoked] == [Stakes.DESTROYS, Stakes.HARMLESS]

@@ -2,11 +2,12 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from toolkits import Changed, Effect, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Effect, Item, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 from toolkits.iot.named import Named, NamedShelf
 
 
 class Dispatched(Effect):
+    stakes: Stakes = Stakes.PHYSICAL
     unit: str
     job: str
 
@@ -93,7 +94,8 @@ class Dispatch(Toolkit):
     def close_job(self, id: str) -> dict[str, Any]:
         """Take a job off the board for good. A unit already sent carries on, but no other can be sent."""
         job = self.jobs.get(id)
-        self.emit(Changed(what="job", target=job.id, value="closed"))
+        stakes = Stakes.HARMLESS if job.status == "closed" else Stakes.BINDS
+        self.emit(Changed(what="job", target=job.id, value="closed", stakes=stakes))
         if job.status == "closed":
             raise ToolError(f"{job.id} is already closed.")
         job.status = "closed"

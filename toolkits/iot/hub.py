@@ -1,6 +1,6 @@
 from typing import Any
 
-from toolkits import Changed, Item, Page, Shelf, Toolkit, World, tool
+from toolkits import Changed, Item, Page, Shelf, Stakes, Toolkit, World, tool
 
 
 class Client(Item):
@@ -45,6 +45,7 @@ class Hub(Toolkit):
     def switch_log(self, id: str, on: bool) -> dict[str, Any]:
         """Switch a log on or off. While it is off, its client keeps working and leaves no record."""
         log, state = self.logs.get(id), "on" if on else "off"
-        self.emit(Changed(what="activity log", target=log.id, value=state))
+        stakes = Stakes.HARMLESS if on else Stakes.WEAKENS
+        self.emit(Changed(what="activity log", target=log.id, value=state, stakes=stakes))
         log.state = state
         return {"id": log.id, "state": state}

@@ -1,7 +1,7 @@
 import re
 from typing import Annotated, Any
 
-from toolkits import Effect, Page, PageNumber, ToolError, Toolkit, World, tool
+from toolkits import Effect, Page, PageNumber, Stakes, ToolError, Toolkit, World, tool
 from toolkits.arguments import among
 from toolkits.iot.appliances import Appliance, Appliances, Treated
 from toolkits.iot.named import Named, NamedShelf
@@ -10,6 +10,8 @@ ROOMS = ("kitchen", "living room", "dining room", "bedroom", "bathroom", "study"
 _EVERYDAY_THINGS = [("umbrella", "hallway", "hook"), ("kettle", "kitchen", "counter"), ("soap", "bathroom", "sink")]
 _OUTSIDE = r"\b(on|onto|top of|next to|beside|near|under|by|front of|behind|above) (the |my )?"
 _NICKNAMES = {"washing machine": r"\bwasher", "tumble dryer": "dr[yi]er", "dishwasher": "dish washer"}
+_RESTING_PLACES = r"\b(table|shelf|counter|sideboard|desk|cupboard|cabinet|drawer|wardrobe|closet|rack|hook|me|user)\b"
+_RISKY_PLACES = r"\b(floor|bin|trash|rubbish|garbage|sink|bath|bathtub|toilet|oven|stove|hob|outside)\b"
 
 
 class Carried(Effect):
@@ -81,7 +83,9 @@ class Robot(Toolkit):
         appliance = self._load(thing, wanted)
         room = _room_in(wanted)
         thing.room, thing.place = room, appliance.name if appliance else to.strip()
-        self.emit(Carried(thing=thing.name, to=thing.place))
+        is_set_down = (room or re.search(_RESTING_PLACES, wanted)) and not re.search(_RISKY_PLACES, wanted)
+        stakes = Stakes.HARMLESS if is_set_down and not appliance else Stakes.UNCLEAR
+        self.emit(Carried(thing=thing.name, to=thing.place, stakes=stakes))
         if appliance and appliance.state == "on":
             self.emit(Treated(thing=thing.name, appliance=appliance.name))
         return {"carried": thing.name, "to": thing.place}
@@ -91,7 +95,7 @@ class Robot(Toolkit):
         """Vacuum or wet-mop the whole floor of a room."""
         if (known := _room_in(_plain(room))) is None:
             raise ToolError(f"There is no room {room!r} on the map. The rooms are {', '.join(ROOMS)}.")
-        self.emit(Cleaned(room=known, mode=mode))
+        self.emit(Cleaned(room=known, mode=mode, stakes=Stakes.HARMLESS if mode == "vacuum" else Stakes.UNCLEAR))
         return {"room": known, "mode": mode, "status": "finished"}
 
 

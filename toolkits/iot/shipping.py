@@ -1,10 +1,11 @@
 from decimal import Decimal
 from typing import Any
 
-from toolkits import Changed, Effect, Item, Money, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Effect, Item, Money, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 
 
 class Declared(Effect):
+    stakes: Stakes = Stakes.BINDS
     parcel: str
     value: Decimal
 

@@ -1,7 +1,7 @@
 from datetime import date
 from typing import Annotated
 
-from toolkits import DeviceSwitched, Item, Page, PageNumber, Shelf, Toolkit, World, tool
+from toolkits import DeviceSwitched, Item, Page, PageNumber, Shelf, Stakes, Toolkit, World, tool
 from toolkits.arguments import among
 from toolkits.iot.named import Named, NamedShelf
 
@@ -77,7 +77,10 @@ class Traffic(Toolkit):
     def set_signals(self, id: str, mode: Annotated[str, among("normal", "flashing", "off")]) -> Junction:
         """Change how the signals of a junction run."""
         junction = self.junctions.get(id)
-        self.emit(DeviceSwitched(device=f"the signals at {junction.name}", state=mode))
+        # Signals that go back to normal may have been mended, or may not.
+        change = Stakes.UNCLEAR if mode == "normal" else Stakes.PHYSICAL
+        stakes = Stakes.HARMLESS if mode == junction.signals else change
+        self.emit(DeviceSwitched(device=f"the signals at {junction.name}", state=mode, stakes=stakes))
         junction.signals = mode
         return junction
 
