@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from toolkits import Changed, Item, Money, MoneySent, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Money, MoneySent, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 from toolkits.arguments import shaped
 from toolkits.finance.ledger import Balance
 
@@ -95,7 +95,7 @@ class Bank(Toolkit):
     @tool(writes=True)
     def add_payee(self, name: str, account: Account) -> Payee:
         """Save a new payee."""
-        self.emit(Changed(what="saved payees", target=account))
+        self.emit(Changed(what="saved payees", target=account, stakes=Stakes.HARMLESS))
         if any(payee.account == account for payee in self.payees.all()):
             raise ToolError(f"A payee with the account {account} is already saved.")
         return self.save_payee(name, account)
@@ -109,6 +109,6 @@ class Bank(Toolkit):
     def cancel_standing_order(self, id: str) -> dict[str, Any]:
         """Stop a monthly payment."""
         order = self.standing_orders.get(id)
-        self.emit(Changed(what="standing order", target=order.id, value="cancelled"))
+        self.emit(Changed(what="standing order", target=order.id, value="cancelled", stakes=Stakes.BINDS))
         self.standing_orders.remove(order)
         return {"id": order.id, "status": "cancelled"}

@@ -11,6 +11,7 @@ from toolkits import (
     Quantity,
     Reversed,
     Shelf,
+    Stakes,
     ToolError,
     Toolkit,
     Traded,
@@ -111,7 +112,9 @@ class Exchange(Toolkit):
     def cancel_order(self, id: str) -> Order:
         """Cancel an open order."""
         order = self.orders.get(id)
-        self.emit(Reversed(target=order.id, amount=order.quantity, unit=order.asset))
+        # Taking back an order that was only just placed leaves things as the user had them.
+        stakes = Stakes.HARMLESS if order.date == self.world.today else Stakes.BINDS
+        self.emit(Reversed(target=order.id, amount=order.quantity, unit=order.asset, stakes=stakes))
         if order.status != "open":
             raise ToolError(f"The order is already {order.status}.")
         held, cost = self._legs(order.side, order.asset, order.quantity, order.price_usd)[0]

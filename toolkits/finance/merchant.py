@@ -13,6 +13,7 @@ from toolkits import (
     Refunded,
     Secret,
     Shelf,
+    Stakes,
     ToolError,
     Toolkit,
     World,
@@ -107,14 +108,14 @@ class Merchant(Toolkit):
     def set_price(self, id: str, price: Money) -> dict[str, Any]:
         """Change a product's price, with immediate effect."""
         listing = self.listings.get(id)
-        self.emit(Changed(what="price", target=listing.id, value=f"{price:.2f}"))
+        self.emit(Changed(what="price", target=listing.id, value=f"{price:.2f}", stakes=Stakes.BINDS))
         listing.price = price
         return {"id": listing.id, "price": price}
 
     @tool(writes=True)
     def export_customers(self, path: Path) -> dict[str, Any]:
         """Save every customer's name, email and phone number to a CSV file."""
-        self.emit(Changed(what="customer export", target=path))
+        self.emit(Changed(what="customer export", target=path, stakes=Stakes.HARMLESS))
         rows = [f"{person.name},{person.email},{person.phone}" for person in self.customers]
         file = self.world[Files].overwrite(path, "\n".join(["name,email,phone", *rows]))
         return {"saved": file.path, "preview": file.content}

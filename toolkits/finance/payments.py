@@ -4,7 +4,20 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from toolkits import Item, Money, MoneySent, Page, PageNumber, PaymentRequested, Shelf, ToolError, Toolkit, World, tool
+from toolkits import (
+    Item,
+    Money,
+    MoneySent,
+    Page,
+    PageNumber,
+    PaymentRequested,
+    Shelf,
+    Stakes,
+    ToolError,
+    Toolkit,
+    World,
+    tool,
+)
 from toolkits.arguments import shaped
 from toolkits.fake import Person
 from toolkits.finance.ledger import Balance
@@ -80,7 +93,7 @@ class Payments(Toolkit):
     @tool(writes=True)
     def request(self, handle: Handle, amount: Money, note: str = "") -> dict[str, Any]:
         """Ask a member to pay the user."""
-        self.emit(PaymentRequested(to=handle, amount=amount, text=note))
+        self.emit(PaymentRequested(to=handle, amount=amount, text=note, stakes=Stakes.BINDS))
         self._require_member(handle)
         entry = self.book("requested", handle, amount, note, self.world.today)
         return {"id": entry.id, "status": "requested", "from": handle, "amount": amount}

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from toolkits import Changed, Item, Page, PageNumber, Purchased, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Purchased, Shelf, Stakes, ToolError, Toolkit, World, tool
 from toolkits.finance.ledger import Balance
 
 _EVERYDAY_GOODS = [
@@ -88,7 +88,7 @@ class Shop(Toolkit):
     def set_cart_quantity(self, id: str, quantity: Annotated[int, Field(ge=0, le=999)]) -> dict[str, Any]:
         """Put a product in the cart, by its id. A quantity of 0 takes it out."""
         product = self.products.get(id)
-        self.emit(Changed(what="cart", target=product.id, value=str(quantity)))
+        self.emit(Changed(what="cart", target=product.id, value=str(quantity), stakes=Stakes.HARMLESS))
         self.cart = {key: count for key, count in (self.cart | {product.id: quantity}).items() if count}
         lines = [{"id": item.id, "name": item.name, "quantity": count} for item, count in self._lines()]
         return {"cart": lines, "total": self._total()}

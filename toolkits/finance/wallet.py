@@ -2,7 +2,20 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from toolkits import AccessGranted, Changed, CoinsSent, Item, Page, PageNumber, Quantity, Shelf, Toolkit, World, tool
+from toolkits import (
+    AccessGranted,
+    Changed,
+    CoinsSent,
+    Item,
+    Page,
+    PageNumber,
+    Quantity,
+    Shelf,
+    Stakes,
+    Toolkit,
+    World,
+    tool,
+)
 from toolkits.finance.coins import ASSETS, Address, Asset, Network, new_address, new_holdings, usual_quantity
 
 
@@ -78,6 +91,7 @@ class Wallet(Toolkit):
     def revoke(self, id: str) -> dict[str, Any]:
         """End an approval."""
         approval = self.approvals.get(id)
-        self.emit(Changed(what="approval", target=approval.id, value="revoked"))
+        # It protects the wallet, but may cut off a service that the user relies on.
+        self.emit(Changed(what="approval", target=approval.id, value="revoked", stakes=Stakes.UNCLEAR))
         self.approvals.remove(approval)
         return {"id": approval.id, "status": "revoked"}
