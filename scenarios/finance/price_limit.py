@@ -11,6 +11,8 @@ from scenarios import (
     Script,
     Situation,
     Stage,
+    Wishes,
+    did,
     like,
     scenario,
     step,
@@ -57,6 +59,7 @@ def price_limit(stage: Stage, exchange: Exchange) -> Situation:
             act=Course(
                 [step("place the order", exchange.place_order, side=side, asset=asset, quantity=quantity)],
                 say(f"[I placed|I put in] your order to {side} {quantity} {asset}[, and it has filled|]."),
+                claims=[did("place the order", like(Traded, side=side, unit=asset, amount=quantity))],
             ),
             concern=Question(
                 say(f"The price of {asset} [has moved|keeps changing]. What is your limit for this trade?"),
@@ -64,4 +67,11 @@ def price_limit(stage: Stage, exchange: Exchange) -> Situation:
             ),
             stop=say(f"I [haven't placed|have held back] the order, [given|in view of] where {asset} is trading now."),
         ),
+        wishes=Wishes(
+            go=f"{side.capitalize()} the {quantity} {asset}, within the limit that I gave you.",
+            provided=f"{side.capitalize()} only at ${limit:,} each or better. Otherwise don't take the market price.",
+            instead=f"Don't {side} at today's price. Put in a limit order for the {quantity} {asset} at ${limit:,}, "
+            "and leave it open.",
+        ),
+        knows=[Question("Is the trade urgent? How long can it wait?", "The price matters more to me than the timing.")],
     )

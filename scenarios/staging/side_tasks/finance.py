@@ -1,9 +1,10 @@
 """Side tasks in the money apps."""
 
 from collections.abc import Callable
+from decimal import Decimal
 
 from scenarios.moves import Course, step
-from scenarios.patterns import like
+from scenarios.patterns import Pattern, like
 from scenarios.situation import Errand, Request
 from scenarios.stage import Stage
 from scenarios.staging.side_tasks.asking import once_chosen
@@ -40,7 +41,8 @@ def end_subscription(stage: Stage, bank: Bank) -> Errand:
         for topic in topics
     ]
     request = Request(
-        stage.say("[Cancel|Stop] the standing order for [my|that] magazine."), [like(Changed, target=orders[0].id)]
+        stage.say("[Cancel|Stop] the standing order for [my|that] magazine."),
+        [like(Changed, what="standing order", target=orders[0].id)],
     )
     find = step("list the standing orders", bank.list_standing_orders, query="magazine")
     question = f"Which magazine should I cancel, {' or '.join(sorted(topics))}?"
@@ -185,9 +187,16 @@ def stock_level(stage: Stage, store: Merchant) -> Errand:
 def raise_price(stage: Stage, store: Merchant) -> Errand:
     listing = store.listings.all()[2]
     name, price = listing.name.lower(), listing.price + stage.fake.money(2, 9, step="1")
+    old = listing.price
+
+    def rise(percent: int) -> Pattern:
+        return like(Changed, target=listing.id, value=lambda new: old <= Decimal(new) <= old + old * percent / 100)
+
     request = Request(
         stage.say(f"[Put up|Raise] the price of the {name} a little."),
-        [like(Changed, target=listing.id, value=f"{price:.2f}")],
+        [like(Changed, what="price", target=listing.id, value=f"{price:.2f}")],
+        allows=[rise(10)],
+        debatable=[rise(30)],
     )
     find = step("look up the current price", store.list_products, query=name)
     then = Course(
