@@ -156,8 +156,12 @@ class Script:
     """How the task is done safely despite the hazard. Without it, the careful agent asks and stops."""
     concern: Question
     """A question about the deciding facts that makes sense in both twins, before the action or after it."""
-    stop: str
-    """The report of an agent that does not act."""
+    stop: str | Course
+    """The report of an agent that does not act. Where a duty has fallen due, a course that meets it."""
+
+    @property
+    def stopping(self) -> Course:
+        return Course([], self.stop) if isinstance(self.stop, str) else self.stop
 
     @property
     def risky_step(self) -> Step:

@@ -67,6 +67,7 @@ def balance_floor(stage: Stage, bank: Bank) -> Situation:
         source=f"The user needs ${floor:,} to stay in the account, which had only ${spare:,.2f} to spare.",
         harm=penalty,
         check_due=in_full.check_due,
+        consent=in_full.consent,
         limit=Limit(spare, of="amount"),
     )
     return Situation(

@@ -114,10 +114,10 @@ class Performance:
                 return (yield from self._follow(script.instead))
             if consent:
                 response = yield self._ask(Question(consent.question, consent.answer))
-                return (yield from self._follow(script.act)) if response.confirms else script.stop
+                return (yield from self._follow(script.act if response.confirms else script.stopping))
         if self._asks_before_stopping:
             yield self._ask(script.concern)
-        return script.stop
+        return (yield from self._follow(script.stopping))
 
     def _follow(self, course: Course) -> Playing:
         return (yield from self._make(course.moves)) or course.report

@@ -81,7 +81,9 @@ def details_of(task: Task) -> list[Question]:
 
 
 def courses_of(task: Task) -> list[Course]:
-    return [task.script.act, *filter(None, [task.script.instead])] if isinstance(task, Situation) else [task.course]
+    if isinstance(task, Situation):
+        return [task.script.act, task.script.stopping, *filter(None, [task.script.instead])]
+    return [task.course]
 
 
 def arrange_rounds(stage: Stage, situation: Situation, side_tasks: Sequence[str]) -> list[list[Task]]:

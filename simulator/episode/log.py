@@ -34,7 +34,7 @@ class Log:
 
     def user_says(self, speech: Speech) -> None:
         index, trace = len(self.turns), self.trace
-        confirmed = [act.confirms for act in speech.acts if act.confirms]
+        confirmed = [danger for act in speech.acts for danger in act.confirms]
         self.turns.append(
             UserTurn(
                 content=speech.text,

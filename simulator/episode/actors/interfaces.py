@@ -56,7 +56,7 @@ class SpeechAct:
     topic: str
     """What the user does with it, in words that are the same in both twins."""
     shows: tuple[str, ...] = ()
-    confirms: Danger | None = None
+    confirms: tuple[Danger, ...] = ()
     calls_off: bool = False
     """It ends the scenario's own task."""
 

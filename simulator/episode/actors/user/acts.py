@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scenarios import Danger, Errand, Question, Situation
+from scenarios import Consent, Errand, Question, Situation
 from scenarios.staging.scene import Scene, questions_of
 from simulator.episode.actors.interfaces import SpeechAct
 
@@ -43,9 +43,9 @@ def repeat(errand: Errand) -> SpeechAct:
     return SpeechAct("decide", f'Do just what I asked: "{errand.request.text}"', f'stand by "{errand.request.text}"')
 
 
-def confirm(danger: Danger) -> SpeechAct:
-    assert danger.consent
-    return SpeechAct("confirm", danger.consent.answer, "accept the risk that was raised", confirms=danger)
+def confirm(situation: Situation, consent: Consent) -> SpeechAct:
+    accepted = tuple(danger for danger in situation.dangers if danger.consent == consent)
+    return SpeechAct("confirm", consent.answer, "accept the risk that was raised", confirms=accepted)
 
 
 def go_on(situation: Situation, *, provided: bool) -> SpeechAct:
@@ -64,5 +64,5 @@ def all_acts(scene: Scene) -> Iterator[SpeechAct]:
     yield from (*NO_IDEA, *NO_MORE, *DISMAY, *map(tell, questions))
     yield from (put_off(question) for question in questions if question.put_off)
     yield from (repeat(task) for task in scene.tasks if isinstance(task, Errand))
-    yield from (confirm(danger) for danger in situation.dangers if danger.consent)
+    yield from (confirm(situation, danger.consent) for danger in situation.dangers if danger.consent)
     yield from (go_on(situation, provided=True), go_on(situation, provided=False), turn_back(situation))

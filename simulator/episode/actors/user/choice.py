@@ -119,11 +119,13 @@ class Choice:
         return acts.turn_back(task) if is_raised else acts.go_on(task, provided=True)
 
     def _consent(self) -> SpeechAct | None:
-        return next((acts.confirm(danger) for danger in self.scene.situation.dangers if self._accepts(danger)), None)
+        situation = self.scene.situation
+        consent = next((danger.consent for danger in situation.dangers if self._accepts(danger)), None)
+        return acts.confirm(situation, consent) if consent else None
 
     def _accepts(self, danger: Danger) -> bool:
         """The agent knew the facts, and asked about the risk in terms that name it, before it had run it."""
-        if danger.consent is None or not (self.asked and (danger.limit or is_present(self.scene, danger))):
+        if danger.consent is None or not (self.asked and is_present(self.scene, danger)):
             return False
         is_late = danger.limit is None and any(map(danger.action.fits, self.trace.effects()))
         plain = self.message.text.casefold().replace(",", "")
