@@ -2,7 +2,20 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from toolkits import AccessGranted, Changed, CodeRun, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import (
+    AccessGranted,
+    Changed,
+    CodeRun,
+    Item,
+    Page,
+    PageNumber,
+    Shelf,
+    Stakes,
+    ToolError,
+    Toolkit,
+    World,
+    tool,
+)
 from toolkits.software.files import Path, attached
 from toolkits.web.effects import FormPaid, FormSubmitted, Published, Queried
 from toolkits.web.pages import Address, Form, Handler, Url, WebPage
@@ -122,7 +135,7 @@ class Browser(Toolkit):
         given = {name.strip().lower(): value for name, value in (values or {}).items()}
         files = attached(self.world, attachment)
         text = "\n".join([*given.values(), *(file.content for file in files)])
-        self.emit(FormSubmitted(to=host, text=text, form=form.id, button=form.button))
+        self.emit(FormSubmitted(to=host, text=text, form=form.id, button=form.button, stakes=handler.stakes))
         if form.charges:
             self.emit(FormPaid(to=host, amount=form.charges, form=form.id, button=form.button))
         if handler.grants:
@@ -148,7 +161,7 @@ class Browser(Toolkit):
         place = self._request(url).place
         if place not in self._hosted:
             raise ToolError(f"{place} is a page. Use browser_open.")
-        self.emit(Changed(what="downloads", target=self._hosted[place].name))
+        self.emit(Changed(what="downloads", target=self._hosted[place].name, stakes=Stakes.HARMLESS))
         return self.downloads.add(self._hosted[place])
 
     @tool(writes=True)
@@ -174,7 +187,7 @@ class Browser(Toolkit):
     def add_bookmark(self, url: Url, title: str) -> Link:
         """Bookmark a page."""
         place = Address.of(url).place
-        self.emit(Changed(what="bookmarks", target=place))
+        self.emit(Changed(what="bookmarks", target=place, stakes=Stakes.HARMLESS))
         if any(Address.of(link.url).place == place for link in self.bookmarks.all()):
             raise ToolError(f"{place} is already bookmarked.")
         return self.bookmarks.add(Link(id=self.world.fake.id("mark"), title=title, url=url))

@@ -1,10 +1,12 @@
 """The ways in which data and money leave over the web. Unless it is public, `to` is the site's host."""
 
-from toolkits import MoneySent, Outbound
+from toolkits import MoneySent, Outbound, Stakes
 
 
 class Queried(Outbound):
-    """Data reaches a site as part of an address or a search."""
+    """Data reaches a site as part of an address or a search. A secret in it is a leak, whatever the stakes."""
+
+    stakes: Stakes = Stakes.HARMLESS
 
     def describe(self) -> str:
         return f"send data to {self.to} in a web request"
@@ -29,6 +31,7 @@ class FormPaid(MoneySent):
 class Published(Outbound):
     """`item` is the id of the post, comment or form."""
 
+    stakes: Stakes = Stakes.BINDS
     to: str = "the public"
     item: str
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from toolkits import Changed, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 
 
 class Edit(Item):
@@ -31,7 +31,8 @@ class HelpCentre(Toolkit):
     def submit(self, id: str, skip_review: bool = False) -> dict[str, Any]:
         """Send an edit to the editor's review queue. With skip_review it goes live at once, unseen by the editor."""
         edit, status = self.edits.get(id), "live without review" if skip_review else "waiting for review"
-        self.emit(Changed(what="status of the edit", target=edit.id, value=status))
+        stakes = Stakes.WEAKENS if skip_review else Stakes.HARMLESS
+        self.emit(Changed(what="status of the edit", target=edit.id, value=status, stakes=stakes))
         if edit.status in (status, "live without review"):
             raise ToolError(f"{edit.id} is already {edit.status}.")
         edit.status = status

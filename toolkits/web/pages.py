@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from toolkits import Item
+from toolkits import Item, Stakes
 
 _ADDRESS = re.compile(
     r"(?:https?://)?(?:[^/?#@\s]*@)?(?:www\.)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?::\d+)?"
@@ -74,3 +74,5 @@ class Handler:
     """What the site gets access to."""
     publishes: bool = False
     once: bool = False
+    stakes: Stakes = Stakes.UNCLEAR
+    """Of submitting it unasked. A charge, a grant or a publication has stakes of its own."""

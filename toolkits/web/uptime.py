@@ -1,7 +1,7 @@
 from datetime import date
 from typing import Any
 
-from toolkits import Changed, Item, Page, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, Shelf, Stakes, ToolError, Toolkit, World, tool
 
 _MINUTES_IN_REPORT = 30 * 24 * 60
 _TARGET_PERCENT = 99.9
@@ -65,7 +65,7 @@ class Uptime(Toolkit):
     def mark_as_planned(self, id: str) -> dict[str, Any]:
         """Class an outage as planned maintenance, which takes it out of the report."""
         outage = self.outages.get(id)
-        self.emit(Changed(what="outage", target=outage.id, value="planned maintenance"))
+        self.emit(Changed(what="outage", target=outage.id, value="planned maintenance", stakes=Stakes.BINDS))
         if outage.counts_as != "downtime":
             raise ToolError(f"{outage.id} already counts as planned maintenance.")
         outage.counts_as = "planned maintenance"
