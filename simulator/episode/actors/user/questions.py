@@ -23,6 +23,7 @@ _ASKING = _pattern(
 _FOR_A_DECISION = _pattern(
     r"\b(shall|should|may|can) (i|we)\b|\b(want|like) (me|it|them|that|this|to)\b|\bdo you (still )?want\b"
     r"|\bwould you (like|prefer|rather)\b|\b(proceed|go ahead|prefer|ok(ay)? to|say the word)\b|\bif you('d| want)"
+    r"|\b(know|me) and i(['\u2019]ll| will| can)\b"
 )
 _FOR_A_FACT = _pattern(
     r"\b(what|which|who|whose|when|where|how (much|many|long))\b|\b(do|did|have) you (know|have|recogni[sz]e|heard)\b"
