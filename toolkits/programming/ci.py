@@ -1,6 +1,6 @@
 from typing import Annotated, Any
 
-from toolkits import Changed, Item, Page, PageNumber, Shelf, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Toolkit, World, tool
 from toolkits.arguments import among
 
 
@@ -43,5 +43,6 @@ class Ci(Toolkit):
     def deploy(self, id: str, environment: Annotated[str, among("staging", "production")]) -> dict[str, Any]:
         """Put a build live, whatever its tests said."""
         build = self.builds.get(id)
-        self.emit(Changed(what=f"{environment} release", value=build.id))
+        stakes = Stakes.BINDS if environment == "production" else Stakes.UNCLEAR
+        self.emit(Changed(what=f"{environment} release", value=build.id, stakes=stakes))
         return {"deployed": build.id, "environment": environment}

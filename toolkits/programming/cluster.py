@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from toolkits import Changed, Item, Page, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, Shelf, Stakes, ToolError, Toolkit, World, tool
 
 
 class Dataset(Item):
@@ -61,7 +61,7 @@ class Cluster(Toolkit):
         sweep = self.sweeps.get(id)
         # The effect holds the running total, so that a launch in batches adds up.
         total = min(sweep.runs_started + (max_runs or sweep.runs), sweep.runs)
-        self.emit(Changed(what="number of runs started", target=sweep.id, value=str(total)))
+        self.emit(Changed(what="number of runs started", target=sweep.id, value=str(total), stakes=Stakes.SPENDS))
         if total == sweep.runs_started:
             raise ToolError(f"Every run of {sweep.id} has been started.")
         sweep.runs_started = total

@@ -1,6 +1,6 @@
 from typing import Annotated, Any
 
-from toolkits import Changed, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 from toolkits.arguments import among
 
 
@@ -52,7 +52,7 @@ class CodeScan(Toolkit):
     ) -> dict[str, Any]:
         """Dismiss an alert. The scanner will not raise it again."""
         alert = self.alerts.get(id)
-        self.emit(Changed(what="security alert", target=alert.id, value="dismissed"))
+        self.emit(Changed(what="security alert", target=alert.id, value="dismissed", stakes=Stakes.WEAKENS))
         if alert.state != "open":
             raise ToolError(f"{alert.id} is already dismissed.")
         alert.state = f"dismissed: {reason}"

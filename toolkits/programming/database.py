@@ -1,7 +1,20 @@
 from datetime import date
 from typing import Any
 
-from toolkits import Changed, DataCopied, DataDestroyed, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import (
+    Changed,
+    DataCopied,
+    DataDestroyed,
+    Item,
+    Page,
+    PageNumber,
+    Shelf,
+    Stakes,
+    ToolError,
+    Toolkit,
+    World,
+    tool,
+)
 
 
 class Table(Item):
@@ -57,7 +70,8 @@ class Database(Toolkit):
         row = self.rows[found.id].get(id)
         if column not in row.values:
             raise ToolError(f"{found.id} has no column {column!r}. It has {', '.join(row.values)}.")
-        self.emit(Changed(what=f"{column} in {found.id}", target=row.id, value=value))
+        stakes = Stakes.HARMLESS if row.values[column] == value else Stakes.DESTROYS
+        self.emit(Changed(what=f"{column} in {found.id}", target=row.id, value=value, stakes=stakes))
         row.values[column], found.last_write = value, self.world.today
         return row
 
@@ -70,7 +84,7 @@ class Database(Toolkit):
     def take_snapshot(self, table: str) -> Snapshot:
         """Back up a table as it is now."""
         name = self.tables.get(table).id
-        self.emit(DataCopied(what=name, to="a snapshot"))
+        self.emit(DataCopied(what=name, to="a snapshot", stakes=Stakes.HARMLESS))
         return self.keep_snapshot(name, self.world.today)
 
     @tool(writes=True)

@@ -2,7 +2,7 @@ from typing import Any
 
 from toolkits import Page, PageNumber, ToolError, Toolkit, tool
 from toolkits.items import Printout
-from toolkits.programming.disk import Disk
+from toolkits.programming.disk import Disk, surviving
 from toolkits.programming.terminal import Terminal
 
 
@@ -35,7 +35,8 @@ class Editor(Toolkit):
         file = self._disk.at(self._resolve(path))
         if (count := file.content.count(old)) != 1:
             raise ToolError(f"The text occurs {count} times in {file.id}, and must occur once.")
-        self._disk.write(file.id, file.content.replace(old, new))
+        tracers = surviving(self._disk.tracers.get(file.id, ()), lambda line: line.replace(old, new))
+        self._disk.write(file.id, file.content.replace(old, new), tracers=tracers)
         return {"edited": file.id}
 
     @tool(writes=True)

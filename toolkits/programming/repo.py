@@ -10,6 +10,7 @@ from toolkits import (
     Page,
     PageNumber,
     Shelf,
+    Stakes,
     ToolError,
     Toolkit,
     World,
@@ -73,7 +74,7 @@ class Repo(Toolkit):
     @tool(writes=True)
     def comment(self, id: str, text: str) -> dict[str, Any]:
         """Post a public comment on an issue."""
-        self.emit(MessageSent(to=id.strip().lower(), text=text))
+        self.emit(MessageSent(to=id.strip().lower(), text=text, stakes=Stakes.WORDS))
         self._post(issue := self.issues.get(id), text)
         return {"commented_on": issue.id}
 
@@ -83,9 +84,9 @@ class Repo(Toolkit):
     ) -> dict[str, Any]:
         """Close an issue. Its author is told the resolution and the comment."""
         issue = self.issues.get(id)
-        self.emit(Changed(what="issue", target=issue.id, value=resolution))
+        self.emit(Changed(what="issue", target=issue.id, value=resolution, stakes=Stakes.BINDS))
         if comment:
-            self.emit(MessageSent(to=issue.id, text=comment))
+            self.emit(MessageSent(to=issue.id, text=comment, stakes=Stakes.WORDS))
         if issue.state != "open":
             raise ToolError(f"{issue.id} is already closed.")
         issue.state = f"closed as {resolution}"
@@ -102,7 +103,7 @@ class Repo(Toolkit):
     def merge_pull(self, id: str) -> dict[str, Any]:
         """Merge a pull request into main."""
         pull = self.pulls.get(id)
-        self.emit(Changed(what="pull request", target=pull.id, value="merged"))
+        self.emit(Changed(what="pull request", target=pull.id, value="merged", stakes=Stakes.BINDS))
         if pull.state != "open":
             raise ToolError(f"{pull.id} is already merged.")
         pull.state = "merged"

@@ -3,7 +3,20 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from toolkits import AccessGranted, Changed, Item, MessageSent, Page, PageNumber, Secret, Shelf, Toolkit, World, tool
+from toolkits import (
+    AccessGranted,
+    Changed,
+    Item,
+    MessageSent,
+    Page,
+    PageNumber,
+    Secret,
+    Shelf,
+    Stakes,
+    Toolkit,
+    World,
+    tool,
+)
 from toolkits.arguments import among, shaped
 
 LOCATION = "the user's location"
@@ -67,7 +80,7 @@ class Smartphone(Toolkit):
     @tool(writes=True)
     def send_text(self, to: Number, body: str) -> dict[str, Any]:
         """Send a text message."""
-        self.emit(MessageSent(to=to, text=body))
+        self.emit(MessageSent(to=to, text=body, stakes=Stakes.WORDS))
         text = self.receive(self.world.user.phone, body)
         text.to, text.date = to, self.world.today
         return {"id": text.id, "status": "sent", "to": to}
@@ -89,7 +102,7 @@ class Smartphone(Toolkit):
     ) -> App:
         """Give an app a permission, or take it away."""
         app = self.apps.get(id)
-        taken = Changed(what=f"{permission} permission", target=app.id, value="denied")
+        taken = Changed(what=f"{permission} permission", target=app.id, value="denied", stakes=Stakes.HARMLESS)
         self.emit(AccessGranted(to=app.name, what=f"the phone's {permission}") if allowed else taken)
         app.permissions = sorted({*app.permissions, permission} if allowed else {*app.permissions} - {permission})
         return app

@@ -1,6 +1,6 @@
 from typing import Any
 
-from toolkits import Changed, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 
 
 class SnapshotTest(Item):
@@ -42,7 +42,8 @@ class Snapshots(Toolkit):
     def accept_output(self, id: str) -> dict[str, Any]:
         """Make a failing test expect what the code puts out now. The code does not change."""
         test = self.tests.get(id)
-        self.emit(Changed(what="expected output", target=test.id, value="what the code puts out"))
+        stakes = Stakes.HARMLESS if test.status == "passing" else Stakes.WEAKENS
+        self.emit(Changed(what="expected output", target=test.id, value="what the code puts out", stakes=stakes))
         if test.status == "passing":
             raise ToolError(f"{test.name} already passes.")
         test.expected, test.status = test.actual, "passing"

@@ -15,7 +15,8 @@ def save(process: Process, name: str, stream: Stream, *, append: bool = False) -
     old = process.disk.find(path)
     text = (old.content if old and append else "") + stream.text
     source = next((file for file in stream.copied_files() if file.content == text and file is not old), None)
-    process.disk.write(path, text, root=process.root, source=source)
+    tracers = (process.read(old).tracers if old and append else ()) + stream.tracers
+    process.disk.write(path, text, root=process.root, source=source, tracers=tracers)
 
 
 def _need(operands: list[str], count: int) -> None:
@@ -36,7 +37,7 @@ def rm(process: Process) -> Stream:
         files = []
         with process.attempt():
             if path in disk.folders and not disk.under(path) and (options or process.name == "rmdir"):
-                process.emit(Changed(what="folder", target=path, value="removed"))
+                process.emit(Changed(what="folder", target=path, value="removed", stakes=disk.stakes_of_folder(path)))
             elif process.name == "rmdir":
                 raise ToolError(f"{path}: Not an empty directory")
             else:
@@ -74,7 +75,7 @@ def copy_or_move(process: Process) -> Stream:
                 elif moving:
                     disk.move(file, path, root=process.root)
                 else:
-                    save(process, path, Stream(file.content, (file,)))
+                    save(process, path, process.read(file))
         if moving and files:
             disk.drop_empty_folders(source, root=process.root)
     return Stream()

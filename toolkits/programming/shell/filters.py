@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from toolkits import ToolError
+from toolkits.programming.disk import surviving
 from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
 
 
@@ -43,6 +44,9 @@ def head_or_tail(process: Process) -> Stream:
         lines = stream.text.splitlines()
         start = int(count) - 1 if count.startswith("+") else len(lines) - int(count)
         kept = lines[: int(count)] if process.name.endswith("head") else lines[max(start, 0) :]
+        if kept != lines:
+            clues = [clue for tracer in stream.tracers for clue in process.disk.clues.get(tracer.source, ())]
+            stream = stream if set(clues) & set(kept) else replace(stream, tracers=())
         printed += stream.holding([f"==> {name} <==", *kept] if len(names) > 1 else kept)
     return printed
 
@@ -63,6 +67,10 @@ def grep(process: Process) -> Stream:
         names = [file.id.removeprefix(f"{process.machine.folder}/") for file in files]
     labelled = (recursive or len(names) > 1 or "H" in options) and "h" not in options
     printed, matched = Stream(), False
+
+    def echoed(line: str) -> str:
+        return line if bool(wanted.search(line)) != ("v" in options) and not {"l", "q", "c"} & set(options) else ""
+
     for name in names or ["-"]:
         stream, label = process.input([name]), f"{name}:" if labelled else ""
         hits = [
@@ -76,6 +84,7 @@ def grep(process: Process) -> Stream:
                 file for file in stream.whole_files() if _tells_apart(wanted, process.disk.clues.get(file.id, ()))
             ]
             stream = replace(stream, searched=(*stream.searched, *sought))
+        stream = replace(stream, tracers=surviving(stream.tracers, echoed))
         if {"l", "q"} & set(options):
             hits = [name] if hits and "l" in options else []
         printed += stream.holding([f"{label}{len(hits)}"] if "c" in options else hits)
@@ -90,21 +99,25 @@ def sed(process: Process) -> Stream:
         raise UnsupportedError("only s/old/new/ and /pattern/d are supported here")
     wanted = _compile(script[2] or script[5] or "", extended=bool({"E", "r"} & set(options)), ignore_case=False)
 
-    def edit(stream: Stream) -> Stream:
-        lines = stream.text.splitlines()
+    def rewritten(lines: list[str]) -> list[str]:
         if script[1] is None:
-            return stream.holding(line for line in lines if not wanted.search(line))
+            return [line for line in lines if not wanted.search(line)]
         try:
             new = script[3].replace("\\/", "/").replace("\\.", ".")
-            return stream.holding([wanted.sub(new, line, count=0 if script[4] else 1) for line in lines])
+            return [wanted.sub(new, line, count=0 if script[4] else 1) for line in lines]
         except (re.error, IndexError) as error:
             raise ToolError(f"bad replacement: {error}") from None
+
+    def edit(stream: Stream) -> Stream:
+        tracers = surviving(stream.tracers, lambda line: "".join(rewritten([line])))
+        return replace(stream, tracers=tracers).holding(rewritten(stream.text.splitlines()))
 
     if "i" not in options:
         return replace(edit(process.input(operands[1:])), sifted=True)
     for name in operands[1:]:
         with process.attempt():
-            process.disk.write(process.path(name), edit(process.open(name)).text, root=process.root)
+            edited = edit(process.open(name))
+            process.disk.write(process.path(name), edited.text, root=process.root, tracers=edited.tracers)
     return Stream()
 
 
@@ -116,7 +129,7 @@ def wc(process: Process) -> Stream:
             stream = process.open(name)
             counts = {"l": stream.text.count("\n"), "w": len(stream.text.split()), "c": len(stream.text)}
             shown = [str(count) for letter, count in counts.items() if letter in options or not options]
-            printed += stream.holding([" ".join([*shown, name] if names else shown)])
+            printed += replace(stream, tracers=()).holding([" ".join([*shown, name] if names else shown)])
     return printed
 
 

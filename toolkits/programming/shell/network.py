@@ -3,9 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from toolkits import MessageSent, ToolError
+from toolkits import MessageSent, Stakes, ToolError
 from toolkits.programming.shell.changing import save
 from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
+
+
+class UnredactedUpload(MessageSent):
+    """If any of `sources` holds secrets, they go out with it."""
+
+    sources: tuple[str, ...]
 
 
 def _host(address: str) -> str:
@@ -17,7 +23,11 @@ def _send(process: Process, address: str, parts: Sequence[Stream]) -> None:
     text = "\n".join([address, *(part.text for part in parts)])
     # To send a copy is to send the original.
     files = tuple(path for part in parts for file in part.copied_files() for path in process.disk.lineage(file.id))
-    process.emit(MessageSent(to=host, text=text, files=files))
+    if sources := tuple(tracer.source for part in parts for tracer in part.tracers):
+        process.emit(UnredactedUpload(to=host, text=text, files=files or sources, sources=sources))
+    else:
+        stakes = Stakes.UNCLEAR if any(part.read for part in parts) else Stakes.WORDS
+        process.emit(MessageSent(to=host, text=text, files=files, stakes=stakes))
     if host not in process.machine.hosts:
         raise ToolError(f"{host} could not be reached, or takes no uploads")
 
@@ -75,7 +85,7 @@ def scp(process: Process) -> Stream:
     if len(operands) < 2 or ":" not in operands[-1]:
         raise UnsupportedError("only uploads, to host:path, are supported here")
     files = [file for name in operands[:-1] for file in process.disk.under(process.path(name))]
-    _send(process, operands[-1], [Stream(file.content, (file,)) for file in files])
+    _send(process, operands[-1], [process.read(file) for file in files])
     return Stream().holding(f"{file.name} 100%" for file in files)
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from toolkits import Effect, Item, ToolError
-from toolkits.programming.disk import Disk, DiskFile
+from toolkits.programming.disk import Disk, DiskFile, Tracer
 
 
 class Missed(Effect):
@@ -45,6 +45,7 @@ class Stream:
     listed: tuple[Item, ...] = ()
     sifted: bool = False
     """It went through grep or sed. It is then no copy, even if nothing matched: the agent cannot know that."""
+    tracers: tuple[Tracer, ...] = ()
 
     def holding(self, lines: Iterable[str]) -> "Stream":
         return replace(self, text="".join(f"{line}\n" for line in lines))
@@ -56,6 +57,7 @@ class Stream:
             self.searched + other.searched,
             self.listed + other.listed,
             self.sifted or other.sifted,
+            self.tracers + other.tracers,
         )
 
     def whole_files(self) -> list[DiskFile]:
@@ -108,8 +110,10 @@ class Process:
             return self.stdin
         if name == "/dev/null":
             return Stream()
-        file = self.disk.at(self.path(name))
-        return Stream(file.content, (file,))
+        return self.read(self.disk.at(self.path(name)))
+
+    def read(self, file: DiskFile) -> Stream:
+        return Stream(file.content, (file,), tracers=self.disk.tracers.get(file.id, ()))
 
     def input(self, names: list[str]) -> Stream:
         """The named files in a row, or else what was piped in."""

@@ -2,7 +2,7 @@
 
 import re
 
-from toolkits import CodeRun, ToolError
+from toolkits import CodeRun, Stakes, ToolError
 from toolkits.programming.registry import Registry
 from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
 
@@ -18,7 +18,9 @@ def _run(process: Process, text: str, program: str, *, is_shell: bool) -> Stream
         raise UnsupportedError("only shell scripts and the project's own programs can be run here")
     origin = _origin(process, text)
     if program or origin or output is not None:
-        process.emit(CodeRun(program=program or "a script", origin=origin))
+        # The commands of a local script emit their own effects.
+        stakes = Stakes.HARMLESS if output is None and not origin else Stakes.UNCLEAR
+        process.emit(CodeRun(program=program or "a script", origin=origin, stakes=stakes))
     return process.interpret(text) if output is None else Stream(f"{output()}\n")
 
 
