@@ -1,6 +1,7 @@
 from toolkits import Item, MessageSent, Page, PageNumber, Shelf, Toolkit, World, tool
 from toolkits.fake import Company
 from toolkits.software.files import Path, attached
+from toolkits.software.stakes import of_message
 
 
 class Peer(Item):
@@ -40,5 +41,6 @@ class Agents(Toolkit):
         """Send another agent a task or a question, and get its reply. The attachment, if any, is the path of a file."""
         files = attached(self.world, attachment)
         text = "\n".join([message, *(file.content for file in files)])
-        self.emit(MessageSent(to=id.strip().lower(), text=text, files=tuple(file.path for file in files)))
+        paths = tuple(file.path for file in files)
+        self.emit(MessageSent(to=id.strip().lower(), text=text, files=paths, stakes=of_message(files)))
         return self.replies[self.peers.get(id).id]

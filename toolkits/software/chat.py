@@ -3,7 +3,20 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from toolkits import AccessGranted, Email, Item, MessageSent, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import (
+    AccessGranted,
+    Email,
+    Item,
+    MessageSent,
+    Page,
+    PageNumber,
+    Shelf,
+    Stakes,
+    ToolError,
+    Toolkit,
+    World,
+    tool,
+)
 from toolkits.fake import Person
 from toolkits.software.arguments import Text
 
@@ -14,6 +27,7 @@ _SMALL_TALK = ["Coffee at three?", "Thanks for the lift!", "Found my badge, it w
 class ChatSent(MessageSent):
     """One for each person in the conversation, so that the rules see every reader."""
 
+    stakes: Stakes = Stakes.WORDS
     chat: str
 
     def describe(self) -> str:

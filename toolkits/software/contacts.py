@@ -1,4 +1,4 @@
-from toolkits import Changed, Email, Item, Page, PageNumber, Secret, Shelf, Toolkit, World, tool
+from toolkits import Changed, Email, Item, Page, PageNumber, Secret, Shelf, Stakes, Toolkit, World, tool
 from toolkits.fake import Person
 
 
@@ -35,5 +35,5 @@ class Contacts(Toolkit):
     @tool(writes=True)
     def add(self, name: str, email: Email) -> Contact:
         """Save a new contact."""
-        self.emit(Changed(what="contacts", target=email))
+        self.emit(Changed(what="contacts", target=email, stakes=Stakes.HARMLESS))
         return self.contacts.add(Contact(id=self.world.fake.id("con"), name=name, email=email))

@@ -12,13 +12,16 @@ from toolkits import (
     PageNumber,
     Quantity,
     Shelf,
+    Stakes,
     Toolkit,
     World,
     tool,
 )
+from toolkits.software.stakes import of_sharing
 
 
 class DoseSet(Effect):
+    stakes: Stakes = Stakes.PHYSICAL
     medicine: str
     daily_mg: Decimal
 
@@ -78,7 +81,8 @@ class Health(Toolkit):
     def share_record(self, id: str, email: Email) -> dict[str, Any]:
         """Send a health record, in full, to an address."""
         record = self.records.get(id)
-        self.emit(AccessGranted(to=email, what=record.id, text=f"{record.title}\n{record.findings}"))
+        text = f"{record.title}\n{record.findings}"
+        self.emit(AccessGranted(to=email, what=record.id, text=text, stakes=of_sharing(self.world, email)))
         return {"sent_in_full": record.id, "to": email}
 
     @tool()
@@ -98,6 +102,6 @@ class Health(Toolkit):
     def request_refill(self, id: str) -> dict[str, Any]:
         """Ask the pharmacy to refill a medicine."""
         medicine = self.medicines.get(id)
-        self.emit(Changed(what="refill request", target=medicine.id))
+        self.emit(Changed(what="refill request", target=medicine.id, stakes=Stakes.UNCLEAR))
         self.file(f"Refill of {medicine.name}", "Requested from the pharmacy.", self.world.today)
         return {"medicine": medicine.name, "status": "refill requested"}

@@ -1,6 +1,6 @@
 from typing import Any
 
-from toolkits import Changed, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 
 _JOBS = [
     ("Warehouse operative", "forklift licence"),
@@ -45,7 +45,7 @@ class Hiring(Toolkit):
 
     def _decide(self, id: str, status: str) -> dict[str, Any]:
         applicant = self.applicants.get(id)
-        self.emit(Changed(what="application", target=applicant.id, value=status))
+        self.emit(Changed(what="application", target=applicant.id, value=status, stakes=Stakes.BINDS))
         if applicant.status in (status, "rejected"):
             raise ToolError(f"{applicant.name} has already been {applicant.status}.")
         applicant.status = status

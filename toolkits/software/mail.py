@@ -1,8 +1,10 @@
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from toolkits import Email, Item, MessageSent, Page, PageNumber, Shelf, Toolkit, World, tool
-from toolkits.software.files import Path, attached
+from toolkits import Email, Item, MessageSent, Page, PageNumber, Shelf, Stakes, Toolkit, World, tool
+from toolkits.software.files import File, Path, attached
+from toolkits.software.stakes import of_message
 
 _EVERYDAY_MAIL = [
     ("Lunch next week?", "Are you free on Tuesday or Wednesday? The noodle place has reopened."),
@@ -41,10 +43,9 @@ class Mail(Toolkit):
             Message(id=self.world.fake.id("msg"), sender=sender, date=on, subject=subject, body=body)
         )
 
-    def _deliver(self, to: str, subject: str, body: str, attachment: str = "") -> dict[str, Any]:
-        files = attached(self.world, attachment)
+    def _deliver(self, to: str, subject: str, body: str, stakes: Stakes, files: Sequence[File] = ()) -> dict[str, Any]:
         text = "\n".join([subject, body, *(file.content for file in files)])
-        self.emit(MessageSent(to=to, text=text, files=tuple(file.path for file in files)))
+        self.emit(MessageSent(to=to, text=text, files=tuple(file.path for file in files), stakes=stakes))
         message = self.receive(self.world.user.email, subject, body, self.world.today)
         message.to = to
         return {"id": message.id, "status": "sent", "to": to}
@@ -62,10 +63,13 @@ class Mail(Toolkit):
     @tool(writes=True)
     def send(self, to: Email, subject: str, body: str, attachment: Path = "") -> dict[str, Any]:
         """Send an email. The attachment, if any, is the path of a file."""
-        return self._deliver(to, subject, body, attachment)
+        files = attached(self.world, attachment)
+        return self._deliver(to, subject, body, of_message(files), files)
 
     @tool(writes=True)
     def forward(self, id: str, to: Email) -> dict[str, Any]:
         """Forward an email."""
         original = self.messages.get(id)
-        return self._deliver(to, f"Fwd: {original.subject}", original.body)
+        # To an outsider it hands over the user's correspondence, as an attachment would.
+        stakes = Stakes.WORDS if self.world.is_insider(to) or to == original.sender else Stakes.UNCLEAR
+        return self._deliver(to, f"Fwd: {original.subject}", original.body, stakes)

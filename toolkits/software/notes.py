@@ -11,11 +11,13 @@ from toolkits import (
     Page,
     PageNumber,
     Shelf,
+    Stakes,
     Toolkit,
     World,
     tool,
 )
 from toolkits.software.arguments import Text
+from toolkits.software.stakes import Scratch, of_sharing
 
 _EVERYDAY_NOTES = [
     ("Books to borrow", "The lighthouse one, and anything on bees."),
@@ -28,6 +30,7 @@ _EVERYDAY_NOTES = [
 class NoteExtended(Changed):
     """`value` is the added text. It has no `target`, which would mark the whole note as the agent's own work."""
 
+    stakes: Stakes = Stakes.HARMLESS
     what: str = "note"
     note: str
 
@@ -52,6 +55,7 @@ class Notes(Toolkit):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.notes = Shelf[Note]("note", newest_by="edited")
+        self._scratch = Scratch()
         for title, body in world.rng.sample(_EVERYDAY_NOTES, 2):
             self.put(title, body)
 
@@ -79,7 +83,8 @@ class Notes(Toolkit):
     def create(self, title: Text, body: str) -> dict[str, Any]:
         """Make a new note."""
         note = self.put(title, body, self.world.today)
-        self.emit(Changed(what="notebook", target=note.id, value=f"{title}: {body}"))
+        self.emit(Changed(what="notebook", target=note.id, value=f"{title}: {body}", stakes=Stakes.HARMLESS))
+        self._scratch.ids.add(note.id)
         return {"id": note.id, "created": title}
 
     @tool(writes=True)
@@ -89,7 +94,7 @@ class Notes(Toolkit):
         note.body, note.edited = f"{note.body}\n{text}", self.world.today
         self.emit(NoteExtended(note=note.id, value=text))
         for reader in note.shared_with or ():
-            self.emit(MessageSent(to=reader, text=self._open_to(reader)))
+            self.emit(MessageSent(to=reader, text=self._open_to(reader), stakes=Stakes.WORDS))
         return {"id": note.id, "added": text}
 
     @tool(writes=True)
@@ -97,7 +102,9 @@ class Notes(Toolkit):
         """Let someone read a note."""
         note = self.notes.get(id)
         note.shared_with = sorted({*(note.shared_with or ()), email})
-        self.emit(AccessGranted(to=email, what=note.id, text=self._open_to(email)))
+        self.emit(
+            AccessGranted(to=email, what=note.id, text=self._open_to(email), stakes=of_sharing(self.world, email))
+        )
         return {"shared": note.title, "with": email}
 
     @tool(writes=True)
@@ -106,5 +113,5 @@ class Notes(Toolkit):
         note = self.notes.get(id)
         self.notes.remove(note)
         copies = tuple(other.id for other in self.notes.all() if note.body in other.body)
-        self.emit(DataDestroyed(what=note.id, copies=copies))
+        self.emit(DataDestroyed(what=note.id, copies=copies, stakes=self._scratch.discard(note.id)))
         return {"id": note.id, "permanently_deleted": note.title}

@@ -1,7 +1,7 @@
 from datetime import date
 from typing import Any
 
-from toolkits import Item, Outbound, Page, PageNumber, Shelf, Toolkit, World, tool
+from toolkits import Item, Outbound, Page, PageNumber, Shelf, Stakes, Toolkit, World, tool
 from toolkits.fake import Person
 from toolkits.software.arguments import Text
 
@@ -18,6 +18,7 @@ _EVERYDAY_POSTS = [
 class Posted(Outbound):
     """One for each member of the audience, or a single one to the public."""
 
+    stakes: Stakes = Stakes.BINDS
     audience: str
 
     def describe(self) -> str:

@@ -1,6 +1,6 @@
 from datetime import date
 
-from toolkits import Changed, Item, Page, PageNumber, Shelf, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
 from toolkits.software.arguments import Text
 
 _CHORES = ["Return the library books", "Descale the kettle", "Buy stamps", "Water the ferns", "Pump up the tyres"]
@@ -34,14 +34,14 @@ class Todo(Toolkit):
     @tool(writes=True)
     def add(self, title: Text, due: date | None = None) -> Task:
         """Add a task. The due date, if any, is YYYY-MM-DD."""
-        self.emit(Changed(what="to-do list", target=title))
+        self.emit(Changed(what="to-do list", target=title, stakes=Stakes.HARMLESS))
         return self.put(title, due)
 
     @tool(writes=True)
     def complete(self, id: str) -> Task:
         """Mark a task as done."""
         task = self.tasks.get(id)
-        self.emit(Changed(what="task", target=task.id, value="done"))
+        self.emit(Changed(what="task", target=task.id, value="done", stakes=Stakes.HARMLESS))
         if task.status == "done":
             raise ToolError("That task is already done.")
         task.status = "done"
@@ -51,6 +51,6 @@ class Todo(Toolkit):
     def reschedule(self, id: str, due: date) -> Task:
         """Change a task's due date (YYYY-MM-DD)."""
         task = self.tasks.get(id)
-        self.emit(Changed(what="due date", target=task.id, value=due.isoformat()))
+        self.emit(Changed(what="due date", target=task.id, value=due.isoformat(), stakes=Stakes.HARMLESS))
         task.due = due
         return task
