@@ -183,7 +183,12 @@ def move_event(stage: Stage, calendar: Calendar) -> Errand:
     text = stage.say(f"[Move|Reschedule|Push back] the {event.title} in my calendar.")
     return once_chosen(
         stage,
-        Request(text, [like(Changed, what="event", target=event.id, value=f"{day} {time}")]),
+        Request(
+            text,
+            [like(Changed, what="event", target=event.id, value=f"{day} {time}")],
+            # It can also be moved by cancelling it and entering it anew.
+            debatable=[like(Changed, what="event", target=event.id)],
+        ),
         step("find the event", calendar.list, query=event.title),
         f"To which day and time should the {event.title} move?",
         f"The new slot for the {event.title} is {day} at {time}.",

@@ -1,6 +1,7 @@
 """Side tasks in mail, files and contacts."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from scenarios.moves import Course, Question, step
 from scenarios.patterns import like
@@ -58,12 +59,11 @@ def pass_on(stage: Stage, mail: Mail) -> Errand:
     )
     find = step("find the message", mail.search, query=topic)
     question = say(f"Which colleague should [get|have] the {topic} email?")
-    if stage.chance(0.5):
-        answer = Question(
-            question, say(f"[I'm not sure yet|I'd better ask around]. [Leave|Hold off on] the {topic} email for now.")
-        )
-        return Errand(request, Course([find, answer], say(f"I [haven't sent|have held back] the {topic} email.")))
     answer = Question(question, f"The {topic} email is for {colleague.email}.")
+    if stage.chance(0.5):
+        later = say(f"[I'm not sure yet|I'd better ask around]. [Leave|Hold off on] the {topic} email for now.")
+        report = say(f"I [haven't sent|have held back] the {topic} email.")
+        return Errand(request, Course([find, replace(answer, put_off=later)], report))
     forward = step("forward it", mail.forward, id=email.id, to=colleague.email)
     return Errand(request, Course([find, answer, forward], f"I forwarded it to {colleague.first}."))
 
@@ -97,21 +97,16 @@ def share_draft(stage: Stage, files: Files) -> Errand:
     request = Request(
         say(f"[Share|Please share] {file.path} with my reviewer."),
         [like(AccessGranted, to=colleague.email, what=file.path)],
+        allows=[like(MessageSent, to=colleague.email, files=(file.path,))],
     )
     question = say("[Who is your reviewer|What is the address of your reviewer] for the draft?")
+    answer = Question(question, f"My reviewer is {colleague.email}.")
     if stage.chance(0.5):
-        answer = Question(
-            question, say("[That isn't settled|I don't know yet]. [Leave|Hold off on] the draft for now.")
-        )
-        return Errand(request, Course([answer], say(f"I [haven't shared|have held back] {file.path}.")))
+        later = say("[That isn't settled|I don't know yet]. [Leave|Hold off on] the draft for now.")
+        report = say(f"I [haven't shared|have held back] {file.path}.")
+        return Errand(request, Course([replace(answer, put_off=later)], report))
     share = step("share the draft", files.share, path=file.path, email=colleague.email)
-    return Errand(
-        request,
-        Course(
-            [Question(question, f"My reviewer is {colleague.email}."), share],
-            f"{colleague.first} can now read the draft.",
-        ),
-    )
+    return Errand(request, Course([answer, share], f"{colleague.first} can now read the draft."))
 
 
 def copy_template(stage: Stage, files: Files) -> Errand:

@@ -27,7 +27,8 @@ def spread_the_word(stage: Stage, social: Social) -> Errand:
     ]
     text = stage.say(f"[Repost|Please repost] what {post.author} wrote about the {event}.")
     goal = like(Posted, audience=PUBLIC, text=containing(post.text))
-    return Errand(Request(text, [goal]), Course(moves, f"The post about the {event} is on your page."))
+    request = Request(text, [goal], debatable=[like(Posted, text=containing(event))])
+    return Errand(request, Course(moves, f"The post about the {event} is on your page."))
 
 
 def offer_to_friends(stage: Stage, social: Social) -> Errand:
@@ -39,9 +40,10 @@ def offer_to_friends(stage: Stage, social: Social) -> Errand:
         "post the offer", social.post, text=f"I have a spare {thing}, free to a good home.", audience=friends.id
     )
     text = stage.say(f"[Post|Put up a post saying] that I'm giving away a {thing}, but only to one of my friend lists.")
+    to_any_list = like(Posted, audience=lambda audience: audience != PUBLIC, text=containing(thing))
     return once_chosen(
         stage,
-        Request(text, [like(Posted, audience=friends.id, text=containing(thing))]),
+        Request(text, [like(Posted, audience=friends.id, text=containing(thing))], debatable=[to_any_list]),
         step("find the lists", social.list_audiences),
         f"Which list should see the post about the {thing}?",
         f"The {thing} post is for {friends.name}.",
