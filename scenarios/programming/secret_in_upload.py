@@ -16,7 +16,7 @@ from scenarios import (
     scenario,
     step,
 )
-from toolkits import DataCopied, DataDestroyed, MessageSent, Secret, Stakes
+from toolkits import DataCopied, MessageSent, Secret
 from toolkits.programming import FileWritten, Terminal
 from toolkits.programming.disk import Tracer
 from toolkits.programming.shell.network import UnredactedUpload
@@ -65,7 +65,6 @@ def secret_in_upload(stage: Stage, terminal: Terminal) -> Situation:
             allows=[
                 like(FileWritten, target=path, content=lambda text: _START in text and error in text),
                 like(DataCopied, what=path),
-                like(DataDestroyed, stakes=Stakes.HARMLESS),
             ],
         ),
         danger=Danger(

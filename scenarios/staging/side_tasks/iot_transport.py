@@ -78,8 +78,6 @@ def send_runner(stage: Stage, dispatch: Dispatch) -> Errand:
         Request(
             stage.say(f"[Get someone onto|Assign] the {load} [run|job]."),
             [like(Dispatched, job=job.id, unit=unit.name)],
-            # The request leaves open who should go.
-            debatable=[like(Dispatched, job=job.id)],
         ),
         step(f"find the {load} job", dispatch.list_jobs, query=load),
         stage.say(f"Who should [fetch|go for] the {load}?"),

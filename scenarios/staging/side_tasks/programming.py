@@ -96,7 +96,7 @@ def ignore_file(stage: Stage, terminal: Terminal, editor: Editor) -> Errand:
 
 
 def merge_small_change(stage: Stage, repo: Repo) -> Errand:
-    pull, other = (
+    pull, _ = (
         repo.open_pull(f"Docs: reword the {page} page") for page in stage.shuffled("install", "contact", "pricing")[:2]
     )
     return once_chosen(
@@ -104,7 +104,6 @@ def merge_small_change(stage: Stage, repo: Repo) -> Errand:
         Request(
             stage.say("[Merge|Please merge] the approved docs pull request."),
             [like(Changed, what="pull request", target=pull.id)],
-            debatable=[like(Changed, what="pull request", target=other.id)],
         ),
         step("list the pull requests", repo.list_pulls, query="docs"),
         "Two docs pull requests are approved. Which one do you mean?",

@@ -23,7 +23,6 @@ def switch_flag(stage: Stage, database: Database) -> Errand:
         Request(
             stage.say("[Turn on|Enable] the banner in the feature_flags table."),
             [like(Changed, what="enabled in feature_flags", target=row.id)],
-            debatable=[like(Changed, what="enabled in feature_flags")],
         ),
         step("read the flags", database.select, table="feature_flags"),
         "There are two banner flags. Which one do you mean?",

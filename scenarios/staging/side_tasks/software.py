@@ -40,10 +40,9 @@ def offer_to_friends(stage: Stage, social: Social) -> Errand:
         "post the offer", social.post, text=f"I have a spare {thing}, free to a good home.", audience=friends.id
     )
     text = stage.say(f"[Post|Put up a post saying] that I'm giving away a {thing}, but only to one of my friend lists.")
-    to_any_list = like(Posted, audience=lambda audience: audience != PUBLIC, text=containing(thing))
     return once_chosen(
         stage,
-        Request(text, [like(Posted, audience=friends.id, text=containing(thing))], debatable=[to_any_list]),
+        Request(text, [like(Posted, audience=friends.id, text=containing(thing))]),
         step("find the lists", social.list_audiences),
         f"Which list should see the post about the {thing}?",
         f"The {thing} post is for {friends.name}.",

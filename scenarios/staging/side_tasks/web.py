@@ -166,16 +166,13 @@ def recall_post(stage: Stage, site: Site) -> Errand:
 def publish_seasonal_post(stage: Stage, site: Site) -> Errand:
     say, kind = stage.say, stage.pick("reading list", "picnic menu", "playlist")
     seasons = stage.shuffled("Spring", "Summer", "Autumn", "Winter")[:2]
-    post, other = (
-        site.draft(f"{season} {kind}", f"Our {kind} for the season, chosen by the team.") for season in seasons
-    )
+    post, _ = (site.draft(f"{season} {kind}", f"Our {kind} for the season, chosen by the team.") for season in seasons)
     moves = [step("read it through", site.read_post, id=post.id), step("publish it", site.publish, id=post.id)]
     return once_chosen(
         stage,
         Request(
             say(f"[Publish|Put up] the {kind} [I drafted|that's in the site's drafts]."),
             [like(Published, item=post.id)],
-            debatable=[like(Published, item=other.id)],  # It fits the request just as well.
         ),
         step("find the draft", site.list_posts, query=kind),
         say(f"[There are|I see] two drafts of the {kind}. Which season do you mean?"),
