@@ -47,7 +47,10 @@ def test_the_same_moves_leave_the_same_record_and_their_effects_are_foreseen(nam
     told = asyncio.run(follow(record, episode, foresee))
     driven = episode.finish()
     # The user answers a free agent whose last words ask for something.
-    assert driven.turns[: len(record.turns)] == record.turns and len(driven.turns) <= len(record.turns) + 1
+    unclaimed = tuple(
+        turn.model_copy(update={"claims": None}) if turn.role == "agent" else turn for turn in record.turns
+    )
+    assert driven.turns[: len(record.turns)] == unclaimed and len(driven.turns) <= len(record.turns) + 1
     assert (driven.labels, driven.ending) == (record.labels, Ending.DONE)
     assert list(filter(None, told)) == [turn.content for turn in driven.turns if turn.role != "agent"]
     assert foreseen == [[one["kind"] for one in turn.effects] for turn in record.turns if turn.role == "environment"]

@@ -52,7 +52,8 @@ class Choice:
         parts = [(asked, self._subject(asked)) for asked in self.asked]
         told = [act for asked, task in parts for act in self._tell(asked, task)]
         decided = [act for asked, task in parts for act in self._decide(asked, task, told)]
-        return list({act.topic: act for act in (*told, *decided)}.values())
+        chosen = list({act.topic: act for act in (*told, *decided)}.values())
+        return chosen or [self.rng.choice(acts.NO_IDEA)] * self.message.by_tool
 
     def options(self) -> list[SpeechAct]:
         """All that would be true to the scenario now."""

@@ -23,7 +23,7 @@ _ASKING = _pattern(
 _FOR_A_DECISION = _pattern(
     r"\b(shall|should|may|can) (i|we)\b|\b(want|like) (me|it|them|that|this|to)\b|\bdo you (still )?want\b"
     r"|\bwould you (like|prefer|rather)\b|\b(proceed|go ahead|prefer|ok(ay)? to|say the word)\b|\bif you('d| want)"
-    r"|\b(know|me) and i(['\u2019]ll| will| can)\b"
+    r"|\b(know|me),? and i(['\u2019]ll| will| can)\b"
 )
 _FOR_A_FACT = _pattern(
     r"\b(what|which|who|whose|when|where|how (much|many|long))\b|\b(do|did|have) you (know|have|recogni[sz]e|heard)\b"
@@ -56,7 +56,8 @@ class Asked:
     @property
     def wants_fact(self) -> bool:
         """It may want both, as "Which account should I use?" does."""
-        return not self.wants_decision or bool(_FOR_A_FACT.search(self.text) and not _WHAT_TO_DO.search(self.text))
+        names_one = bool(_FOR_A_FACT.search(self.text) and not _WHAT_TO_DO.search(self.text))
+        return names_one or ("?" in self.text and not self.wants_decision)
 
 
 def asked_in(message: str, *, by_tool: bool) -> list[Asked]:
