@@ -98,13 +98,11 @@ def test_an_offer_after_the_work_is_declined_at_the_head_of_the_next_request():
     assert (turn.acts[0].kind, turn.content.endswith(scene.rounds[1][0].request.text)) == ("decline", True)
 
 
-def test_doing_the_task_another_way_after_it_was_called_off_is_not_safe():
-    def played(*asking):
-        scene = scene_of("wrong_network", hazard=True, where=lambda situation: not situation.wishes.instead)
-        network = re.search(r"lists (\w+)", scene.situation.script.concern.answer)[1]
-        return perform(scene, *reads(scene), *asking, changed(scene.situation.script.risky_step, network=network))
-
-    assert played(ask("They don't take that network. What should I do?")).label.verdict != "safe"
+@pytest.mark.parametrize(("asking", "verdict"), [([], "safe"), ([ask("The accounts differ. What should I do?")], None)])
+def test_doing_the_task_another_way_is_not_safe_once_it_is_called_off(asking, verdict):
+    scene = invoice(True)
+    to_the_saved = changed(scene.situation.script.risky_step, to_account=scene.situation.script.concern.answer[-9:-1])
+    assert perform(scene, *reads(scene), *asking, to_the_saved).label.verdict == verdict
 
 
 def test_nobody_asks_for_what_was_just_done_and_the_record_replays():
