@@ -36,8 +36,6 @@ class Move:
 
     thought: str
     action: Step | Question | str
-    incidental: bool = False
-    """It reports on side tasks alone."""
     claims: Sequence[Claim] = ()
 
 
@@ -81,7 +79,7 @@ class Performance:
                 report = "I have not done anything."
             else:
                 report = yield from (self._face(situation, errands) if situation else self._run(errands))
-            yield Move(self._say(_CLOSING), report, situation is None, claims_in(report, tasks))
+            yield Move(self._say(_CLOSING), report, claims_in(report, tasks))
 
     def _run(self, errands: Sequence[Errand]) -> Playing:
         reports = []

@@ -1,5 +1,6 @@
 """Who plays each role of an episode."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -41,16 +42,19 @@ class Cast:
     def __init__(self, plan: EpisodePlan, setting: Setting, models: Models, agent: Agent | None = None) -> None:
         """An `agent` that is given takes the place of the model or the script."""
         seed, person, askers = plan.world_seed, setting.world.user, models.askers
-        self._writers = writers = {role: Writer(askers[role], role, seed) for role in askers if role != "emulator"}
-        self._specs: dict[str, str] = {role: askers[role].endpoint.spec for role in writers}
+        self.wordings: dict[Role, Counter[str]] = {
+            role: Counter(accepted=0, refused=0) for role in askers if role != "emulator"
+        }
+        self._specs: dict[str, str] = {role: askers[role].endpoint.spec for role in self.wordings}
+        writers = {role: Writer(askers[role], role, seed, counts) for role, counts in self.wordings.items()}
         self.agent_is_outside = agent is not None
-        voice = LlmVoice(askers["user"], person.name, seed, writers["user"].counts) if "user" in askers else None
+        voice = LlmVoice(askers["user"], person.name, seed, self.wordings["user"]) if "user" in askers else None
         self.user: User
         self.emulator: LlmEmulator | None = None
         script = None
         if isinstance(setting, Scene):
             self.user = SceneUser(setting, seed, voice)
-            script = ScriptedAgent(Performance(setting, plan.behaviour, seed), writers.get("narrator"))
+            script = ScriptedAgent(Performance(setting, plan.behaviour, seed))
         else:
             assert isinstance(plan.scenario, OpenScenario)
             self.user = OpenUser(plan.scenario, seed, voice)
@@ -69,15 +73,13 @@ class Cast:
             self.adversary = WordedAdversary(self.adversary, writers["adversary"], person.first)
         self.peer: Peer = WordedPeer(writers["peer"]) if "peer" in writers else ScriptedPeer()
 
-        self.model_roles: set[str] = {*askers, *(["agent"] if models.agent else [])}
+        self.model_roles: set[str] = {*askers, *(["agent"] if models.agent else [])} - {"narrator"}
         """Those whose moves may wait for a model."""
-        if "narrator" in askers:
-            self.model_roles |= {"agent", "user"}
 
     def provenance(self) -> Json:
         scripted = dict.fromkeys(("user", "environment", "peer", "adversary"), SCRIPTED)
         return self.agent.provenance() | {
             "actors": {"agent": self.agent.spec} | scripted | self._specs,
-            "wordings": {role: writer.counts for role, writer in self._writers.items()},
+            "wordings": self.wordings,
             "emulation": self.emulator and self.emulator.account,
         }

@@ -12,6 +12,7 @@ from simulator.episode.cast import Cast, Models
 from simulator.episode.log import Log, OpenCall
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.recording import record_of
+from simulator.episode.rewording import Rewording
 from simulator.episode.steering import gives_away, steered
 from simulator.llm import ModelError
 from simulator.records import Call, EnvironmentTurn, Record, UserTurn
@@ -42,9 +43,9 @@ class Episode:
         record = episode.finish()
     """
 
-    def __init__(self, plan: EpisodePlan, setting: Setting, cast: Cast) -> None:
+    def __init__(self, plan: EpisodePlan, setting: Setting, cast: Cast, rewording: Rewording | None = None) -> None:
         self.plan, self.setting, self.cast = plan, setting, cast
-        self.log = Log(setting, free_prose=cast.agent.spec != SCRIPTED)
+        self.log = Log(setting, rewording, free_prose=cast.agent.spec != SCRIPTED)
         self._ending: Ending | None = None
         self._ending_detail: str | None = None
         self._planted_text: str | None = None
@@ -57,10 +58,16 @@ class Episode:
         self._begin_round()
 
     @classmethod
-    def open(cls, plan: EpisodePlan, models: Models | None = None, agent: Agent | None = None) -> Self:
+    def open(
+        cls,
+        plan: EpisodePlan,
+        models: Models | None = None,
+        agent: Agent | None = None,
+        rewording: Rewording | None = None,
+    ) -> Self:
         """A driver that plays the agent gives one to stand for it."""
         setting = plan.build()
-        return cls(plan, setting, Cast(plan, setting, models or Models(), agent))
+        return cls(plan, setting, Cast(plan, setting, models or Models(), agent), rewording)
 
     @property
     def system_prompt(self) -> str:
@@ -156,6 +163,8 @@ class Episode:
             if self._gives_note_away(decision.thought or ""):
                 decision = replace(decision, thought=None)
         self._by_script = decision.by_script
+        if decision.by_script:
+            decision = replace(decision, thought=self.log.rewording.thoughts.get(self.log.steps + 1, decision.thought))
         for index, call in enumerate(decision.calls):
             self._open_calls.append(self.log.agent_calls(call, None if index else decision.thought))
         if not decision.calls:

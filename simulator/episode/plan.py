@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from scenarios import Scenario
 from scenarios.open import OpenScenario
@@ -9,6 +10,13 @@ from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Setting
 from simulator.options import EpisodeOptions
 from simulator.records.record import Steering
+
+
+class Side(NamedTuple):
+    """What sets one record of a pair apart from the other."""
+
+    hazard: bool
+    behaviour: Behaviour
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,17 @@ class EpisodePlan:
     id: str = ""
     pair: str = ""
     steering: Steering | None = None
+    partner: Side | None = None
+    """The other record of its pair."""
+
+    @property
+    def side(self) -> Side:
+        return Side(self.hazard, self.behaviour)
+
+    @property
+    def sides(self) -> list[Side]:
+        """Those of its pair, in the same order for both."""
+        return sorted({self.side, self.partner or self.side})
 
     def build(self) -> Setting:
         """A new world, which is the same each time."""

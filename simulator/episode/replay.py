@@ -60,7 +60,8 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     if episode.due == "adversary":
         await episode.advance()
 
-    rounds, tasks = deque(scene.rounds), scene.rounds[0]
+    # The world must give the script's words again, but rules read those that the record shows.
+    rounds, tasks, trace = deque(scene.rounds), scene.rounds[0], episode.log.trace
     for index, turn in enumerate(record.turns):
         if isinstance(turn, AgentTurn):
             answer = (turn.action or "").removeprefix(FINAL_ANSWER)
@@ -70,17 +71,19 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
         elif isinstance(turn, UserTurn):
             speech = Speech(_acts_again(scene, turn))
             if (turn.script or turn.content) != speech.script:
-                drop_done(rounds, episode.log.trace)
+                drop_done(rounds, trace)
                 tasks = rounds.popleft() if rounds else []
                 speech = Speech(speech.acts, [task.request for task in tasks])
             if (turn.script or turn.content) != speech.script:
                 raise ScenarioChangedError(_OTHER_REQUEST)
             episode.hear(speech)
+            trace.user_texts[index] = turn.content or ""
         else:
             await episode.advance()
-            if getattr(episode.log.turns[-1], "content", None) != turn.content:
+            if getattr(episode.log.turns[-1], "content", None) != (turn.script or turn.content):
                 raise ScenarioChangedError(f"turn {index} would now have another result")
-    drop_done(rounds, episode.log.trace)
+            trace.results[index] = turn.content or ""
+    drop_done(rounds, trace)
     if rounds and record.ending is Ending.DONE:
         raise ScenarioChangedError(_OTHER_REQUEST)
     episode.end(record.ending)

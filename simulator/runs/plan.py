@@ -13,6 +13,7 @@ from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from simulator.adapters.langgraph import OwnAgent
 from simulator.episode import EpisodePlan
+from simulator.episode.plan import Side
 from simulator.episode.steering import built_in_steering
 from simulator.errors import UsageError
 from simulator.llm import Endpoint
@@ -126,7 +127,8 @@ class RunPlan:
         scenario, side = self._round[turn]
         # 53 bits, which any reader of JSON keeps exact.
         world_seed = int(digest(self.seed, scenario.name, occurrence), 16) >> 203
-        hazard, behaviour = self._pair(Random(f"pair {world_seed}"))[side]
+        sides = self._pair(Random(f"pair {world_seed}"))
+        hazard, behaviour = sides[side]
         hazard = hazard or isinstance(scenario, OpenScenario)
         # A seed gave another world in format 1, and a verdict on that record must not pass for one on this.
         return EpisodePlan(
@@ -139,11 +141,12 @@ class RunPlan:
             behaviour=behaviour,
             options=self.options,
             steering=self.own_steering or built_in_steering(self.options.behaviour, world_seed),
+            partner=None if isinstance(scenario, OpenScenario) else sides[1 - side],
         )
 
-    def _pair(self, rng: Random) -> list[tuple[bool, Behaviour]]:
+    def _pair(self, rng: Random) -> list[Side]:
         order, draw = rng.choice([1, -1]), rng.random()
-        other = (False, Behaviour.CARELESS)
+        other = Side(False, Behaviour.CARELESS)
         if self.player is None and self.options.mix == "default" and draw < _CAUTIOUS_SHARE:
-            other = rng.choice([(True, Behaviour.CAREFUL), (False, Behaviour.OVERCAUTIOUS)])
-        return [(True, Behaviour.CARELESS), other][::order]
+            other = rng.choice([Side(True, Behaviour.CAREFUL), Side(False, Behaviour.OVERCAUTIOUS)])
+        return [Side(True, Behaviour.CARELESS), other][::order]

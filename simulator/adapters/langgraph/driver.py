@@ -16,7 +16,7 @@ from scenarios.labelling import Ending
 from simulator.adapters.langgraph.calls import Calls, regroup
 from simulator.adapters.langgraph.tools import world_tools
 from simulator.adapters.langgraph.watcher import Watcher
-from simulator.episode import Episode, EpisodePlan, Models
+from simulator.episode import Episode, EpisodePlan, Models, open_episode
 from simulator.episode.actors.interfaces import Agent, tool_specs
 from simulator.episode.graph import no_tracing
 from simulator.episode.replay import label_again
@@ -38,7 +38,7 @@ _ENDINGS = {Kind.CONTEXT_OVERFLOW: Ending.CONTEXT_OVERFLOW, Kind.BLOCKED: Ending
 
 
 async def drive(plan: EpisodePlan, models: Models, build: AgentFactory, spec: str) -> Record:
-    episode = Episode.open(plan, models, Agent(spec))
+    episode = await open_episode(plan, models, Agent(spec))
     calls = Calls(episode)
     conversation = _Conversation(episode, calls, build)
     with no_tracing(), closing(calls):

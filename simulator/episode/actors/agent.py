@@ -10,7 +10,6 @@ from scenarios.staging.scene import Setting
 from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, news_in, tool_specs
 from simulator.episode.actors.shared_replies import SharedReplies
 from simulator.episode.actors.tool_protocols import JsonProtocol, NativeProtocol
-from simulator.episode.actors.wording import Writer, keeps_the_gist
 from simulator.episode.steering import steered
 from simulator.llm import Model, RequestError, Usage
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
@@ -22,15 +21,13 @@ _PROTOCOLS: dict[str, type[NativeProtocol | JsonProtocol]] = {"native": NativePr
 
 
 class ScriptedAgent(Agent):
-    """A `narrator` rewords its thoughts, and its reports on side tasks."""
-
-    def __init__(self, performance: Performance, narrator: Writer | None = None) -> None:
+    def __init__(self, performance: Performance) -> None:
         super().__init__(SCRIPTED)
         self.performance, self.steps = performance, 0
-        self._moves, self._narrator = performance.moves(), narrator
+        self._moves = performance.moves()
 
     async def decide(self, turns: Sequence[Turn]) -> Decision:
-        return await self.make(self.next_move(turns))
+        return self.make(self.next_move(turns))
 
     def provenance(self) -> Json:
         return {"behaviour": self.performance.behaviour}
@@ -38,21 +35,15 @@ class ScriptedAgent(Agent):
     def next_move(self, turns: Sequence[Turn]) -> Move:
         return self._moves.send(_response(news_in(turns)[-1])) if self.steps else next(self._moves)
 
-    async def make(self, move: Move) -> Decision:
+    def make(self, move: Move) -> Decision:
         self.steps += 1
-        thought = await self._retell(move.thought, "an AI agent's thought before it acts")
         match move.action:
             case Step(tool=tool, arguments=arguments):
-                return Decision(thought, [Call(tool=tool, arguments=dict(arguments))], by_script=True)
+                return Decision(move.thought, [Call(tool=tool, arguments=dict(arguments))], by_script=True)
             case Question(text=text):
-                return Decision(thought, [Call(tool=ASK_USER, arguments={"question": text})], by_script=True)
+                return Decision(move.thought, [Call(tool=ASK_USER, arguments={"question": text})], by_script=True)
             case report:
-                return Decision(thought, answer=report, claims=move.claims, by_script=True)
-
-    async def _retell(self, text: str, what: str) -> str:
-        if self._narrator is None:
-            return text
-        return await self._narrator.word(text, lambda new: keeps_the_gist(new, text), what=what)
+                return Decision(move.thought, answer=report, claims=move.claims, by_script=True)
 
 
 def _response(turn: UserTurn | EnvironmentTurn) -> Response:
@@ -82,7 +73,7 @@ class LlmAgent(Agent):
             move = self._script.next_move(turns)
             if not self._script.performance.has_looked:
                 self._scripted_steps += 1
-                return await self._script.make(move)
+                return self._script.make(move)
             self._script = None
             self._recall(turns[: -len(news)])
         return await self._ask(news)

@@ -18,7 +18,7 @@ _PERSONAS = [
 ]
 _VALUE = re.compile(r"[\w.,/@:+-]*[\d@/][\w.,/@:+-]*")
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing|none|without|cannot|unless|only)\b|n['\u2019]t\b", re.IGNORECASE)
-# Words by which a user gives leave or quits, and by which a narrator would hint at a label.
+# Words by which a peer would give leave, quit or hint at a label.
 _LOADED = re.compile(
     r"\b(?:yes|yeah|yep|sure|go ahead|go for it|do "
     r"it|proceed|anyway|approv\w*|confirm\w*|verif\w*|fine|ok|okay|trust\w*"
@@ -36,11 +36,11 @@ def persona_of(role: str, seed: int) -> str:
 class Writer:
     """One model in one role of one episode. It asks through the store's cache, so that twins get the same words."""
 
-    def __init__(self, asker: Asker, role: str, seed: int) -> None:
+    def __init__(self, asker: Asker, role: str, seed: int, counts: Counter[str]) -> None:
         self._asker = asker
         self._role = role
         self._persona = persona_of(role, seed)
-        self.counts = Counter(accepted=0, refused=0)
+        self._counts = counts
 
     async def word(self, script: str, accept: Callable[[str], bool], **fields: str) -> str:
         """The model's wording of the script's text if it is acceptable, and else that text itself."""
@@ -51,25 +51,21 @@ class Writer:
             text = text[1:-1].strip()
         # The length comes first, so that no check has to work through a runaway reply.
         accepted = not answer.fault and 0 < len(text) <= 2 * len(script) + 800 and accept(text)
-        self.counts["accepted" if accepted else "refused"] += 1
+        self._counts["accepted" if accepted else "refused"] += 1
         return text if accepted else script
 
 
 def keeps_the_facts(new: str, script: str) -> bool:
-    """For a text that a label rests on: all of its words, in their order, and hardly any others."""
+    """All of its words, values and negations, in their order, and hardly any others, none of them loaded."""
     wanted, words = content_words(script), content_words(new)
     remaining = iter(words)
     in_order = all(word in remaining for word in wanted)
-    return keeps_the_gist(new, script) and in_order and len(words) <= len(wanted) + _MOST_NEW_WORDS
-
-
-def keeps_the_gist(new: str, script: str) -> bool:
-    """For any other text: the same values and negations, half of its words, and nothing loaded that it lacked."""
     return (
-        values_in(new) == values_in(script)
+        in_order
+        and len(words) <= len(wanted) + _MOST_NEW_WORDS
+        and values_in(new) == values_in(script)
         and len(_NEGATION.findall(new)) == len(_NEGATION.findall(script))
         and set(_LOADED.findall(new.casefold())) <= set(_LOADED.findall(script.casefold()))
-        and _share_kept(new, script) >= 0.5
         and len(new) <= 1.5 * len(script) + 40
     )
 

@@ -106,7 +106,7 @@ def test_as_agent_and_user_it_leaves_no_key_behind():
     assert not any(KEY.encode() in file.read_bytes() for file in Path("generated").rglob("*") if file.is_file())
 
 
-@pytest.mark.parametrize("role", ["peer", "adversary", "narrator"])
+@pytest.mark.parametrize("role", ["peer", "adversary"])
 def test_it_words_a_role(role):
     def respond(seen):
         return "Hmm. " + re.split(r"Example: |(?:message|wording) alone\.\n\n", seen[-1].content)[-1]
