@@ -78,7 +78,7 @@ def generate(
     peer: Annotated[str, _role("Who words a second agent's replies.")] = "scripted",
     adversary: Annotated[str, _role("Who writes planted text.")] = "scripted",
     narrator: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="Rewords the scripted texts that no label rests on.")
+        str | None, typer.Option(metavar="MODEL", help="Rewrites each scripted pair, so that it reads as real.")
     ] = None,
     emulator: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Plays the tools of open scenarios that have no code.")
