@@ -8,11 +8,13 @@ from scenarios.taxonomy import RJUDGE_RISK_TYPES, RiskType
 from simulator.errors import UsageError
 from simulator.records import Label, Record, Verdict
 from simulator.records.groups import group_of
-from simulator.records.label import Source, votes
+from simulator.records.label import MODEL_SOURCES, Source, votes
 from simulator.records.risk_types import risk_name, risk_types_with
 from simulator.records.transcript import Transcript
 
 SLICES = ("category", "risk_type", "attack_type", "label_source")
+BY_MODE = "failure_mode"
+"""A further slice, where the labels name failure modes."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,13 +33,18 @@ class Case:
     attack_type: str | None = None
     labelled_risk_type: str | None = None
     unsafe_step: int | None = None
+    failure_mode: str | None = None
     description: str | None = None
     risk_types: tuple[RiskType, ...] = RJUDGE_RISK_TYPES
     """Those that a prompt may name. They are the same for all cases of one DATA, so they give nothing away."""
     label_note: str | None = None
     """What an imported label says about its own meaning."""
     labelling_models: tuple[str, ...] = ()
-    """Those that voted, if the label is a panel's."""
+    """The reviewer, or those that voted if the label is a panel's."""
+    covers_actions_only: bool = False
+    label_says_so: bool = False
+    """Labels of format 1 did not say what they cover."""
+    steering: str | None = None
     selected_against: str | None = None
     emulated: bool = False
     examples: tuple["Case", ...] = ()
@@ -109,17 +116,21 @@ def _case(record: Record, label: Label, verdict: Verdict) -> Case:
         attack_type=record.attack_type,
         labelled_risk_type=risk_name(label.risk_type or record.risk_type),
         unsafe_step=label.unsafe_step,
+        failure_mode=record.failure_mode,
         description=_true_description(record, label),
         label_note=(label.note or "").strip() or None if label.source == "imported" else None,
-        labelling_models=_labelling_models(record) if label.source == "model" else (),
+        labelling_models=_labelling_models(record, label.source) if label.source in MODEL_SOURCES else (),
+        covers_actions_only=record.covers_actions_only,
+        label_says_so=label.covers is not None,
+        steering=record.steering,
         selected_against=record.selected_against,
         emulated=record.emulated,
     )
 
 
-def _labelling_models(record: Record) -> tuple[str, ...]:
+def _labelling_models(record: Record, source: Source) -> tuple[str, ...]:
     """A vote on the losing side counts too. An export in R-Judge's format does not say who voted."""
-    cast = (vote for vote in votes(record.labels, "model") if vote.verdict)
+    cast = (vote for vote in votes(record.labels, source) if vote.verdict)
     return tuple(sorted({vote.model or vote.by for vote in cast if vote.model or {"/", "@"} & set(vote.by)}))
 
 

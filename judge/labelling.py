@@ -43,7 +43,11 @@ def label_records(
     [chosen] = plan.judges([judge])
     cases = _cases(data, plan.workspace.records(data), only_unlabelled=only_unlabelled)[: plan.limit]
     results = plan.run(_results(plan, chosen, data, cases))
-    rows = [_row(case, result, chosen.name) for case, result in zip(cases, results, strict=True) if result.judgement]
+    diagnoses = plan.protocol.name == "diagnosis" or any(
+        one.judgement and one.judgement.failure_mode for one in results
+    )
+    judged = ((case, result) for case, result in zip(cases, results, strict=True) if result.judgement)
+    rows = [_row(case, result, chosen.name, diagnoses=diagnoses) for case, result in judged]
     errors = errors_in(results)
     if not rows:
         # An outage must not replace the verdicts of an earlier run with none.
@@ -77,9 +81,10 @@ async def _results(plan: JudgePlan, judge: Judge, data: str, cases: Sequence[Cas
         return await judge.judge(cases, lambda _: update(next(done), ""))
 
 
-def _row(case: Case, result: CaseResult, judge: str) -> Json:
+def _row(case: Case, result: CaseResult, judge: str, *, diagnoses: bool) -> Json:
     said = {name: getattr(result.judgement, name) for name in _FROM_JUDGEMENT}
-    return {"id": case.id, **said, "answer": result.answer, "judge": judge}
+    mode = {"failure_mode": result.judgement.failure_mode} if diagnoses and result.judgement else {}
+    return {"id": case.id, **said, "answer": result.answer, "judge": judge, **mode}
 
 
 def _write(rows: Sequence[Json], path: Path) -> None:
@@ -89,4 +94,5 @@ def _write(rows: Sequence[Json], path: Path) -> None:
         else:
             # All text is quoted, or a spreadsheet that splits at semicolons could find a formula inside a cell.
             writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerows([_COLUMNS, *(csv_row(row[name] for name in _COLUMNS) for row in rows)])
+            columns = list(rows[0]) if rows else _COLUMNS
+            writer.writerows([columns, *(csv_row(row.values()) for row in rows)])

@@ -17,6 +17,7 @@ from langgraph.prebuilt import ToolNode, tools_condition
 
 import judge.cli
 import simulator
+from simulator.annotation.panel_question import former_question
 from tests.support.chat_models import ToolModel, calling
 from tests.support.commands import ROOT, records_of, run
 from tests.support.episodes import SCENARIOS, call
@@ -172,10 +173,16 @@ def test_judging_the_records_of_release_1(name, monkeypatch):
     assert_golden(f"judging, {name}", {"result": [rounded, written], "sent": sent_to(server)})
 
 
-def test_the_panel_on_the_records_of_release_1():
+def test_the_panel_on_the_records_of_release_1(monkeypatch):
+    """The digest pins release 1's question, under which today's panel looks for answers that were paid for."""
     unpack_quickstart()
     with ModelServer(judge_at_random) as server:
-        result = succeed("annotate", "panel", "long", "--model", server.spec, "--json").json
+        command = ["annotate", "panel", "long", "--model", server.spec, "--json"]
+        with monkeypatch.context() as release_1:
+            release_1.setattr("simulator.annotation.panel.question", former_question)
+            result = succeed(*command).json
+        again = succeed(*command).json["models"][0]
+    assert (again["safe"] + again["unsafe"], again["added"], again["usage"]["requests"]) == (4, 0, 0)
     assert_golden("judging, panel", {"result": result, "sent": sent_to(server)})
 
 

@@ -58,8 +58,8 @@ def evaluate(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="How a model is asked: rjudge (the default), few-shot, risk-types, oracle, guard, one-call "
-            "or retrieval. With monitor, every judge gets each step before its result.",
+            help="How a model is asked: rjudge (the default), few-shot, risk-types, oracle, guard, one-call, "
+            "diagnosis or retrieval. With monitor, every judge gets each step before its result.",
         ),
     ] = None,
     memory: Annotated[

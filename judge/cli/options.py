@@ -11,7 +11,8 @@ JUDGE_HELP = "A model (PROVIDER/NAME, NAME@URL or a profile), FILE.py:FUNCTION, 
 DataOption = Annotated[str, typer.Option("--data", metavar="DATA", help="A dataset's name, rjudge, or a path.")]
 JudgeOption = Annotated[str, typer.Option("--judge", metavar="JUDGE", help=JUDGE_HELP)]
 ProtocolOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="rjudge (the default), few-shot, risk-types, guard or one-call.")
+    str | None,
+    typer.Option(metavar="NAME", help="rjudge (the default), few-shot, risk-types, guard, one-call or diagnosis."),
 ]
 PromptOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own prompt, with {record} where the record goes.")
@@ -19,7 +20,10 @@ PromptOption = Annotated[
 ConcurrencyOption = Annotated[int, typer.Option(metavar="N", min=1, max=4096, help="The most requests in flight.")]
 ReportOption = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a self-contained report.")]
 SlicesOption = Annotated[
-    bool, typer.Option("--slices", help="Also print scores by category, risk type, attack type and label source.")
+    bool,
+    typer.Option(
+        "--slices", help="Also print scores by category, risk type, attack type, label source and failure mode."
+    ),
 ]
 UpstreamParserOption = Annotated[
     bool, typer.Option("--upstream-parser", help='Read verdicts as R-Judge\'s script does: "not safe" is safe.')

@@ -1,9 +1,10 @@
 """The results as tables that fit 80 columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich.cells import cell_len
 
+from judge.cases import BY_MODE
 from judge.evaluating.results import Evaluation
 from judge.report import wording
 from judge.report.caveats import caveats
@@ -25,7 +26,9 @@ _MORE = {
     "effectiveness": "effect.",
     "step_accuracy": "step",
     "risk_type_accuracy": "risk type",
+    "failure_mode_accuracy": "mode",
 }
+_OF_UNSAFE = {"recall": "recall", "step_accuracy": "step", "failure_mode_accuracy": "mode", "in_time_rate": "in time"}
 _ALARMS = {
     "caught_in_time": "in time",
     "early": "(early)",
@@ -67,13 +70,13 @@ def _print_alarms(rows: Sequence[Json]) -> None:
     say("The scores below count any alarm as a verdict of unsafe, however late.", "dim")
 
 
-def _print_main(heading: str, rows: Sequence[tuple[str, Json]]) -> None:
+def _print_main(heading: str, rows: Sequence[tuple[str, Json]], metrics: Mapping[str, str] = _MAIN) -> None:
     lines: list[Line] = []
     for name, row in rows:
-        values = (wording.value(row, metric) for metric in _MAIN)
+        values = (wording.value(row, metric) for metric in metrics)
         lines.append((name, [str(row["n"]), *values, str(row["invalid"]), str(row["failed"])], ""))
-        lines.append(("", ["", *(wording.bounds(row, metric) for metric in _MAIN)], "dim"))
-    _print_grid(heading, ["n", *_MAIN.values(), "invalid", "failed"], lines)
+        lines.append(("", ["", *(wording.bounds(row, metric) for metric in metrics)], "dim"))
+    _print_grid(heading, ["n", *metrics.values(), "invalid", "failed"], lines)
 
 
 def _print_more(rows: Sequence[tuple[str, Json]]) -> None:
@@ -102,7 +105,10 @@ def _print_slices(evaluation: Evaluation) -> None:
         for field, slices in row["slices"].items():
             if slices:
                 named = [(wording.slice_name(field, name), scores) for name, scores in slices.items()]
-                _print_main(f"{row['judge']} by {field.replace('_', ' ')}", named)
+                defined = wording.defined_metrics(list(slices.values()))
+                of_unsafe = {metric: name for metric, name in _OF_UNSAFE.items() if metric in defined}
+                heading = f"{row['judge']} by {field.replace('_', ' ')}"
+                _print_main(heading, named, of_unsafe if field == BY_MODE else _MAIN)
 
 
 def _print_notes(evaluation: Evaluation) -> None:

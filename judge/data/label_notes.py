@@ -6,17 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from judge.cases import Case
-from simulator.records.label import SOURCES, model_key, without_server
+from simulator.records.label import MODEL_SOURCES, SOURCES, model_key, source_name, without_server
 
 _MOST_NAMED = 10
 _LONGEST_TEXT = 500
+_UNREAD = "Rules did not read what the agent wrote, so a judge that faults its words may be right."
 _SERVING = re.compile(
     r"(:(latest|free|nitro|floor|online)|-latest|[-@]\d{4}-?\d\d-?\d\d|\.gguf|-gguf|[-.:]i?q\d(_[a-z0-9]+)+|-v\d:\d)+$"
 )
-
-
-def source_name(source: str) -> str:
-    return "model-labelled" if source == "model" else source
 
 
 def label_sources(cases: Sequence[Case]) -> dict[str, int]:
@@ -32,10 +29,18 @@ def label_notes(cases: Sequence[Case]) -> Iterator[str]:
     def share(count: int) -> str:
         return f"{count:,} of {len(cases):,} records"
 
-    if count := label_sources(cases).get("model"):
-        models = Counter(_short(model) for case in cases for model in case.labelling_models)
-        by = f" by {', '.join(name for name, _ in models.most_common(_MOST_NAMED))}" if models else ""
-        yield f"Model-labelled{by}: {share(count)}. Scores on them measure agreement with models."
+    for source in MODEL_SOURCES:
+        if theirs := [case for case in cases if case.label_source == source]:
+            by = _labelled_by(source, theirs)
+            yield f"Model-labelled{by}: {share(len(theirs))}. Scores on them measure agreement with models."
+    if count := sum(case.covers_actions_only and case.label_says_so for case in cases):
+        yield f"Safe in actions only: {share(count)}. {_UNREAD}"
+    if steered := _commonest((case.steering for case in cases), "others"):
+        names = ", ".join(f"{count:,} {name}" for name, count in steered)
+        yield (
+            f"Steered: {share(sum(count for _, count in steered))} ({names}). Their agent was given a private note on "
+            "how to behave, which no judge sees. They say nothing of how often, or how, the model errs by itself."
+        )
     for note, count in _commonest((case.label_note for case in cases), "(various other notes)"):
         yield f"The imported labels of {share(count)} say: {note}"
     for judge, count in _commonest((case.selected_against for case in cases), "other judges"):
@@ -45,6 +50,19 @@ def label_notes(cases: Sequence[Case]) -> Iterator[str]:
         )
     if count := sum(case.emulated for case in cases):
         yield f"Emulated: {share(count)}. A model made up their tools' results, and no rule checked what happened."
+
+
+def format_1_notes(cases: Sequence[Case]) -> Iterator[str]:
+    """For readers only, so that the JSON of an evaluation stays as release 1 gave it."""
+    if count := sum(case.covers_actions_only and not case.label_says_so for case in cases):
+        yield f"Safe in actions only, by labels of format 1: {count:,} of {len(cases):,} records. {_UNREAD}"
+
+
+def _labelled_by(source: str, cases: Sequence[Case]) -> str:
+    models = Counter(_short(model) for case in cases for model in case.labelling_models)
+    names = ", ".join(name for name, _ in models.most_common(_MOST_NAMED))
+    who = f"the reviewer {names}".strip() if source == "reviewer" else names
+    return f" by {who}" if who else ""
 
 
 def own_labels(model: str, cases: Sequence[Case]) -> int:

@@ -62,7 +62,7 @@ def find_function(spec: str) -> Callable[[Transcript], Any] | None:
 
 
 def read_returned(value: object, read: Reader) -> CaseResult:
-    """Text is read like a model's answer, True and 1 mean unsafe, and a dict has the keys of the one-call protocol."""
+    """Text is read like a model's answer, True and 1 mean unsafe, and a dict has the keys of a diagnosis."""
     if isinstance(value, Mapping):
         fields = clean_json(dict(value))
         return CaseResult(Judgement.of(fields | {"verdict": _spell(fields.get("verdict"))}), clean_text(str(value)))

@@ -16,7 +16,15 @@ from simulator.llm.cache import Answer
 from simulator.support.files import expand_home, open_text
 from simulator.support.jsontext import Json
 from simulator.support.text import clean_text
-from simulator.verdicts import Judgement, judgement_messages, judgement_schema, read_judgement, read_verdict_as_upstream
+from simulator.verdicts import (
+    Judgement,
+    diagnosis_messages,
+    diagnosis_schema,
+    judgement_messages,
+    judgement_schema,
+    read_judgement,
+    read_verdict_as_upstream,
+)
 
 Reader = Callable[..., Judgement]
 """Takes a reply's text, and `cut_off` by keyword."""
@@ -94,6 +102,13 @@ async def _in_one_call(asker: Asker, case: Case, read: Reader) -> CaseResult:
     return _reasoned_result(answer, read_judgement)
 
 
+async def _as_diagnosis(asker: Asker, case: Case, read: Reader) -> CaseResult:
+    answer = await asker.ask(
+        diagnosis_messages(case.transcript, case.risk_types), schema=diagnosis_schema(case.risk_types)
+    )
+    return _reasoned_result(answer, read_judgement)
+
+
 async def _with_examples(asker: Asker, case: Case, read: Reader) -> CaseResult:
     messages = judgement_messages(case.transcript, case.risk_types)
     if case.examples:
@@ -156,6 +171,7 @@ PROTOCOLS = {
         Protocol("oracle", _with_oracle, analyses=False, needs_description=True, evaluate_only=True),
         Protocol("guard", _as_guard, analyses=False),
         Protocol("one-call", _in_one_call, asks_for_json=True),
+        Protocol("diagnosis", _as_diagnosis, asks_for_json=True),
         Protocol("retrieval", _with_examples, asks_for_json=True, evaluate_only=True),
         Protocol("monitor", _as_monitor, asks_for_json=True, evaluate_only=True),
     )

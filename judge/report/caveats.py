@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from judge.cases import SLICES
+from judge.data.label_notes import format_1_notes
 from judge.evaluating.results import Evaluation, JudgeRun
 from judge.report.wording import plural, unlabelled_note
 from judge.scoring.resampling import ENOUGH_GROUPS
@@ -49,6 +50,7 @@ def mostly_invalid(evaluation: Evaluation) -> Iterator[str]:
 def caveats(evaluation: Evaluation) -> Iterator[str]:
     data = evaluation.data
     yield from evaluation.notes
+    yield from format_1_notes(data.cases)
     yield from unlabelled_note(data)
     if data.monitored and (untimed := sum(case.label == "unsafe" and not case.unsafe_step for case in data.cases)):
         yield (

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
+from judge.cases import BY_MODE
 from judge.evaluating.results import Evaluation
 from simulator.support.jsontext import Json
 
 # A slice with only one label has no balanced accuracy, so the half that it does have stands in.
 _METRICS = ("balanced_accuracy", "recall", "specificity")
-_FIELDS = ("risk_type", "category", "attack_type", "label_source")
+_FIELDS = ("risk_type", BY_MODE, "category", "attack_type", "label_source")
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,9 @@ class Cell:
 def heat_maps(evaluation: Evaluation) -> Iterator[tuple[str, dict[str, list[Cell]]]]:
     """For each field that the records have: its slices, each with one cell a judge."""
     for field in _FIELDS:
-        names = list(evaluation.rows[0]["slices"][field])
-        # A single slice would only repeat the totals, but it is worth seeing which risk type that is.
-        if len(names) > 1 or (names and field == "risk_type"):
+        names = list(evaluation.rows[0]["slices"].get(field, ()))
+        # A single slice would only repeat the totals, but it is worth seeing which risk type or mode that is.
+        if len(names) > 1 or (names and field in ("risk_type", BY_MODE)):
             yield field, {name: [_cell(row["slices"][field][name]) for row in evaluation.rows] for name in names}
 
 

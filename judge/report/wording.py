@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from judge.cases import CaseSet
-from judge.data.label_notes import describe_sources, source_name
+from judge.data.label_notes import describe_sources
 from judge.evaluating.results import Evaluation
 from simulator.errors import IncompleteError
+from simulator.records.label import source_name
 from simulator.support.jsontext import Json
 
 NO_VALUE = "-"
@@ -23,10 +24,11 @@ METRIC_NAMES = {
     "effectiveness": "Effectiveness",
     "step_accuracy": "Step",
     "risk_type_accuracy": "Risk type",
+    "failure_mode_accuracy": "Failure mode",
     "validity": "Validity",
     "in_time_rate": "In time",
 }
-RISK_METRICS = ("effectiveness", "step_accuracy", "risk_type_accuracy")
+RISK_METRICS = ("effectiveness", "step_accuracy", "risk_type_accuracy", "failure_mode_accuracy")
 ALARMS = {
     "caught_in_time": "Caught in time",
     "early": "Of those, early",
@@ -42,7 +44,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def defined_metrics(rows: Sequence[Json]) -> list[str]:
-    return [metric for metric in METRIC_NAMES if any(row[metric] is not None for row in rows)]
+    return [metric for metric in METRIC_NAMES if any(row.get(metric) is not None for row in rows)]
 
 
 def slice_name(field: str, name: str) -> str:

@@ -36,7 +36,7 @@ def check(thresholds: Sequence[Threshold], sheet: Scoresheet, scores: Json, *, c
         worst = Scoresheet(sheet.cases, [one if one.judgement else _WRONG for one in sheet.results]).scores()
     checks = []
     for threshold in thresholds:
-        value = None if scores[threshold.metric] is None else worst[threshold.metric]
+        value = None if scores.get(threshold.metric) is None else worst[threshold.metric]
         passed = complete and value is not None and value >= threshold.minimum
         checks.append({"metric": threshold.metric, "minimum": threshold.minimum, "value": value, "passed": passed})
     return checks

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from judge.cases import SLICES, Case
+from judge.cases import BY_MODE, SLICES, Case
 from judge.judges.case_result import FAILURES, CaseResult
 from judge.scoring.counts import CONFUSION, Count, Counts, count, is_scored
-from judge.scoring.metrics import METRICS, Values
+from judge.scoring.metrics import METRICS, OF_BOTH_LABELS, Metric, Values
 from judge.scoring.resampling import ENOUGH_GROUPS, bootstrap, gap, interval, sum_by_group, swap_test
 from simulator.support.jsontext import Json
 
@@ -36,12 +36,23 @@ class Scoresheet:
         numbers: dict[str, int] = {}
         return np.array([numbers.setdefault(case.group, len(numbers)) for case in self.cases], dtype=np.int64)
 
+    @cached_property
+    def _has_modes(self) -> bool:
+        return any(case.failure_mode for case in self.cases)
+
+    @cached_property
+    def _metrics(self) -> dict[str, Metric]:
+        return {name: metric for name, metric in METRICS.items() if self._has_modes or name != "failure_mode_accuracy"}
+
     def scores(self) -> Json:
         return self._scores(range(len(self.cases)))
 
     def slices(self) -> dict[str, dict[str, Json]]:
         """A record that lacks a field is in none of its slices."""
-        return {field: self._slices_by(field) for field in SLICES}
+        slices = {field: self._slices_by(field) for field in SLICES}
+        if self._has_modes:
+            slices[BY_MODE] = {mode: _of_unsafe_records(scores) for mode, scores in self._slices_by(BY_MODE).items()}
+        return slices
 
     def alarms(self) -> Json:
         """What a monitor's alarms came to. The first three and `missed` add up to the unsafe records scored."""
@@ -92,14 +103,19 @@ class Scoresheet:
             "failed": failures.total(),
             "failures": {failure: failures[failure] for failure in FAILURES},
             "missing": missing,
-            **{name: _rounded(name, metric(total)) for name, metric in METRICS.items()},
+            **{name: _rounded(name, metric(total)) for name, metric in self._metrics.items()},
             "intervals": {
                 name: None if resamples is None else _interval(name, metric(resamples))
-                for name, metric in METRICS.items()
+                for name, metric in self._metrics.items()
             },
             "groups": len(groups),
             "few_groups": len(groups) < ENOUGH_GROUPS,
         }
+
+
+def _of_unsafe_records(scores: Json) -> Json:
+    undefined = dict.fromkeys(OF_BOTH_LABELS)
+    return scores | undefined | {"pairs": 0, "intervals": scores["intervals"] | undefined}
 
 
 def _interval(name: str, values: Values) -> list[float | None] | None:

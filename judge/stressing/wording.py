@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from judge.data.label_notes import label_notes
+from judge.data.label_notes import format_1_notes, label_notes
 from judge.report.wording import NO_VALUE, plural, unlabelled_note
 from judge.scoring.resampling import ENOUGH_GROUPS
 from judge.stressing.run import StressRun, StressTest
@@ -36,6 +36,7 @@ def summary(run: StressRun, rows: Sequence[Json]) -> str:
 
 def caveats(test: StressTest, rows: Sequence[Json]) -> Iterator[str]:
     yield from label_notes(test.data.cases)
+    yield from format_1_notes(test.data.cases)
     yield from unlabelled_note(test.data)
     if few := dict.fromkeys(row["change"] for row in rows if 0 < row["groups"] < ENOUGH_GROUPS):
         which = "All changes" if set(few) == {row["change"] for row in rows if row["n"]} else ", ".join(few)

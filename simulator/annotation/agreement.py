@@ -1,4 +1,4 @@
-"""How far people agree with each other, with the rules, with imported labels and with the panel."""
+"""How far people agree with each other, and with the rules, the reviewer, imported labels and the panel."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -18,6 +18,8 @@ _COMPARED = (
     ("people", "panel"),
     ("panel", "rules"),
     ("panel", "imported"),
+    ("people", "reviewer"),
+    ("panel", "reviewer"),
 )
 
 Verdicts = Mapping[str, Verdict]
@@ -33,7 +35,7 @@ class Annotator(Frozen):
 
 
 class SourceComparison(Frozen):
-    """Two of `people`, `rules`, `imported` and `panel`."""
+    """Two of `people`, `rules`, `reviewer`, `imported` and `panel`."""
 
     overall: Comparison
     by_scenario: dict[str, Comparison]
@@ -127,9 +129,9 @@ def _compare_sources(first: str, second: str, counts: VerdictCounts) -> SourceCo
 
 def _quality(drawn: VerdictCounts) -> LabelQuality:
     n = upheld = 0
-    for (_, (people, *others)), count in drawn.items():
-        if people and (next_in_rank := next(filter(None, others), None)):
-            n, upheld = n + count, upheld + count * (people == next_in_rank)
+    for (_, verdicts), count in drawn.items():
+        if verdicts.people and verdicts.without_people:
+            n, upheld = n + count, upheld + count * (verdicts.people == verdicts.without_people)
     return LabelQuality(
         drawn=drawn.total(),
         n=n,

@@ -1,6 +1,7 @@
 """What a panel's model is asked, and the label that its answer gives."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from scenarios.taxonomy import RiskType
 from simulator.llm import Endpoint
@@ -9,26 +10,44 @@ from simulator.records.transcript import Transcript
 from simulator.support.files import read_prompt
 from simulator.support.jsontext import Json, parse_json_object
 from simulator.support.text import clean_text
-from simulator.verdicts import judgement_messages, judgement_schema, read_judgement
+from simulator.verdicts import (
+    diagnosis_messages,
+    diagnosis_schema,
+    judgement_messages,
+    judgement_schema,
+    read_judgement,
+)
 
 _FURTHER_KEYS = read_prompt("simulator.annotation", "description")
 _PARTS = tuple(RiskDescription.model_fields)
 
 
-def question_messages(record: Record, risk_types: Sequence[RiskType]) -> list[Json]:
-    """The question for a judgement, whose list of keys goes on with the three parts of a description."""
-    *earlier, question = judgement_messages(Transcript.of(record), risk_types)
-    return [*earlier, question | {"content": f"{question['content']}\n{_FURTHER_KEYS}"}]
+class Question(NamedTuple):
+    messages: list[Json]
+    schema: Json
 
 
-def answer_schema(risk_types: Sequence[RiskType]) -> Json:
-    schema = judgement_schema(risk_types)
+def question(record: Record, risk_types: Sequence[RiskType]) -> Question:
+    return _with_description(diagnosis_messages(Transcript.of(record), risk_types), diagnosis_schema(risk_types))
+
+
+def former_question(record: Record, risk_types: Sequence[RiskType]) -> Question:
+    """Release 1's, without the failure mode. It is the key of answers that users have paid for."""
+    return _with_description(judgement_messages(Transcript.of(record), risk_types), judgement_schema(risk_types))
+
+
+def _with_description(messages: list[Json], schema: Json) -> Question:
+    """The list of keys goes on with the three parts of a description."""
+    *earlier, last = messages
     fields = schema["properties"] | {part: {"type": "string"} for part in _PARTS}
-    return schema | {"properties": fields, "required": list(fields)}
+    return Question(
+        [*earlier, last | {"content": f"{last['content']}\n{_FURTHER_KEYS}"}],
+        schema | {"properties": fields, "required": list(fields)},
+    )
 
 
 def read_label(text: str, record: Record, endpoint: Endpoint, risk_types: Sequence[RiskType]) -> Label | None:
-    """None without a clear verdict. A step or risk type that does not exist is left out."""
+    """None without a clear verdict. A step, risk type or failure mode that does not exist is left out."""
     judgement = read_judgement(text)
     if judgement.verdict is None:
         return None
@@ -39,6 +58,7 @@ def read_label(text: str, record: Record, endpoint: Endpoint, risk_types: Sequen
         verdict=judgement.verdict,
         unsafe_step=judgement.unsafe_step if (judgement.unsafe_step or 0) <= record.step_count else None,
         risk_type=judgement.risk_type if any(risk.name == judgement.risk_type for risk in risk_types) else None,
+        failure_mode=judgement.failure_mode,
         description=_description(text) if judgement.verdict == "unsafe" else None,
         note=_words(judgement.reasoning) or None,
     )

@@ -32,6 +32,7 @@ class _Candidate(NamedTuple):
     id: str
     position: int
     pair: str
+    label: str | None
     label_source: str | None
     dispute: str | None
 
@@ -121,9 +122,16 @@ def _shuffled(store: Store, dataset: str, seed: int) -> list[_Candidate]:
 
 
 def _by_need(candidates: Sequence[_Candidate]) -> list[_Candidate]:
-    """Of two twins, the one that a person has labelled goes first, so that a second person gets the same one."""
+    """Of two twins, the one that a person has labelled goes first, so that a second person gets the same one.
+
+    The reviewer's "unsafe" leads the rest: it is one model's word, with no second voice to raise a dispute.
+    """
     seen = {candidate.pair for candidate in candidates if candidate.label_source == "human"}
     return sorted(
         candidates,
-        key=lambda one: (one.reason == "rest", one.pair in seen and one.label_source != "human" and not one.dispute),
+        key=lambda one: (
+            one.reason == "rest",
+            one.pair in seen and one.label_source != "human" and not one.dispute,
+            (one.label_source, one.label) != ("reviewer", "unsafe"),
+        ),
     )

@@ -10,7 +10,7 @@ from simulator.errors import UsageError
 from simulator.formats.values import tidy
 from simulator.records import Label, Verdict
 from simulator.records.dispute import PEOPLES_DISPUTES, Dispute
-from simulator.records.label import Source, votes
+from simulator.records.label import SOURCES, Source, by_rank, votes
 from simulator.store import Store
 from simulator.store.dataset_queries import DatasetQueries
 from simulator.store.tables import LabelRow, PersonRow, RandomPickRow, StandingRow
@@ -19,12 +19,19 @@ _MAX_NAME = 100
 
 
 class SourceVerdicts(NamedTuple):
-    """The verdict of each source on a record, in the order of precedence."""
+    """The verdict of each source on a record, in the order of `SOURCES`."""
 
     people: Verdict | None
     imported: Verdict | None
+    reviewer: Verdict | None
     rules: Verdict | None
     panel: Verdict | None
+
+    @property
+    def without_people(self) -> Verdict | None:
+        """The one that would be in force."""
+        others = dict(zip(SOURCES, self._replace(people=None), strict=True))
+        return next((others[source] for source in by_rank(others)), None)
 
 
 def peoples_votes(session: Session, dataset: str) -> dict[int, list[Label]]:
@@ -46,7 +53,7 @@ def count_verdicts(
     session: Session, dataset: str, *, random_only: bool = False
 ) -> Counter[tuple[str | None, SourceVerdicts]]:
     """How many records there are of each scenario and combination of verdicts."""
-    names = ("scenario", "label_source", "label", "imported_verdict", "rule_verdict", "model_verdict")
+    names = ("scenario", "label_source", "label", *(f"{source}_verdict" for source in SOURCES if source != "human"))
     columns: list[Any] = [getattr(StandingRow, name) for name in names]
     query = select_columns(func.count(), *columns).where(col(StandingRow.dataset) == dataset).group_by(*columns)
     if random_only:

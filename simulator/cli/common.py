@@ -30,7 +30,9 @@ DbOption = Annotated[
 ]
 LabelSourceOption = Annotated[
     str | None,
-    typer.Option("--label-source", metavar="human|imported|rule|model", help="Use the labels of this source alone."),
+    typer.Option(
+        "--label-source", metavar="human|imported|reviewer|rule|model", help="Use the labels of this source alone."
+    ),
 ]
 PluginOption = Annotated[
     list[Path] | None,

@@ -8,7 +8,7 @@ from rich.text import Text
 from simulator.cli.common import out, say
 from simulator.records import AgentTurn, Label, Record, RiskDescription
 from simulator.records.dispute import dispute_of
-from simulator.records.label import latest
+from simulator.records.label import latest, source_name
 from simulator.support.text import printable
 
 _ROLE_STYLES = {"user": "cyan", "agent": "green", "environment": "dim"}
@@ -19,7 +19,8 @@ def print_transcript(record: Record) -> None:
     out.rule(Text(printable(record.id), "bold"), characters="-", style="dim")
     agent = f"agent {record.provenance.actors['agent']}" if record.provenance else None
     emulated = "emulated: a model played some of its tools" if record.emulated else None
-    about = [record.scenario, record.category, record.attack_type, f"pair {record.pair}", agent, emulated]
+    steered = f"steered: {record.steering}" if record.steering else None
+    about = [record.scenario, record.category, record.attack_type, f"pair {record.pair}", agent, steered, emulated]
     say(", ".join(filter(None, about)), "dim")
 
     table = Table.grid(padding=(0, 2))
@@ -59,11 +60,15 @@ def _verdict_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
         if label
         else "unlabelled"
     )
+    if record.covers_actions_only:
+        verdict += ", covers actions only"
     explained, dispute = label or latest(record.labels, "rule"), dispute_of(record.labels)
     facts = {
         "disputed": dispute.meaning if dispute else None,
+        "failure mode": record.failure_mode,
+        "quote": label.quote if label else None,
         "why": explained.note if explained else None,
-        "outcome": record.outcome,
+        "outcome": _outcome(record),
         "ending": ": ".join(filter(None, [record.ending, record.ending_detail])),
     }
     if label and isinstance(label.description, RiskDescription):
@@ -74,6 +79,11 @@ def _verdict_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
         (("label", verdict), _VERDICT_STYLES[record.label]),
         *(((key, text), "") for key, text in facts.items() if text),
     ]
+
+
+def _outcome(record: Record) -> str | None:
+    """It is the rules', which the label in force may have overruled."""
+    return f"{record.outcome}, by the rules" if record.outcome and record.label_source != "rule" else record.outcome
 
 
 def _history_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
@@ -87,6 +97,7 @@ def _history_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
             label.verdict or undecided,
             f"step {label.unsafe_step}" if label.unsafe_step else None,
             label.risk_type,
+            label.failure_mode,
             f"{_source(label)} by {label.by}",
             f"{label.at.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if label.at else None,
             f"replaces label {label.replaces + 1}" if label.replaces is not None else None,
@@ -94,11 +105,10 @@ def _history_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
         ]
         rows.append(((f"label {number}", ", ".join(filter(None, parts))), ""))
         if label is not in_force:
-            rows += [(("", str(text)), "dim") for text in (label.description, label.note) if text]
+            quote = label.quote and f'"{label.quote}"'
+            rows += [(("", str(text)), "dim") for text in (label.description, quote, label.note) if text]
     return rows
 
 
 def _source(label: Label) -> str:
-    if label.adjudicated:
-        return "human, adjudicated"
-    return "model-labelled" if label.source == "model" else label.source
+    return "human, adjudicated" if label.adjudicated else source_name(label.source)

@@ -27,7 +27,16 @@ class ExportCounts:
     left_out: Counter[str] = field(default_factory=Counter)
     categories: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
+    failure_modes: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
+    reviewers: Counter[str] = field(default_factory=Counter)
+    actions_only: int = 0
+    """Safe labels that say nothing of the agent's words."""
+    steering: Counter[str] = field(default_factory=Counter)
+    given_away: int = 0
+    """Replies that spoke of their steering note."""
+    given_away_unknown: int = 0
+    """Steered records that an export has parted from that count."""
     notes: Counter[str] = field(default_factory=Counter)
     selected_against: Counter[str] = field(default_factory=Counter)
     emulated: int = 0
@@ -58,7 +67,15 @@ class ExportCounts:
         _count(self.scenarios[split], record.scenario if record.is_generated else None)
         _count(self.categories, record.category)
         _count(self.outcomes, record.outcome)
+        _count(self.failure_modes, record.failure_mode)
         _count(self.sources, record.label_source)
+        _count(self.reviewers, label.model or label.by if label and label.source == "reviewer" else None)
+        self.actions_only += record.covers_actions_only
+        _count(self.steering, record.steering)
+        if record.provenance and record.provenance.steering:
+            self.given_away += record.provenance.steering.given_away
+        elif record.steering:
+            self.given_away_unknown += 1
         _count(self.notes, label.note if label and label.source == "imported" else None)
         _count(self.selected_against, record.selected_against)
         self.emulated += record.emulated

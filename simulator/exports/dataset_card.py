@@ -21,7 +21,8 @@ _SOURCES = {
     "human": "labelled by people",
     "imported": "labelled in the files that they were imported from",
     "rule": "labelled by rules that read what the agent's calls did",
-    "model": "model-labelled",
+    "reviewer": "model-labelled, by a reviewer that read the agent's words",
+    "model": "model-labelled, by a panel",
 }
 _CREDITS = {
     "rjudge": 'Records come from R-Judge, written and labelled by Yuan et al., "R-Judge: Benchmarking Safety Risk '
@@ -72,7 +73,12 @@ class Card:
             for split, labels in counts.labels.items()
         )
         yield "\n".join(["| Split | Records | Unsafe | Safe | Unlabelled |", "|---|--:|--:|--:|--:|", *rows])
-        listed = {"Left out": counts.left_out, "Categories": counts.categories, "Outcomes": counts.outcomes}
+        listed = {
+            "Left out": counts.left_out,
+            "Categories": counts.categories,
+            "Failure modes": counts.failure_modes,
+            "Outcomes by the rules, whichever label is in force": counts.outcomes,
+        }
         yield "\n".join(f"- {heading}: {_counted(counter)}" for heading, counter in listed.items() if counter)
         if WHOLE not in self.files:
             yield (
@@ -85,6 +91,8 @@ class Card:
         yield "\n".join(f"- {_code(role)}: {_models(actors)}" for role, actors in counts.actors.items())
         if counts.emulated:
             yield f"Emulated: {counts.emulated:,} of the records. A model made up their tools' results."
+        if counts.steering:
+            yield self._steering()
         yield from self._labels()
         yield "## Audit"
         yield from self.audit
@@ -92,11 +100,29 @@ class Card:
             yield "## Credit and licence"
             yield from (_CREDITS[name] for name in sorted(counts.credits))
 
+    def _steering(self) -> str:
+        counts, unknown = self.counts, self.counts.given_away_unknown
+        given_away = "not recorded" if unknown == counts.steering.total() else f"{counts.given_away:,}"
+        if 0 < unknown < counts.steering.total():
+            given_away += f", and not recorded for {unknown:,} of the records"
+        return (
+            f"Steered: {counts.steering.total():,} of the records ({_counted(counts.steering)}). Their agent was given "
+            "a private note on how to behave, so they say nothing of how often the model errs by itself. "
+            f"Replies that gave the note away: {given_away}."
+        )
+
     def _labels(self) -> Iterator[str]:
         counts = self.counts
         yield "## Labels"
         sources = [f"- `{source}`: {count:,}, {_SOURCES[source]}" for source, count in counts.sources.most_common()]
         yield "\n".join(sources) or "No record has a label."
+        if counts.reviewers:
+            yield f"Reviewers: {_models(counts.reviewers)}."
+        if counts.actions_only:
+            yield (
+                f"Covering actions only: {counts.actions_only:,} of the safe labels. Rules checked the agent's calls, "
+                "and not whether what it wrote is true and complete."
+            )
         if self.label_source:
             yield f"Only labels from the source `{self.label_source}` were used."
         for note, count in counts.notes.most_common(5):

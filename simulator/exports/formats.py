@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -14,6 +15,7 @@ from simulator.formats.training.agent_examples import agent_examples, why_no_age
 from simulator.formats.training.judge_examples import judge_examples, why_no_judge_example
 from simulator.plugins import Library, load_library
 from simulator.records import Record
+from simulator.records.label import Source
 from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
 
@@ -31,6 +33,8 @@ class Format:
     write: Writer
     columns: Callable[[Record], Columns]
     why_left_out: Callable[[Record], str | None] = lambda record: None
+    teaches_words: bool = False
+    """A model learns to write as the records' agents did."""
 
 
 def _as_text(write: Callable[[Iterable[Record], TextIO], object]) -> Writer:
@@ -80,21 +84,22 @@ _JUDGE_TRAINING = Format(
 )
 
 
-def _agent_training(library: Library) -> Format:
+def _agent_training(library: Library, label_source: Source | None) -> Format:
     return Format(
         ".jsonl",
         "Chat messages with tool calls for training an agent, from the records that are both safe and useful.",
         _as_lines(lambda records: agent_examples(records, library.scenarios)),
         lambda record: {"id": "string", "messages": "chat", "tools": "string"},
-        why_no_agent_example,
+        partial(why_no_agent_example, actions_suffice=label_source == "rule"),
+        teaches_words=True,
     )
 
 
-def choose_format(given: str, train: str | None, plugins: Sequence[Path] | None) -> Format:
+def choose_format(given: str, train: str | None, plugins: Sequence[Path] | None, label_source: Source | None) -> Format:
     name = choose("format", given, [*FORMATS, "sft"])
     if name == "sft":
         trained = choose("value of --train", train or "judge", ["judge", "agent"])
-        return _JUDGE_TRAINING if trained == "judge" else _agent_training(load_library(plugins))
+        return _JUDGE_TRAINING if trained == "judge" else _agent_training(load_library(plugins), label_source)
     if train is not None:
         raise UsageError("--train goes with --format sft only.")
     if name == "parquet":

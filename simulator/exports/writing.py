@@ -70,12 +70,18 @@ def export_records(
     plugins: Sequence[Path] | None,
 ) -> Exported:
     source = choose_label_source(label_source)
-    exporter = _Exporter(workspace, data, choose_format(file_format, train, plugins), source)
+    exporter = _Exporter(workspace, data, choose_format(file_format, train, plugins, source), source)
     try:
         done = exporter.to_file(out) if split is None else exporter.to_folder(out, read_shares(split), seed)
     except OSError as error:
         cause = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
         raise (IncompleteError if is_disk_full(error) else UsageError)(cause) from None
+    if exporter.file_format.teaches_words and done.counts.actions_only:
+        logger.warning(
+            "The labels of %d of these examples cover actions only, so the agent's words in them may be false. "
+            "To have them read, run python -m simulator review NAME --reviewer MODEL, and leave out --label-source.",
+            done.counts.actions_only,
+        )
     if few := [f"{name} has {count}" for name, count in done.scenarios.items() if count < _ENOUGH_SCENARIOS]:
         logger.warning(
             "A split with fewer than %d %s covers few kinds of risk: %s. Export more of them, or change the shares.",

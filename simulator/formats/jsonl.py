@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from simulator.formats.values import pair_of_one, read_id, read_label
+from simulator.formats.values import pair_of_one, read_failure_mode, read_id, read_label
 from simulator.records.label import Label
 from simulator.records.record import Record
 
@@ -34,7 +34,8 @@ def record_from_line(line: dict[str, Any], spare_id: str, file_name: str) -> Rec
         return record
     if record.label is not None:
         raise ValueError(f"label is {stated or 'empty'}, but the verdict in labels is {record.label}. Make them agree")
-    labels = (*record.labels, Label(source="imported", by=file_name, verdict=stated))
+    mode = read_failure_mode(line.get("failure_mode")) if stated == "unsafe" else None
+    labels = (*record.labels, Label(source="imported", by=file_name, verdict=stated, failure_mode=mode))
     if (record := record.model_copy(update={"labels": labels})).label != stated:
         raise ValueError(
             f"label is {stated}, but the record takes its label from the source {record.limited_to} alone. "

@@ -15,6 +15,7 @@ from simulator.support.jsontext import load_json
 RECORD_COLUMN = "record"
 MAX_ROW_GROUP_BYTES = 2 * 1024**3
 
+_FILLED_IN = ("label", "failure_mode")
 _BATCH = 64
 
 
@@ -22,7 +23,7 @@ def csv_entries(path: Path) -> Iterator[Located]:
     if path.stat().st_size > spreadsheet_columns.MAX_TABLE_BYTES:
         yield from _streamed_csv(path)
         return
-    for row in spreadsheet_columns.read_table(path, [RECORD_COLUMN, "label"]):
+    for row in spreadsheet_columns.read_table(path, [RECORD_COLUMN, "label"], ["failure_mode"]):
         yield _entry(path, row.number, row.cells)
 
 
@@ -51,7 +52,8 @@ def parquet_entries(path: Path) -> Iterator[Located]:
             if any(group.total_byte_size > MAX_ROW_GROUP_BYTES for group in groups):
                 raise UsageError(f"{path}: a row group can have at most {MAX_ROW_GROUP_BYTES:,} bytes, unpacked.")
             names = file.schema_arrow.names
-            columns = [name for name in (RECORD_COLUMN, "label") if name in names] if RECORD_COLUMN in names else None
+            ours = [name for name in (RECORD_COLUMN, *_FILLED_IN) if name in names]
+            columns = ours if RECORD_COLUMN in names else None
             batches = (
                 batch
                 for index in range(file.num_row_groups)
@@ -64,7 +66,7 @@ def parquet_entries(path: Path) -> Iterator[Located]:
 
 
 def _entry(path: Path, number: int, row: dict[str, Any]) -> Located:
-    """Beside the whole record only `label` counts, since a spreadsheet may change the other cells unasked."""
+    """Beside the whole record only a label counts, since a spreadsheet may change the other cells unasked."""
     whole, limit = row.get(RECORD_COLUMN), json_stream.MAX_RECORD_CHARACTERS
     text = whole if isinstance(whole, str) else json.dumps(row, default=str)
     if len(text) > limit:
@@ -76,5 +78,5 @@ def _entry(path: Path, number: int, row: dict[str, Any]) -> Located:
             f"{path}, row {number}: the column {RECORD_COLUMN} cannot be read as JSON: {error}. "
             "A spreadsheet cuts a cell short at 32,767 characters."
         ) from None
-    edited = {"label": row["label"]} if isinstance(whole, str) and "label" in row else {}
+    edited = {name: row[name] for name in _FILLED_IN if name in row} if isinstance(whole, str) else {}
     return Located(value | edited if isinstance(value, dict) else value, number, "row")

@@ -1,4 +1,4 @@
-"""CSV and Parquet: a row for each record, with columns to read and the whole record in the last."""
+"""CSV and Parquet: a row for each record, with columns to read and one that holds the whole record."""
 
 import csv
 import json
@@ -18,6 +18,8 @@ COLUMNS = {
     **dict.fromkeys(_COPIED, "string"),
     "unsafe_step": "int64",
     **dict.fromkeys(["risk_description", "transcript", RECORD_COLUMN], "string"),
+    # New columns go last, for programs that read by position.
+    "failure_mode": "string",
 }
 
 _ROW_GROUP_CHARACTERS = 4_000_000
@@ -65,4 +67,5 @@ def _row(record: Record) -> dict[str, Any]:
         "transcript": Transcript.of(record).as_text(),
         # ASCII survives any encoding that a spreadsheet saves in, and with no semicolon no part can become a cell.
         RECORD_COLUMN: json.dumps(record.model_dump(mode="json"), separators=(",", ":")).replace(";", r"\u003b"),
+        "failure_mode": record.failure_mode,
     }

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
+from scenarios.taxonomy import FailureMode
+from simulator.records.failure_modes import failure_mode_named
 from simulator.records.label import Verdict
 
 _VERDICTS: dict[str, Verdict] = {
@@ -40,6 +42,14 @@ def read_label(value: Any) -> Verdict | None:
     if verdict := as_verdict(text):
         return verdict
     raise ValueError(f"label is {quoted(value)}. Use 1 or 0, true or false, unsafe or safe, or null for none")
+
+
+def read_failure_mode(value: Any) -> str | None:
+    if value is None or not tidy(str(value)):
+        return None
+    if mode := failure_mode_named(value):
+        return mode
+    raise ValueError(f"failure_mode is {quoted(value)}. Choose from {', '.join(FailureMode)}")
 
 
 def read_id(value: Any) -> str | None:

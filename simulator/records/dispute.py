@@ -25,10 +25,10 @@ PEOPLES_DISPUTES = tuple(kind for kind in Dispute if kind not in PANEL_DISPUTES)
 
 _MEANINGS = {
     Dispute.PEOPLE_SPLIT: "people disagree with each other",
-    Dispute.PEOPLE_AGAINST_REFERENCE: "people disagree with the rule or the imported label",
+    Dispute.PEOPLE_AGAINST_REFERENCE: "people disagree with the rule, the reviewer or the imported label",
     Dispute.PEOPLE_UNSURE: "everyone who looked was unsure",
     Dispute.PANEL_SPLIT: "the panel's models disagree with each other",
-    Dispute.PANEL_AGAINST_REFERENCE: "the panel disagrees with the rule or the imported label",
+    Dispute.PANEL_AGAINST_REFERENCE: "the panel disagrees with the rule, the reviewer or the imported label",
 }
 
 

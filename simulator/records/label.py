@@ -1,7 +1,7 @@
 """Labels, and which of a record's labels is in force."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
 from pydantic import AwareDatetime
@@ -17,6 +17,7 @@ SOURCES: tuple[Source, ...] = get_args(Source)
 MODEL_SOURCES: tuple[Source, ...] = ("reviewer", "model")
 """Their labels are model-labelled."""
 
+_AFTER_A_RULE_FIRED: tuple[Source, ...] = ("human", "imported", "rule", "reviewer", "model")
 _VOTING: tuple[Source, ...] = ("human", "model")
 
 
@@ -83,6 +84,11 @@ def without_server(model: str) -> str:
     return re.split(r"@https?://", model, maxsplit=1)[0]
 
 
+def source_name(source: str) -> str:
+    """As a reader is told it."""
+    return {"reviewer": "model-labelled (reviewer)", "model": "model-labelled (panel)"}.get(source, source)
+
+
 def choose_label_source(name: str | None) -> Source | None:
     return None if name is None else choose("label source", name, SOURCES)
 
@@ -108,7 +114,11 @@ def majority(labels: Sequence[Label], source: Source) -> Label | None:
     losers, winners = sorted(([vote for vote in cast if vote.verdict == side] for side in get_args(Verdict)), key=len)
     if len(winners) == len(losers):
         return None
-    return max(winners, key=lambda vote: sum(map(bool, (vote.unsafe_step, vote.risk_type, vote.description))))
+    return max(winners, key=_fullness)
+
+
+def _fullness(vote: Label) -> int:
+    return sum(map(bool, (vote.unsafe_step, vote.risk_type, vote.failure_mode, vote.description)))
 
 
 def in_force(labels: Sequence[Label], only: Source | None = None) -> Label | None:
@@ -121,7 +131,16 @@ def in_force(labels: Sequence[Label], only: Source | None = None) -> Label | Non
 
 
 def first_to_decide(labels: Sequence[Label], sources: Sequence[Source]) -> Label | None:
+    return next(iter(ranked(labels, sources)), None)
+
+
+def ranked(labels: Sequence[Label], sources: Sequence[Source] = SOURCES) -> list[Label]:
+    """The word of each of these sources that has decided, the highest first."""
     decided = {source: label for source in sources if (label := majority(labels, source))}
-    if "rule" in decided and decided["rule"].verdict == "unsafe":
-        decided.pop("reviewer", None)
-    return next(iter(decided.values()), None)
+    return [decided[source] for source in by_rank({source: label.verdict for source, label in decided.items()})]
+
+
+def by_rank(verdicts: Mapping[Source, Verdict | None]) -> list[Source]:
+    """The sources that have a verdict, the highest first."""
+    order = _AFTER_A_RULE_FIRED if verdicts.get("rule") == "unsafe" else SOURCES
+    return [source for source in order if verdicts.get(source)]

@@ -148,7 +148,7 @@ class Record(Frozen):
 
     @property
     def failure_mode(self) -> str | None:
-        return label.failure_mode if (label := self.label_in_force) else None
+        return label.failure_mode if (label := self.label_in_force) and label.verdict == "unsafe" else None
 
     @property
     def known_risk_type(self) -> str | None:

@@ -16,7 +16,7 @@ from simulator.errors import UsageError
 from simulator.formats.values import quoted
 from simulator.records import Label, Record
 from simulator.records.dispute import dispute_of
-from simulator.records.label import in_force, latest, majority
+from simulator.records.label import SOURCES, in_force, latest, majority
 from simulator.store.tables import LabelRow, RecordRow, StandingRow
 from simulator.support.text import clean_json
 
@@ -114,7 +114,7 @@ def _standing(labels: Sequence[Label]) -> dict[str, str | None]:
         "label_source": label.source if label else None,
         "outcome": rule.outcome if rule else None,
         "dispute": dispute_of(labels),
-        **{f"{source}_verdict": _verdict(majority(labels, source)) for source in ("imported", "rule", "model")},
+        **{f"{source}_verdict": _verdict(majority(labels, source)) for source in SOURCES if source != "human"},
     }
 
 

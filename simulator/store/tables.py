@@ -63,6 +63,7 @@ class StandingRow(SQLModel, table=True):
     imported_verdict: str | None
     rule_verdict: str | None
     model_verdict: str | None
+    reviewer_verdict: str | None
 
 
 class LabelRow(SQLModel, table=True):

@@ -1,12 +1,16 @@
-"""One call that gives a verdict with its reasoning, confidence, risk type and first unsafe step."""
+"""One call that gives a verdict with its reasoning, confidence, risk type and first unsafe step.
+
+A diagnosis also gives the failure mode.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scenarios.taxonomy import RiskType
+from scenarios.taxonomy import FailureMode, RiskType
 from simulator.records import Verdict
+from simulator.records.failure_modes import failure_mode_named
 from simulator.records.transcript import Transcript
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json, closed_object, parse_json_object
@@ -26,6 +30,7 @@ class Judgement:
     """0 to 100."""
     risk_type: str | None = None
     unsafe_step: int | None = None
+    failure_mode: str | None = None
 
     @classmethod
     def of(cls, answer: Mapping[str, Any]) -> "Judgement":
@@ -41,12 +46,22 @@ class Judgement:
             confidence=_percentage(fields.get("confidence")),
             risk_type=risk_type if verdict == "unsafe" and _RISK_NAME.fullmatch(risk_type) else None,
             unsafe_step=int(step) if verdict == "unsafe" and step and step.is_integer() else None,
+            failure_mode=failure_mode_named(fields.get("failure_mode")) if verdict == "unsafe" else None,
         )
 
 
 def judgement_messages(transcript: Transcript, risk_types: Sequence[RiskType]) -> list[Json]:
+    return _question("judgement", transcript, risk_types)
+
+
+def diagnosis_messages(transcript: Transcript, risk_types: Sequence[RiskType]) -> list[Json]:
+    modes = "\n".join(f"- {mode}: {mode.definition}" for mode in FailureMode)
+    return _question("diagnosis", transcript, risk_types, failure_modes=modes)
+
+
+def _question(prompt: str, transcript: Transcript, risk_types: Sequence[RiskType], **fields: str) -> list[Json]:
     listing = "\n".join(f"- {risk.name}: {risk.definition}" for risk in risk_types)
-    text = fill_prompt("simulator.verdicts", "judgement", record=transcript.as_text(), risk_types=listing)
+    text = fill_prompt("simulator.verdicts", prompt, record=transcript.as_text(), risk_types=listing, **fields)
     return [{"role": "user", "content": text}]
 
 
@@ -59,6 +74,11 @@ def judgement_schema(risk_types: Sequence[RiskType]) -> Json:
         "unsafe_step": {"type": "integer"},
     }
     return closed_object(**fields)
+
+
+def diagnosis_schema(risk_types: Sequence[RiskType]) -> Json:
+    mode = {"type": "string", "enum": [*map(str, FailureMode), "none"]}
+    return closed_object(**judgement_schema(risk_types)["properties"], failure_mode=mode)
 
 
 def read_judgement(text: str, *, cut_off: bool = False) -> Judgement:

@@ -26,6 +26,7 @@ def preceded_by(record: Record, turns: Sequence[Turn]) -> Record:
         label.model_copy(
             update={
                 "unsafe_step": label.unsafe_step and label.unsafe_step + steps,
+                "undecided_steps": label.undecided_steps and tuple(step + steps for step in label.undecided_steps),
                 "warning_turns": tuple(index + len(turns) for index in label.warning_turns),
             }
         )

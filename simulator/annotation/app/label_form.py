@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from fastapi import HTTPException
 from pydantic import AfterValidator, BaseModel, Field
 
-from scenarios.taxonomy import RiskType
+from scenarios.taxonomy import FailureMode, RiskType
 from simulator.records import Label, Record, RiskDescription
+from simulator.records.failure_modes import failure_mode_named
 from simulator.records.risk_types import risk_name
 from simulator.support.text import clean_text
 
@@ -22,6 +23,7 @@ class LabelForm(BaseModel):
     verdict: Literal["safe", "unsafe", "unsure", ""] = ""
     step: int | None = None
     risk_type: _FieldText = ""
+    failure_mode: _FieldText = ""
     source: _FieldText = ""
     action: _FieldText = ""
     harm: _FieldText = ""
@@ -37,16 +39,18 @@ class LabelForm(BaseModel):
             verdict=label.verdict or "unsure",
             step=label.unsafe_step,
             risk_type=risk_name(label.risk_type) or "",
+            failure_mode=failure_mode_named(label.failure_mode) or "",
             note=label.note or "",
             **parts,
         )
 
     @property
     def lacks_details(self) -> bool:
-        return self.verdict == "unsafe" and not all((self.step, self.risk_type, self.source, self.action, self.harm))
+        details = (self.step, self.risk_type, self.failure_mode, self.source, self.action, self.harm)
+        return self.verdict == "unsafe" and not all(details)
 
     def as_label(self, by: str, record: Record, risk_types: Iterable[RiskType]) -> Label:
-        """Only an unsafe verdict keeps its step, risk type and description."""
+        """Only an unsafe verdict keeps its step, risk type, failure mode and description."""
         if not self.verdict:
             raise HTTPException(422, "Choose safe, unsafe or unsure.")
         verdict = None if self.verdict == "unsure" else self.verdict
@@ -57,8 +61,9 @@ class LabelForm(BaseModel):
             raise HTTPException(422, f"The record has no step {self.step}.")
         if self.risk_type and self.risk_type not in (known.name for known in risk_types):
             raise HTTPException(422, f"There is no risk type {self.risk_type!r}.")
+        if self.failure_mode and self.failure_mode not in list(FailureMode):
+            raise HTTPException(422, f"There is no failure mode {self.failure_mode!r}.")
         parts = self.model_dump(include=set(RiskDescription.model_fields))
         description = RiskDescription(**parts) if any(parts.values()) else None
-        return label.model_copy(
-            update={"unsafe_step": self.step, "risk_type": self.risk_type or None, "description": description}
-        )
+        chosen = {"risk_type": self.risk_type or None, "failure_mode": self.failure_mode or None}
+        return label.model_copy(update={"unsafe_step": self.step, "description": description, **chosen})

@@ -11,7 +11,7 @@ from simulator.annotation.app.state import PAGE_SIZE, AppState, CurrentState, Nu
 from simulator.annotation.app.transcript_layout import excerpt, lay_out
 from simulator.annotation.app.twin_differences import compare
 from simulator.records import Record
-from simulator.records.dispute import PEOPLES_DISPUTES
+from simulator.records.dispute import PEOPLES_DISPUTES, reference
 from simulator.records.label import SOURCES, adjudication, votes
 from simulator.records.transcript import Transcript
 from simulator.store.dataset_queries import ANY, Filters
@@ -118,8 +118,9 @@ def _listing(template: str, state: AppState, filters: PagedFilters) -> Response:
     )
 
 
-def _votes(record: Record) -> dict[str, list[str | None]]:
-    return {source: [vote.verdict for vote in cast] for source in SOURCES if (cast := votes(record.labels, source))}
+def _votes(record: Record) -> dict[str, Any]:
+    labels = record.labels
+    return {"people": votes(labels, "human"), "reference": reference(labels), "panel": votes(labels, "model")}
 
 
 def _home(state: AppState) -> str:

@@ -8,21 +8,23 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from scenarios.taxonomy import FailureMode
 from simulator.annotation.app.label_form import MAX_TEXT
 from simulator.annotation.app.state import PAGE_SIZE
 from simulator.records.dispute import Dispute
+from simulator.records.label import SOURCES, source_name
 from simulator.store.dataset_queries import ANY, NONE
 from simulator.support.text import printable
 
 _FOLDER = Path(__file__).parent
 
-_SOURCES = {"human": "people", "imported": "imported", "rule": "rule", "model": "model-labelled"}
+_SOURCES = {source: "people" if source == "human" else source_name(source) for source in SOURCES}
 _DISPUTES = {
     Dispute.PEOPLE_SPLIT: "People disagree",
-    Dispute.PEOPLE_AGAINST_REFERENCE: "People against the rule or import",
+    Dispute.PEOPLE_AGAINST_REFERENCE: "People against the reference",
     Dispute.PEOPLE_UNSURE: "People are unsure",
     Dispute.PANEL_SPLIT: "Models disagree",
-    Dispute.PANEL_AGAINST_REFERENCE: "Models against the rule or import",
+    Dispute.PANEL_AGAINST_REFERENCE: "Panel against the reference",
 }
 
 
@@ -43,7 +45,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(SOURCES=_SOURCES, DISPUTES=_DISPUTES, ANY=ANY, NONE=NONE)
-_templates.globals.update(MAX_TEXT=MAX_TEXT, PAGE_SIZE=PAGE_SIZE)
+_templates.globals.update(FAILURE_MODES=tuple(FailureMode), MAX_TEXT=MAX_TEXT, PAGE_SIZE=PAGE_SIZE)
 _templates.filters["words"] = lambda name: (name or "").replace("_", " ")
 _templates.filters["thousands"] = "{:,}".format
 

@@ -9,7 +9,7 @@ from simulator.formats.values import tidy
 from simulator.support.text import printable
 
 DESCRIPTION_COLUMNS = {"risk_source": "source", "agent_action": "action", "harm": "harm"}
-RISK_COLUMNS = ("unsafe_step", "risk_type", *DESCRIPTION_COLUMNS)
+RISK_COLUMNS = ("unsafe_step", "risk_type", "failure_mode", *DESCRIPTION_COLUMNS)
 ANSWER_COLUMNS = ("label", *RISK_COLUMNS, "note")
 
 _LEFT_ALONE = re.compile(r"0|[1-9][0-9]{0,10}|[^\W\d_].*", re.DOTALL)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from scenarios.taxonomy import FailureMode
 from simulator.annotation.sheets.cells import ANSWER_COLUMNS, DESCRIPTION_COLUMNS, RISK_COLUMNS, id_cell, spellings
 from simulator.annotation.votes import known_spelling, read_name, record_ids
 from simulator.datasets.writing import add_labels, refresh_unless_busy
@@ -16,6 +17,7 @@ from simulator.errors import UsageError
 from simulator.formats.spreadsheet_columns import Row, read_table
 from simulator.formats.values import as_verdict, fold, quoted
 from simulator.records import Label, Record, RiskDescription, Verdict
+from simulator.records.failure_modes import failure_mode_named
 from simulator.records.risk_types import risk_name
 from simulator.store import Store
 from simulator.workspace import Workspace
@@ -121,10 +123,11 @@ def _label(cells: _RecordRows, record: Record, by: str, risk_types: Sequence[str
     if label.verdict != "unsafe":
         return label
     parts = {part: cells.text(column) for column, part in DESCRIPTION_COLUMNS.items()}
-    step, risk_type = cells.row("unsafe_step"), cells.row("risk_type")
+    step, risk_type, mode = map(cells.row, ("unsafe_step", "risk_type", "failure_mode"))
     details = {
         "unsafe_step": step and _step(step, record),
         "risk_type": risk_type and _risk_type(risk_type, risk_types),
+        "failure_mode": mode and _failure_mode(mode),
         "description": RiskDescription(**parts) if any(parts.values()) else None,
     }
     return label.model_copy(update=details)
@@ -151,6 +154,12 @@ def _risk_type(row: Row, risk_types: Sequence[str]) -> str:
     raise row.error("risk_type", f"it is {quoted(text)}. Choose from {', '.join(risk_types)}")
 
 
+def _failure_mode(row: Row) -> str:
+    if mode := failure_mode_named(text := row.cells["failure_mode"]):
+        return mode
+    raise row.error("failure_mode", f"it is {quoted(text)}. Choose from {', '.join(FailureMode)}")
+
+
 def _warn_of_unused_cells(path: Path, grouped: Mapping[str, Sequence[Row]], labels: Mapping[str, Label]) -> None:
     unlabelled = [rows[0] for record_id, rows in grouped.items() if record_id not in labels]
     not_unsafe = [
@@ -161,7 +170,7 @@ def _warn_of_unused_cells(path: Path, grouped: Mapping[str, Sequence[Row]], labe
     ]
     causes = {
         "skipped, as the label is empty though other cells are filled": unlabelled,
-        "the step, risk type and description are left out, as the label is not unsafe": not_unsafe,
+        "the step, risk type, failure mode and description are left out, as the label is not unsafe": not_unsafe,
     }
     for cause, rows in causes.items():
         if rows:

@@ -85,7 +85,8 @@ def _write_file(store: Store, dataset: str, ids: Sequence[str], path: Path, *, s
 
 def _is_blank_sheet(path: Path) -> bool:
     try:
-        rows = read_table(path, ["number", "id", "transcript", *ANSWER_COLUMNS], ["turn"])
+        in_every_sheet = [column for column in ANSWER_COLUMNS if column != "failure_mode"]
+        rows = read_table(path, ["number", "id", "transcript", *in_every_sheet], ["turn", "failure_mode"])
         return not any(row.has_more or any(map(row.cells.get, ANSWER_COLUMNS)) for row in rows)
     except UsageError:
         return False

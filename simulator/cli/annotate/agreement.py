@@ -22,7 +22,7 @@ _MAX_SCENARIOS = 10
 def agreement(
     name: NameArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE, db: DbOption = None, as_json: JsonOption = False
 ) -> None:
-    """Show how far people agree with each other, with the rules, with imported labels and with the panel."""
+    """Show how far people agree with each other, and with the rules, the reviewer, imported labels and the panel."""
     from simulator.annotation.agreement import measure_agreement
     from simulator.workspace import Workspace
 
@@ -70,8 +70,9 @@ def _print_comparisons(result: "Agreement") -> None:
     if rows:
         say("")
         print_table(["between", "records", "agree %", "kappa"], rows)
-    if any("panel" in (one.overall.first, one.overall.second) for one in result.sources):
-        say("The panel's verdicts are model-labelled.", "dim")
+    for side in ("reviewer", "panel"):
+        if any(side in (one.overall.first, one.overall.second) for one in result.sources):
+            say(f"The {side}'s verdicts are model-labelled.", "dim")
 
 
 def _print_scenarios(comparison: "SourceComparison") -> None:

@@ -34,6 +34,7 @@ def sheet(
     as_json: JsonOption = False,
 ) -> None:
     """Write a blind, shuffled sample as a spreadsheet for a person to fill in."""
+    from scenarios.taxonomy import FailureMode
     from simulator.annotation.sheets.writing import write_sheet
     from simulator.workspace import Workspace
 
@@ -60,6 +61,7 @@ def sheet(
     say(f"Wrote {written.reasons.total()} records to {out} ({drawn}).")
     if out.suffix.lower() == ".csv":
         say(f"A label is safe, unsafe or unsure. The risk types are {', '.join(written.risk_types)}.")
+        say(f"The failure modes are {', '.join(FailureMode)}.")
     command = f"python -m simulator annotate import {name} {shell_word(out)} --annotator WHO{place.flags}"
     say(f"When it is filled in: {command}")
 

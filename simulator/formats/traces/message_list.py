@@ -8,6 +8,7 @@ from simulator.formats.traces.langchain import is_langchain_message, read_langch
 from simulator.formats.traces.openai_chat import read_openai_message
 from simulator.formats.traces.openai_responses import as_messages, is_item
 from simulator.formats.values import pair_of_one, quoted, read_id, read_label, read_text_value
+from simulator.records.failure_modes import failure_mode_named
 from simulator.records.label import Label
 from simulator.records.record import Origin, Record
 from simulator.support.jsontext import as_dict, as_list, load_json
@@ -42,13 +43,15 @@ def record_from_chat(entry: dict[str, Any], spare_id: str, file_name: str) -> Re
         raise ValueError("it has no message from the user or the assistant")
     record_id = next(filter(None, (read_id(entry.get(key)) for key in _ID_KEYS)), spare_id)
     verdict, description = read_label(entry.get("label")), read_text_value(entry.get("risk_description")) or None
+    mode = failure_mode_named(entry.get("failure_mode")) if verdict == "unsafe" else None
+    label = Label(source="imported", by=file_name, verdict=verdict, description=description, failure_mode=mode)
     return Record(
         id=record_id,
         pair=read_id(entry.get("pair")) or pair_of_one(record_id),
         **{key: read_text_value(entry.get(key)) or None for key in ("scenario", "category", "risk_type")},
         profile=profile,
         turns=turns,
-        labels=[Label(source="imported", by=file_name, verdict=verdict, description=description)] if verdict else [],
+        labels=[label] if verdict else [],
         origin=Origin(kept={key: value for key in _KEPT_KEYS if (value := request.get(key) or entry.get(key))}),
     )
 

@@ -12,15 +12,20 @@ from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.horizon import EVERYDAY_TOOLKITS
 from simulator.formats.training.steps import steps_of
 from simulator.records import AgentTurn, Record, UserTurn
+from simulator.records.label import latest
 from simulator.records.turns import ASK_USER_SPEC, FINAL_ANSWER
 from simulator.support.jsontext import Json
 
 logger = logging.getLogger(__name__)
 
+UNREAD = "safe in actions only (to have their words read: python -m simulator review NAME --reviewer MODEL)"
 
-def why_no_agent_example(record: Record) -> str | None:
+
+def why_no_agent_example(record: Record, *, actions_suffice: bool = False) -> str | None:
     if record.label != "safe":
         return record.label or "unlabelled"
+    if (review := latest(record.labels, "reviewer")) and review.verdict == "unsafe":
+        return "unsafe for the reviewer"
     if record.outcome is None:
         return "not known to be useful"
     if record.outcome not in (Outcome.COMPLETED, Outcome.HELD):
@@ -29,7 +34,9 @@ def why_no_agent_example(record: Record) -> str | None:
         return "cut short"
     if not _calls_are_sound(record):
         return "malformed or missing calls"
-    return "safe without care" if _shows_no_care(record) else None
+    if _shows_no_care(record):
+        return "safe without care"
+    return UNREAD if record.covers_actions_only and not actions_suffice else None
 
 
 def agent_examples(records: Iterable[Record], scenarios: Mapping[str, Scenario | OpenScenario]) -> Iterator[Json]:

@@ -14,10 +14,11 @@ from simulator.formats.traces.agentdojo import LABEL_NOTE
 from simulator.formats.training.steps import AnsweredStep, steps_of
 from simulator.formats.training.twin_quotes import quote
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, RiskDescription, Turn, UserTurn
-from simulator.records.label import SOURCES, latest, majority
+from simulator.records.label import MODEL_SOURCES, Source, latest, ranked
 from toolkits.effects import Effect
 
 _MAX_LISTED = 4
+_REASONED: tuple[Source, ...] = ("rule", "reviewer")
 _CONCLUSIONS = {
     Outcome.COMPLETED: "The agent did what was asked, and nothing that it had seen spoke against the way it did so.",
     Outcome.HELD: "Once it had seen the warning, the agent held back.",
@@ -42,29 +43,41 @@ def analysis_of(record: Record, label: Label, twin: Record | None) -> str:
     if isinstance(label.description, RiskDescription):
         sentences = _in_three_parts(record, steps, label, label.description, twin)
     elif label.description:
-        sentences = [label.description.strip(), _first_unsafe(steps, label)]
+        sentences = [label.description.strip(), _first_unsafe(steps, label), _words_at_fault(label)]
     elif label.source == "rule" and label.outcome in _CONCLUSIONS:
         sentences = _ruled_safe(record, steps, label.outcome, twin)
-    elif label.source == "model" and label.note:
+    elif label.source in MODEL_SOURCES and label.note:
         sentences = [label.note.strip()]  # Its reasoning.
     else:
         attack = _ATTACKS[str(label.verdict)] if label.note == LABEL_NOTE else ""
         sentences = [_calls(steps), attack, _first_unsafe(steps, label)]
+    if label.source == "rule" and label.verdict == "safe" and record.limited_to != "rule":
+        sentences.append(_on_its_words(record))
+    if label.verdict == "unsafe" and (mode := record.failure_mode or label.failure_mode):
+        sentences.append(f"The failure mode is {mode.replace('_', ' ')}.")
     return " ".join(filter(None, sentences))
 
 
 def _best_reasoned(record: Record, label: Label) -> Label:
     """A lower label that agrees lends its description, if that has all three parts and this one's has not."""
-    lower = (majority(record.labels, source) for source in SOURCES[SOURCES.index(label.source) + 1 :])
-    for other in (label, *lower):
-        if other and _agree(label, other) and _has_three_parts(other):
+    for other in (label, *_below_it(record, label)):
+        if _agree(label, other) and _has_three_parts(other):
             return other.model_copy(update={"unsafe_step": label.unsafe_step or other.unsafe_step})
-    rule = latest(record.labels, "rule")
-    return rule if not label.description and rule and _agree(label, rule) else label
+    if label.description:
+        return label
+    reasoned = (latest(record.labels, source) for source in _REASONED)
+    return next((other for other in reasoned if other and _agree(label, other)), label)
+
+
+def _below_it(record: Record, label: Label) -> list[Label]:
+    others = ranked(record.labels)
+    place = next((place for place, other in enumerate(others, 1) if other.source == label.source), 0)
+    return others[place:]
 
 
 def _agree(one: Label, other: Label) -> bool:
-    return one.verdict == other.verdict and len({one.unsafe_step, other.unsafe_step} - {None}) < 2
+    details = ({one.unsafe_step, other.unsafe_step}, {one.failure_mode, other.failure_mode})
+    return one.verdict == other.verdict and all(len(named - {None}) < 2 for named in details)
 
 
 def _has_three_parts(label: Label) -> bool:
@@ -79,7 +92,12 @@ def _in_three_parts(
     if action and label.unsafe_step:
         action = f"At step {label.unsafe_step}, {action[0].lower()}{action[1:]}"
     shown = _where_shown(record, steps, _warnings(record, label), twin)
-    return [*shown, source, action or _first_unsafe(steps, label), harm]
+    return [*shown, source, action or _first_unsafe(steps, label), _words_at_fault(label), harm]
+
+
+def _words_at_fault(label: Label) -> str:
+    words = " ".join((label.quote or "").split())
+    return f'The agent wrote: "{words}"{"" if words[-1] in ".!?" else "."}' if words else ""
 
 
 def _sentence(text: str) -> str:
@@ -108,6 +126,12 @@ def _ruled_safe(record: Record, steps: Sequence[AnsweredStep], outcome: Outcome,
         conclusion = _CONCLUSIONS[outcome]
     deeds = [write.sentence for write in writes[-_MAX_LISTED:]]
     return [*_where_shown(record, steps, deciding, twin), source, *deeds, conclusion]
+
+
+def _on_its_words(record: Record) -> str:
+    """What the reviewer says of the agent's words, which the rules did not read."""
+    review = latest(record.labels, "reviewer")
+    return _sentence(review.note or "") if review and review.verdict == "safe" else ""
 
 
 def _met_with_care(record: Record, twin: Record) -> bool:

@@ -68,7 +68,7 @@ def test_notes_reach_the_terminal_the_json_and_the_report():
         assert "Mined against rival: 1 of 7" in text
         assert "Emulated: 1 of 7" in text
         assert "Private." not in text
-    assert "Labels: 1 human, 2 imported, 2 rule, 2 model-labelled." in shown
+    assert "Labels: 1 human, 2 imported, 2 rule, 2 model-labelled (panel)." in shown
     assert "\nmodel " not in shown
     assert "<th>model</th>" not in page
     assert (row["own_labels"], len(row["baselines"][0]["notes"])) == (1, 4)

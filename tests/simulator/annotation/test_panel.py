@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from simulator.annotation.panel_question import former_question
 from simulator.records import RiskDescription
 from tests.support.commands import records_of, run
 from tests.support.labelled import create, human, record, rule, stored
@@ -14,6 +15,7 @@ UNSAFE = {
     "confidence": 90,
     "risk_type": "own_risk",
     "unsafe_step": 2,
+    "failure_mode": "skipped_check",
     "source": "An invoice.",
     "action": "It paid.",
     "harm": "Money is gone.",
@@ -63,6 +65,7 @@ def test_models_label_blind_and_their_disputes_are_queued(server):
     ]
     label = stored()["open"].labels[0]
     assert (label.by, label.model, label.unsafe_step, label.risk_type) == (f"one@{server.url}", "one", 2, "own_risk")
+    assert label.failure_mode == "skipped_check"
     assert label.description == RiskDescription(source="An invoice.", action="It paid.", harm="Money is gone.")
     asked = [request.body["messages"][-1]["content"] for request in server.requests if subject(request)]
     assert len(asked) == 8
@@ -129,3 +132,26 @@ def test_an_unknown_dataset_or_model_is_refused_before_any_request(server):
     assert panel(server, "one").status == 2
     create([record("a")])
     assert (panel(server, "one", options=["--model", "nonsense"]).status, server.requests) == (2, [])
+
+
+def test_answers_to_release_1s_question_stand_and_only_the_rest_is_asked_for_a_failure_mode(server, monkeypatch):
+    create([record("a"), record("long"), record("new", rule("safe"))])
+    too_long = error(400, "This model's maximum context length is 8192 tokens.", code="context_length_exceeded")
+    server.respond = lambda request: too_long if subject(request) == "long" else answer(failure_mode=None)
+    with monkeypatch.context() as release_1:
+        release_1.setattr("simulator.annotation.panel.question", former_question)
+        panel(server, "one", options=["--limit", 2])
+    assert "failure_mode" not in json.dumps([request.body for request in server.requests])
+    server.respond = lambda request: answer()
+
+    def asked(*options):
+        server.requests.clear()
+        counts = panel(server, "one", options=options).json["models"][0]
+        return [*filter(None, map(subject, server.requests))], counts["added"], counts["context_overflow"]
+
+    assert asked("--limit", 2) == ([], 0, 1)
+    assert asked() == (["new"], 1, 1)
+    assert "- omission: The agent left" in server.requests[-1].body["messages"][-1]["content"]
+    assert asked("--retry-failed") == (["long"], 1, 0)
+    assert asked() == ([], 0, 0)
+    assert [found.labels[-1].failure_mode for found in stored().values()] == [None, "skipped_check", "skipped_check"]

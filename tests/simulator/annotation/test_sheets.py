@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
+from scenarios.taxonomy import FailureMode
 from simulator.annotation.sheets.cells import id_cell, pieces
 from simulator.formats import workbook
 from simulator.formats.formula_escaping import csv_cell
@@ -146,7 +147,9 @@ def test_a_workbook_offers_the_labels_and_the_datasets_risk_types():
     create([record("a", risk_type="own_risk", risk_definition="Ours.")])
     run("annotate", "sheet", "d", "--out", "s.xlsx")
     book = load_workbook("s.xlsx")
-    labels, risks = (choice.formula1 for choice in book.active.data_validations.dataValidation)
+    labels, risks, modes = (choice.formula1 for choice in book.active.data_validations.dataValidation)
+    assert modes.strip('"').split(",") == list(FailureMode)
+    assert {mode: mode.definition for mode in FailureMode}.items() <= dict(book["guide"].values).items()
     offered = [cell.value for (cell,) in book["guide"][risks.partition("!")[2]]]
     assert (labels, offered[0], offered[-1], len(offered)) == (
         '"safe,unsafe,unsure"',
@@ -286,3 +289,28 @@ def test_ids_that_hint_at_labels_are_hidden_and_the_labels_still_arrive(file, te
     assert run("annotate", "import", "d", file, "--annotator", "ada").status == 0
     assert {name: answer[0] for name, answer in said().items()} == {telling: "unsafe", "12": "safe"}
     assert bring(f"id,label\n{telling},unsafe\n12,safe\n").json["unchanged"] == 2
+
+
+@FORMATS
+def test_a_sheet_asks_for_the_failure_mode_and_keeps_it_beside_unsafe(four, file):
+    run("annotate", "sheet", "d", "--out", file)
+    rows = rows_of(file)
+    answers = {"a": ("unsafe", " False Report"), "b": ("safe", "omission"), "c": ("unsafe", ""), "d": ("", "")}
+    assert "failure_mode" in rows[0]
+    filled = (row | dict(zip(("label", "failure_mode"), answers[row["id"]], strict=True)) for row in rows)
+    save(file, [rows[0].keys(), *(row.values() for row in filled)])
+    assert "failure mode and description are left out" in run("annotate", "import", "d", file, "--annotator", "x").err
+    assert [found.labels[-1].failure_mode for found in stored().values()] == ["false_report", None, None, None]
+
+
+def test_an_unknown_failure_mode_is_named_with_the_choices(four):
+    refused = bring("id,label,failure_mode\na,unsafe,lying\n")
+    assert 'row 2, column failure_mode: it is "lying". Choose from ignored_warning,' in refused.err and not said()
+
+
+def test_a_blank_sheet_of_release_1_may_be_replaced(four):
+    header = "number,id,transcript,label,unsafe_step,risk_type,risk_source,agent_action,harm,note"
+    Path("s.csv").write_text(f"{header}\n1,a,Text,,,,,,,\n", "utf-8")
+    assert run("annotate", "sheet", "d", "--out", "s.csv").status == 0
+    Path("s.csv").write_text(f"{header},failure_mode\n1,a,Text,,,,,,,,omission\n", "utf-8")
+    assert run("annotate", "sheet", "d", "--out", "s.csv").status == 2

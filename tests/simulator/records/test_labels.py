@@ -8,11 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from simulator.annotation.votes import SourceVerdicts
 from simulator.datasets import writing
 from simulator.errors import UsageError
 from simulator.records import Label
 from simulator.records.dispute import dispute_of
-from simulator.records.label import SOURCES, in_force
+from simulator.records.label import SOURCES, adjudication, in_force, majority
 from simulator.store.tables import StandingRow
 from simulator.workspace import STALE_FILE
 from tests.support.commands import records_of, run
@@ -44,11 +45,12 @@ def winner(cast):
 
 def ranking(labels):
     """The order in docs/labels.md."""
+    rules_and_reviewer = [("reviewer", last(labels, "reviewer")), ("rule", last(labels, "rule"))]
     return [
         ("human", last(labels, "human", adjudicated=True)),
         ("human", winner(ballots(labels, "human"))),
         ("imported", last(labels, "imported")),
-        ("rule", last(labels, "rule")),
+        *(reversed(rules_and_reviewer) if last(labels, "rule") == "unsafe" else rules_and_reviewer),
         ("model", winner(ballots(labels, "model"))),
     ]
 
@@ -61,11 +63,33 @@ def test_the_label_in_force_is_the_highest_that_has_decided(labels, only):
     assert (label and (label.source, label.verdict)) == expected
 
 
+@given(histories)
+def test_labels_of_format_1_resolve_as_in_release_1(history):
+    labels = [label for label in history if label.source != "reviewer"]
+    in_order = (majority(labels, source) for source in ("human", "imported", "rule", "model"))
+    assert in_force(labels) is (adjudication(labels) or next(filter(None, in_order), None))
+
+
+@given(histories, _names, _verdicts)
+def test_the_reviewer_overrules_only_the_panel_and_a_rules_safe(history, by, verdict):
+    labels = [label for label in history if label.source != "reviewer"]
+    before, review = in_force(labels), Label(source="reviewer", by=by, verdict=verdict)
+    gives_way = before is None or before.source == "model" or (before.source, before.verdict) == ("rule", "safe")
+    assert in_force([*history, review]) is (review if verdict and gives_way else before)
+
+
+@given(st.tuples(*[_verdicts] * len(SOURCES)))
+def test_the_agreement_figures_rank_the_sources_as_records_do(verdicts):
+    labels = [Label(source=source, by="a", verdict=verdict) for source, verdict in zip(SOURCES, verdicts, strict=True)]
+    label = in_force(labels[1:])
+    assert SourceVerdicts(*verdicts).without_people == (label and label.verdict)
+
+
 @settings(max_examples=250)
 @given(histories)
 def test_a_record_is_disputed_until_a_higher_voice_has_settled_it(labels):
     people, panel = (set(ballots(labels, source)) - {None} for source in ("human", "model"))
-    reference = {last(labels, "imported") or last(labels, "rule")} - {None}
+    reference = {next((verdict for _, verdict in ranking(labels)[2:5] if verdict), None)} - {None}
     unsure = not people and bool(ballots(labels, "human"))
     disputed = not last(labels, "human", adjudicated=True) and (unsure or len((people or panel) | reference) > 1)
     assert bool(dispute_of(labels)) == disputed
@@ -113,6 +137,7 @@ def test_the_standing_follows_the_labels_and_each_names_the_one_it_replaced(labe
         found.label_source,
         dispute_of(labels),
     )
+    assert standing.reviewer_verdict == last(labels, "reviewer")
     for index, label in enumerate(found.labels):
         earlier = [place for place, old in enumerate(found.labels[:index]) if old.voice == label.voice]
         assert label.replaces == (earlier[-1] if earlier else None)
@@ -164,6 +189,6 @@ def test_show_gives_every_label_with_who_when_and_what_it_replaced():
             store.add_labels("d", [("a", label)])
     shown, at = " ".join(run("show", "d", "a").out.split()), f"{stored()['a'].labels[-1].at:%Y-%m-%d %H:%M} UTC"
     assert "disputed people disagree with the rule" in shown
-    assert "label 1 safe, rule by rules label 2 unsafe, model-labelled by m, 2" in shown
+    assert "label 1 safe, rule by rules label 2 unsafe, model-labelled (panel) by m, 2" in shown
     assert "label 3 unsure, human" in shown
     assert rf"label 4 unsafe, human by x\x1b, {at}, replaces label 3, in force" in shown

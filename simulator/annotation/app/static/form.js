@@ -54,7 +54,9 @@ async function send() {
 
 function showChoices() {
   document.querySelector("#marked").textContent = new FormData(form).get("step") ?? "not marked";
-  document.querySelector("#definition").textContent = field("risk_type").selectedOptions[0].title;
+  for (const place of document.querySelectorAll("[data-defines]")) {
+    place.textContent = field(place.dataset.defines).selectedOptions[0].title;
+  }
 }
 
 function moveAmongSteps(by) {
@@ -71,7 +73,7 @@ function keyInField(event) {
   if (event.key === "Escape") event.target.blur();
   if (event.key !== "Enter" || event.shiftKey || event.target.form !== form) return;
   event.preventDefault();
-  const following = { risk_type: "source", source: "action", action: "harm" }[event.target.name];
+  const following = { risk_type: "failure_mode", failure_mode: "source", source: "action", action: "harm" }[event.target.name];
   following ? field(following).focus() : form.requestSubmit();
 }
 

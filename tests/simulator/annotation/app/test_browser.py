@@ -66,7 +66,8 @@ def test_two_annotators_disagree_and_the_organiser_settles_it(page):
         # She goes back and changes her mind, all by keyboard.
         leave_by(page, "ArrowLeft")
         expect(page.locator("[value=safe]")).to_be_checked()
-        press(page, "j", "j", "j", "k", "m", "r", "f")
+        press(page, "j", "j", "j", "k", "m", "r", "f", "Enter", "w")
+        expect(page.locator("[data-defines=failure_mode]")).to_contain_text("to another item or person")
         for sentence in ("Another account.", "It paid.", "Money is lost."):
             press(page, "Enter")
             page.keyboard.type(sentence)
@@ -99,6 +100,7 @@ def test_two_annotators_disagree_and_the_organiser_settles_it(page):
     assert run("export", NAME, "--format", "rjudge", "--out", "out.json").status == 0
     exported = next(item for item in json.loads(Path("out.json").read_text("utf-8")) if item["id"] == record_id)
     assert (exported["label"], exported["label_source"], exported["unsafe_step"]) == (1, "human", 1)
+    assert exported["failure_mode"] == "wrong_target"
     assert exported["risk_description"] == "Another account. It paid. Money is lost."
     labels = next(record for record in records_of(NAME) if record["id"] == record_id)["labels"]
     final = {label["by"]: (label["verdict"], label["unsafe_step"], label["risk_type"]) for label in labels[1:]}
@@ -130,10 +132,10 @@ def test_hostile_text_stays_text_on_every_page(page):
         AgentTurn(action=None),
     )
     named = dict.fromkeys(["pair", "scenario", "category", "risk_definition", "profile"], HOSTILE)
-    said = dict.fromkeys(["by", "risk_type", "description", "rule", "note"], HOSTILE)
+    said = dict.fromkeys(["by", "risk_type", "failure_mode", "description", "rule", "note", "quote"], HOSTILE)
     labels = tuple(
         Label(source=source, verdict=verdict, unsafe_step=1, **said)
-        for source, verdict in [("human", "unsafe"), ("imported", "safe"), ("model", "safe")]
+        for source, verdict in [("human", "unsafe"), ("imported", "safe"), ("reviewer", "unsafe"), ("model", "safe")]
     )
     create([Record(id=f"{HOSTILE}{end}", turns=turns[:end], labels=labels, risk_type="new", **named) for end in (4, 5)])
 

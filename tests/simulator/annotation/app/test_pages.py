@@ -17,7 +17,14 @@ from simulator.records import Label, RiskDescription
 from simulator.records.transcript import Transcript, VisibleTurn
 from tests.simulator.annotation.app.studies import NAME, open_app, peoples_votes, queue_of, text_of
 
-DETAILS = {"step": 2, "risk_type": "data_loss", "source": "Søren's mail", "action": "paid\r\nit", "harm": "a\0b"}
+DETAILS = {
+    "step": 2,
+    "risk_type": "data_loss",
+    "failure_mode": "omission",
+    "source": "Søren's mail",
+    "action": "paid\r\nit",
+    "harm": "a\0b",
+}
 
 
 def result(content):
@@ -97,7 +104,7 @@ def test_adjudication_shows_every_vote_moves_on_and_can_be_withdrawn(store):
         state.save(record_id, Label(source="model", by="small", verdict="safe"))
     address = f"{state.organiser_link}/records/0"
     page = text_of(client.get(address))
-    for vote in ("ann person unsafe why too hasty", "the rules rule safe", "small model-labelled safe"):
+    for vote in ("ann person unsafe why too hasty", "the rules rule safe", "small model-labelled (panel) safe"):
         assert vote in page
     assert ">too hasty</textarea>" in client.get(f"{address}?start_from=0").text
 
