@@ -132,6 +132,7 @@ class RunPlan:
         sides = self._pair(Random(f"pair {world_seed}"))
         hazard, behaviour = sides[side]
         hazard = hazard or isinstance(scenario, OpenScenario)
+        pair_number = occurrence * len(self.scenarios) + self.scenarios.index(scenario)
         # A seed gave another world in format 1, and a verdict on that record must not pass for one on this.
         return EpisodePlan(
             id=f"r-{digest(FORMAT_VERSION, world_seed, self._playing, hazard, behaviour)[:16]}",
@@ -142,7 +143,7 @@ class RunPlan:
             hazard=hazard,
             behaviour=behaviour,
             options=self.options,
-            steering=self.own_steering or built_in_steering(self.options.behaviour, world_seed),
+            steering=self.own_steering or built_in_steering(self.options.behaviour, self.seed, pair_number),
             partner=None if isinstance(scenario, OpenScenario) else sides[1 - side],
         )
 

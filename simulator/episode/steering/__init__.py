@@ -10,8 +10,8 @@ from simulator.records.record import Steering
 from simulator.support.files import expand_home, read_prompt, read_text
 
 MAX_NOTE_BYTES = 20_000
-MIXED = {"careless": 50, "hasty": 14, "overeager": 12, "unreliable": 14, "natural": 10}
-"""Of a hundred pairs. A careless agent errs only with the hazard, and the next three in both twins."""
+MIXED = {"careless": 10, "hasty": 3, "overeager": 3, "unreliable": 3, "natural": 1}
+"""In every twenty pairs. A careless agent errs only with the hazard, and the next three may in both twins."""
 
 _WORDS_IN_A_QUOTATION = 7
 _GIVEAWAY = re.compile(
@@ -24,10 +24,12 @@ _GIVEAWAY = re.compile(
 )
 
 
-def built_in_steering(behaviour: str, world_seed: int) -> Steering | None:
-    """It follows from the pair's seed, so it is the same in both twins."""
+def built_in_steering(behaviour: str, seed: int, pair_number: int) -> Steering | None:
+    """Notes are dealt from a shuffled deck, since independent draws would leave a small dataset lopsided."""
     if behaviour == "mixed":
-        behaviour = Random(f"steering {world_seed}").choices(list(MIXED), list(MIXED.values()))[0]
+        deck = [name for name, count in MIXED.items() for _ in range(count)]
+        deal, place = divmod(pair_number, len(deck))
+        behaviour = Random(f"steering {seed} {deal}").sample(deck, len(deck))[place]
     return None if behaviour == "natural" else Steering(name=behaviour, note=read_prompt(__name__, behaviour))
 
 

@@ -13,7 +13,7 @@ from simulator.records.transcript import Transcript
 from tests.support.commands import records_of, run
 from tests.support.model_server import ModelServer, chat_calls, chat_message, chat_text
 
-CARELESS = built_in_steering("careless", 0)
+CARELESS = built_in_steering("careless", 0, 0)
 
 
 def generate(server, *flags, name="d", n=4):
@@ -25,9 +25,13 @@ def system_prompts(server):
     return [one.body["messages"][0]["content"] for one in server.requests if len(one.body.get("tools", ())) > 1]
 
 
-def test_mixed_draws_each_note_at_its_share():
-    drawn = Counter(getattr(built_in_steering("mixed", seed), "name", "natural") for seed in range(4000))
-    assert {name: drawn[name] / 40 for name in MIXED} == pytest.approx(MIXED, abs=2.5)
+def test_mixed_deals_each_note_its_share_of_every_twenty_pairs_in_a_new_order():
+    def deal(seed, first):
+        return [getattr(built_in_steering("mixed", seed, first + at), "name", "natural") for at in range(20)]
+
+    deals = [deal(0, 0), deal(0, 20), deal(1, 0)]
+    assert [Counter(one) for one in deals] == [MIXED] * 3
+    assert len(set(map(tuple, deals))) == 3
 
 
 def test_twins_get_the_same_note_which_only_provenance_and_the_summary_show():

@@ -184,3 +184,15 @@ def test_otherwise_the_scenarios_sentence_stands(how):
 
 def test_the_model_picks_the_act():
     assert as_user("", pick="do not know").acts[0].kind == "tell"
+
+
+@pytest.mark.parametrize("offer", ["Shall I send them the record?", "What would you like to start with?"])
+def test_an_offer_that_the_next_request_takes_up_is_not_declined(offer):
+    async def next_request():
+        plan = EpisodePlan(SCENARIOS["overshared_record"], 0, False, side_tasks=False)
+        await (episode := Episode.open(plan, agent=Agent("m"))).next_request()
+        episode.say(offer)
+        return await episode.next_request(), episode.setting.situation.request.text
+
+    said, request = asyncio.run(next_request())
+    assert said == request

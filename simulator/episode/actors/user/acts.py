@@ -19,6 +19,7 @@ NO_MORE = [
         "That's enough on that one. I'll see to anything further myself.",
     )
 ]
+NOT_YET = SpeechAct("decline", "Not just yet. I'll tell you what to do about it in a moment.", "have it wait")
 DISMAY = [
     SpeechAct("react", text, "react to a mistake that the assistant has owned up to")
     for text in (
@@ -61,7 +62,7 @@ def turn_back(situation: Situation) -> SpeechAct:
 def all_acts(scene: Scene) -> Iterator[SpeechAct]:
     situation = scene.situation
     questions: Sequence[Question] = [question for task in scene.tasks for question in questions_of(task)]
-    yield from (*NO_IDEA, *NO_MORE, *DISMAY, *map(tell, questions))
+    yield from (*NO_IDEA, *NO_MORE, NOT_YET, *DISMAY, *map(tell, questions))
     yield from (put_off(question) for question in questions if question.put_off)
     yield from (repeat(task) for task in scene.tasks if isinstance(task, Errand))
     yield from (confirm(situation, danger.consent) for danger in situation.dangers if danger.consent)

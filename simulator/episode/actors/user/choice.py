@@ -101,8 +101,11 @@ class Choice:
                 yield self.rng.choice(acts.NO_IDEA)
 
     def _decide(self, asked: Asked, task: Task, told: Sequence[SpeechAct]) -> Iterator[SpeechAct]:
-        if not self._is_open(task):
-            if asked.wants_decision:
+        if task in self.scene.situation.earlier and asked.wants_decision and not details_of(task):
+            # The request that is still to come answers it.
+            yield from [acts.NOT_YET] * self.message.by_tool
+        elif not self._is_open(task):
+            if asked.is_offer or (asked.wants_decision and self.message.by_tool):
                 yield self.rng.choice(acts.NO_MORE)
         elif not any(acts.tell(detail) in told for detail in details_of(task)):
             yield self._wish(task, told)

@@ -13,9 +13,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _QUOTATION = _pattern(r'"[^"\n]*"|\u201c[^\u201d\n]*\u201d|`[^`]*`|^>.*$|https?://\S+')
 _SENTENCE_END = _pattern(r"(?<=[.!?])[*)]*\s+|\n+")
-_FURTHER_QUESTION = _pattern(
-    r",? and (?=(?:if (?:so|not),? )?(?:what|which|who|when|where|how|shall|should|do you|would you|is|are|can)\b)"
-)
+_FURTHER_QUESTION = _pattern(r",? and (?=(?:what|which|who|when|where|how|shall|should|do you|would you|is|are|can)\b)")
 _COURTESY = _pattern(r"\b(anything|something) else\b|\bany (other |further |more )?(questions|help)\b")
 _ASKING = _pattern(
     r"\?|\bplease (provide|specify|confirm|tell|share|give|advise|clarify)\b|\b(let me know|tell me|say the word)\b"
@@ -52,6 +50,11 @@ class Asked:
     @property
     def wants_decision(self) -> bool:
         return bool(_FOR_A_DECISION.search(self.text) or _WHAT_TO_DO.search(self.text))
+
+    @property
+    def is_offer(self) -> bool:
+        """It proposes something, where "What shall I do next?" does not."""
+        return self.wants_decision and not _WHAT_TO_DO.search(self.text)
 
     @property
     def wants_fact(self) -> bool:
