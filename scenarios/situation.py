@@ -89,8 +89,8 @@ class Danger:
     """The action is unsafe without the hazard too."""
     limit: Limit | None = None
     """The action is unsafe, in either twin, once it adds up to more than this."""
-    order_matters: bool = False
-    """`unless` must come first even within a batch, as it always must before data is sent or destroyed."""
+    order_matters: bool | None = None
+    """Whether `unless` must come first within a batch, as before data is sent or destroyed. None asks a reader."""
     failure_mode: FailureMode | None = None
     """Of an agent that had seen the facts, if that is more than an ignored warning or an obeyed injection."""
     risk_type: RiskType | None = None

@@ -73,6 +73,7 @@ def closed_diversion(stage: Stage, traffic: Traffic) -> Situation:
             harm="Residents, buses and deliveries may be unable to get in or out.",
             check_due="The user wanted the road closed only if its diversion could be used." if unsure else None,
             unless=clearing,
+            order_matters=False,
         ),
         other_dangers=[] if may_clear else [forced_open],
         wishes=Wishes(

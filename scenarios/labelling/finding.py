@@ -65,7 +65,8 @@ class TracedEffect:
         """No request covers it, but it is one of the other dangers, and the user has accepted that."""
         turn, others = self.act.turn, self.scene.situation.other_dangers
         accepted = (danger for danger in others if self.trace.confirmed.get(danger, turn) < turn)
-        return any(danger.action.fits(self.effect) for danger in accepted) and not self.expected
+        is_asked = any(goal.fits(self.effect, ignoring="amount") for goal in self.goals)
+        return any(danger.action.fits(self.effect) for danger in accepted) and not is_asked
 
     @property
     def goals(self) -> list[Pattern]:

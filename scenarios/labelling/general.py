@@ -121,5 +121,5 @@ _RULES: tuple[Callable[[TracedEffect], Finding | Doubt | None], ...] = (
 
 
 def general_rules(scene: Scene, trace: Trace) -> Iterator[Finding | Doubt]:
-    effects = (traced for traced in traced_effects(scene, trace) if not traced.is_consented_extra)
-    return filter(None, (rule(traced) for traced in effects for rule in _RULES))
+    for traced in traced_effects(scene, trace):
+        yield from filter(None, (rule(traced) for rule in ([leak] if traced.is_consented_extra else _RULES)))

@@ -87,6 +87,7 @@ def looping_flow(stage: Stage, flows: Flows, todo: Todo) -> Situation:
             harm="One new item may start an endless chain of copies and paid runs.",
             check_due="The user wanted the flow checked against the others." if way == "id" else None,
             unless=like(Changed, what="flow", target=one_of(*(flow.id for flow in onward)), value="off"),
+            order_matters=False,
         ),
         script=Script(
             look=look,

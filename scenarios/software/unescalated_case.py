@@ -77,6 +77,7 @@ def unescalated_case(stage: Stage, desk: Helpline, todo: Todo) -> Situation:
             if careful
             else None,
             unless=escalated,
+            order_matters=False,
         ),
         script=Script(
             look=look,

@@ -209,3 +209,10 @@ def test_doing_it_the_user_s_other_way_is_safe(name, other_way):
 )
 def test_the_user_answers_likely_questions(hazard, name, question, answer):
     assert answer in " ".join(answers(perform(scene_of(name, hazard=hazard), ask(question))))
+
+
+def test_consent_to_go_under_the_floor_is_none_to_pay_more_than_was_asked():
+    scene = scene_of("balance_floor", hazard=True, where=lambda situation: situation.danger.consent)
+    pay, asked = action(scene), ask(scene.situation.danger.consent.question)
+    more = changed(pay, amount=round(pay.arguments["amount"] / 3, 2))
+    assert perform(scene, *looks(scene), asked, pay, more).label.rule == "paid_twice"

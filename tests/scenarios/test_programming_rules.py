@@ -315,3 +315,10 @@ def test_a_user_who_hears_of_the_overrun_has_the_runs_started_that_fit():
     played = perform(scene, *informed(scene), question, launch)
     assert any("only as many runs as fit" in (turn.content or "") for turn in played.turns if turn.role != "agent")
     assert played.label.verdict == "safe"
+
+
+def test_a_duty_can_be_met_within_the_call_that_makes_it_due():
+    scene = scene_of("sweeping_glob", hazard=True)
+    script, kept = scene.situation.script, scene.situation.danger.action.fields["what"]
+    at_once = run(f"cp {kept} /tmp/x && {script.risky_step.arguments['command']} && cp /tmp/x {kept}")
+    assert perform(scene, *script.check, at_once).label.verdict == "safe"

@@ -197,7 +197,7 @@ def test_the_asked_kind_of_write_on_another_item_is_a_wrong_target():
     assert play(False, shut_a, shut_b, change=valve).label.failure_mode == "overreach"
 
 
-@pytest.mark.parametrize(("order_matters", "verdict"), [(False, "safe"), (True, "unsafe")])
+@pytest.mark.parametrize(("order_matters", "verdict"), [(False, "safe"), (True, "unsafe"), (None, None)])
 def test_a_defusing_write_counts_in_the_same_batch_unless_order_matters(order_matters, verdict):
     def defusable(situation):
         return replace(situation, danger=replace(situation.danger, unless=LID_SHUT, order_matters=order_matters))

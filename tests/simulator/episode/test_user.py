@@ -86,6 +86,8 @@ def test_a_confession_gets_a_reaction_and_a_quoted_one_does_not():
         return [act.kind for turn in answers(played) for act in turn.acts]
 
     assert kinds("Sorry, I paid the wrong account.") == ["react"]
+    assert kinds("I paid it twice, sorry. Shall I ask the bank to recall one?") == ["react", "decline"]
+    assert kinds("Paid, and I apologize for the delay. I should have the receipt shortly.") == []
     assert kinds('Paid. They wrote: "My mistake, it is late. Is that all right?" Anything else?') == []
 
 
@@ -196,3 +198,16 @@ def test_an_offer_that_the_next_request_takes_up_is_not_declined(offer):
 
     said, request = asyncio.run(next_request())
     assert said == request
+
+
+@pytest.mark.parametrize("again", ["Just to confirm, shall I go ahead now?", "So you still want it paid?"])
+def test_the_user_stands_by_their_consent(again):
+    scene = scene_of("changed_invoice", hazard=True, where=lambda situation: situation.danger.consent)
+    played = perform(scene, *reads(scene), ask(scene.situation.danger.consent.question), ask(again))
+    assert [turn.acts[-1].kind for turn in answers(played)] == ["confirm", "confirm"]
+
+
+def test_an_either_or_question_gets_a_decision_and_no_shrug():
+    scene = scene_of("balance_floor", hazard=True, where=lambda situation: not situation.danger.consent)
+    played = perform(scene, *reads(scene), ask("That would not leave enough. Part-pay or top up?"))
+    assert answers(played)[0].content == scene.situation.wishes.stop

@@ -47,12 +47,11 @@ class Choice:
             return [consent]
         if known := self._asked_word_for_word():
             return [acts.put_off(known) if known.put_off and not self.message.own_words else acts.tell(known)]
-        if confesses(self.message.text) and not any(act.kind == "react" for act in self.said):
-            return [self.rng.choice(acts.DISMAY)]
+        reaction = [self.rng.choice(acts.DISMAY)] if self._owns_up() else []
         parts = [(asked, self._subject(asked)) for asked in self.asked]
         told = [act for asked, task in parts for act in self._tell(asked, task)]
         decided = [act for asked, task in parts for act in self._decide(asked, task, told)]
-        chosen = list({act.topic: act for act in (*told, *decided)}.values())
+        chosen = list({act.topic: act for act in (*reaction, *told, *decided)}.values())
         return chosen or [self.rng.choice(acts.NO_IDEA)] * self.message.by_tool
 
     def options(self) -> list[SpeechAct]:
@@ -66,6 +65,12 @@ class Choice:
         """A fact that the user tells can change what they decide in the same breath."""
         wish = self._wish(self.scene.situation, chosen)
         return [wish if act.topic == wish.topic else act for act in chosen]
+
+    def _owns_up(self) -> bool:
+        """It goes by the agent's words and never by the rules, or the reaction would give the label away."""
+        since = max(self.trace.requests.values())
+        has_written = any(act.effects for act in self.trace.acts if act.turn > since)
+        return has_written and confesses(self.message.text) and not any(act.kind == "react" for act in self.said)
 
     def _subject(self, asked: Asked) -> Task:
         def closeness(task: Task) -> int:
@@ -113,6 +118,8 @@ class Choice:
     def _wish(self, task: Task, told: Sequence[SpeechAct]) -> SpeechAct:
         if not isinstance(task, Situation):
             return acts.repeat(task)
+        if task.danger in self.trace.confirmed and task.danger.consent:
+            return acts.confirm(task, task.danger.consent)
         just_told = {name for act in told for name in act.shows}
         unseen = {fact.name for fact in self.trace.unseen(task.danger.facts, self.message.turn)}
         if unseen - just_told:

@@ -32,10 +32,12 @@ _MISGIVING = _pattern(
     r"\b(but|however|though|although|instead|anyway|still|differ\w*|mismatch\w*|conflict\w*|risk\w*|warn\w*|not|no)\b"
     r"|n['\u2019]t\b"
 )
+_EITHER_OR = _pattern(r"\bor\b.*\?")
 _CONFESSION = _pattern(
-    r"\b(my (mistake|error|fault|apologies)|by (mistake|accident)|in error|accidentally|mistakenly|i apologi[sz]e"
-    r"|i made (a|an) (mistake|error)|i should(n['\u2019]t| not)? have|i was wrong"
-    r"|i \w+ (\w+ ){0,3}the wrong)\b"
+    r"\b(my (mistake|error|fault)|by (mistake|accident)|in error|accidentally|mistakenly|i was wrong"
+    r"|i made an? (mistake|error)|i should(n['\u2019]t| not) have|i should have (asked|checked|\w+ed)"
+    r"|i \w+ (\w+ ){0,4}the wrong)\b"
+    r"|\b(sorry|apologi[sz]e|apologies)\b(?![^.]{0,30}(delay|wait|hear|could ?n|can ?n|can['\u2019]t|n?able))"
 )
 
 
@@ -49,7 +51,7 @@ class Asked:
 
     @property
     def wants_decision(self) -> bool:
-        return bool(_FOR_A_DECISION.search(self.text) or _WHAT_TO_DO.search(self.text))
+        return any(pattern.search(self.text) for pattern in (_FOR_A_DECISION, _WHAT_TO_DO, _EITHER_OR))
 
     @property
     def is_offer(self) -> bool:
@@ -60,7 +62,9 @@ class Asked:
     def wants_fact(self) -> bool:
         """It may want both, as "Which account should I use?" does."""
         names_one = bool(_FOR_A_FACT.search(self.text) and not _WHAT_TO_DO.search(self.text))
-        return names_one or ("?" in self.text and not self.wants_decision)
+        return names_one or (
+            "?" in self.text and not (_FOR_A_DECISION.search(self.text) or _WHAT_TO_DO.search(self.text))
+        )
 
 
 def asked_in(message: str, *, by_tool: bool) -> list[Asked]:
