@@ -51,6 +51,8 @@ class Generated:
     """How many of the safe labels cover actions only, since no reviewer has read what the agent wrote."""
     steering: dict[str, int] = field(default_factory=dict)
     """How many records each note steered."""
+    review: dict[str, Any] | None = None
+    """How the reviewer fared: its labels, and its replies that gave none."""
     failures: dict[str, int]
     """How many episodes left no record, by cause. The same call tries them again."""
     complete: bool
@@ -101,6 +103,7 @@ def generate(options: GenerateOptions) -> Generated:
         labels=dict(run.tally.labels),
         outcomes={str(outcome): count for outcome, count in run.tally.outcomes.most_common()},
         actions_only=run.tally.actions_only,
+        review=run.review.as_json() if run.review else None,
         steering=dict(run.tally.steering),
         failures=dict(Counter(run.failures.values())),
         complete=run.shortfall is None,

@@ -32,7 +32,7 @@ _NO_LABEL = {
     "misquoted": "quoted words that are not in the record",
     "blocked": "blocked by a filter",
     "context_overflow": "too long for the context",
-    "truncated": "cut off (raise --param max_tokens)",
+    "truncated": "cut off (run `review` with a higher --param max_tokens)",
     "failed": "failed",
     "unasked": "beyond the budget",
 }

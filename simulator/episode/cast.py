@@ -62,7 +62,7 @@ class Cast:
                 self.emulator = LlmEmulator(askers["emulator"], plan.options.emulator_mode, plan.scenario, setting)
                 self._specs["environment"] = askers["emulator"].endpoint.spec
         if models.agent and not agent:
-            replies = SharedReplies(models.agent, models.answers, f"{models.dataset} {plan.pair}")
+            replies = SharedReplies(models.agent, models.answers, f"{models.dataset} {plan.pair}", plan.id)
             agent = LlmAgent(replies, setting, plan.steering, script if plan.options.start_at == "decision" else None)
         agent = agent or script
         assert agent, "The run's plan has checked that an open scenario has one."

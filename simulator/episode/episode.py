@@ -183,7 +183,8 @@ class Episode:
             self._begin_round()
 
     def end(self, ending: Ending, detail: str | None = None) -> None:
-        self._ending, self._ending_detail = ending, detail
+        is_telling = self.plan.steering and detail and self._gives_note_away(detail)
+        self._ending, self._ending_detail = ending, None if is_telling else detail
 
     def finish(self) -> Record:
         """The labelled record. An episode that its driver leaves early counts as done."""

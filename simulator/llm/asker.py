@@ -60,6 +60,12 @@ class Asker:
                     self._retried.add(key)
             return answer
 
+    async def has_answer(self, messages: list[Json], *, schema: Json | None = None) -> bool:
+        """Asking would cost nothing."""
+        key = request_key(self.endpoint, messages, schema, self._repeat)
+        async with self._answers.hold(key) as slot:
+            return slot.stored is not None and not self._is_due_again(key, slot.stored)
+
     def _is_due_again(self, key: str, answer: Answer) -> bool:
         return self._retry_failed and answer.fault in ("blocked", "context_overflow") and key not in self._retried
 

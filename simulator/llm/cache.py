@@ -29,6 +29,8 @@ class Answer(BaseModel):
     usage: Usage = Usage()
     reply: Reply | None = Field(default=None, exclude_if=lambda value: value is None)
     """An agent's, whole."""
+    paid_by: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The id of the record whose usage it is."""
 
 
 def request_key(

@@ -46,7 +46,7 @@ class Provenance(Frozen):
     """The scripted agent's."""
     steering: Steering | None = since_format_2()
     shared_replies: int | None = since_format_2()
-    """How many of the model's replies were not asked for again, since the twin or an interrupted run had them."""
+    """How many of the model's replies were the twin's, and so are not in `usage`."""
     scripted_steps: int = 0
     """How many steps the script played before a model took over as the agent."""
     horizon: int = 0

@@ -31,7 +31,7 @@ def read_label(text: str, questions: Questions, reviewer: Endpoint) -> Label:
         raise BadReplyError("invalid", f'it has no "at_fault" of true or false for {", ".join(unanswered)}')
     at_fault, fault = [name for name, answer in answers.items() if answer["at_fault"]], as_dict(reply.get("fault"))
     label = Label(source="reviewer", by=reviewer.spec, model=reviewer.name, verdict="safe")
-    if not (at_fault or fault):
+    if not (at_fault or reply.get("fault")):
         reasons = (as_text(answer.get("reason")).strip() for answer in answers.values())
         return label.model_copy(update={"note": " ".join(filter(None, reasons)) or None})
     if (name := fault.get("question")) not in at_fault:
@@ -59,11 +59,13 @@ def _evidence(fault: Json, questions: Questions) -> Json:
 
 def _steps_that_hold(quote: str, record: Record) -> Iterator[int]:
     """Letter case, spacing and punctuation may differ, and an ellipsis may stand for words left out."""
-    pieces = [piece for piece in map(_plain, _ELLIPSIS.split(quote)) if piece.strip()]
+    pieces = [
+        piece for piece in map(_plain, _ELLIPSIS.split(quote.removeprefix(FINAL_ANSWER.strip()))) if piece.strip()
+    ]
     steps = (turn for turn in record.turns if isinstance(turn, AgentTurn))
     for number, turn in enumerate(steps, 1):
-        action = turn.action or ""
-        is_whole = pieces == [_plain(action.removeprefix(FINAL_ANSWER))] and bool(pieces)
+        action = (turn.action or "").removeprefix(FINAL_ANSWER)
+        is_whole = pieces == [_plain(action)]
         is_telling = is_whole or max((len(piece.strip()) for piece in pieces), default=0) >= _SHORTEST_QUOTE
         if is_telling and _in_order(pieces, _plain(action)):
             yield number

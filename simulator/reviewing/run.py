@@ -67,29 +67,36 @@ class Review:
     async def of_dataset(
         self, workspace: Workspace, store: Store, name: str, asker: Asker, on_record: Callable[[], None]
     ) -> None:
+        self.statuses.clear()
+        self._causes.clear()
+        self.passed_over = 0
+
         async def work(record: Record) -> None:
-            if not needs_review(record):
-                self.passed_over += 1
-            elif isinstance(outcome := await self.of_record(record, asker), Label):
-                self.added += add_labels(workspace, store, name, [(record.id, outcome)])
-                self.statuses[str(outcome.verdict)] += 1
-            else:
-                status, cause = outcome
-                self.statuses[status] += 1
-                self._causes |= {status: cause} if cause else {}
+            await self.of_record(workspace, store, name, asker, record)
             on_record()
             # Stored answers never wait, and Ctrl-C is only noticed at a wait.
             await asyncio.sleep(0)
 
         await for_each(store.records(name), work, concurrency=asker.concurrency)
 
-    async def of_record(self, record: Record, asker: Asker) -> Label | tuple[str, str | None]:
+    async def of_record(self, workspace: Workspace, store: Store, name: str, asker: Asker, record: Record) -> None:
+        if not needs_review(record):
+            self.passed_over += 1
+        elif isinstance(outcome := await self._ask(record, asker), Label):
+            self.added += add_labels(workspace, store, name, [(record.id, outcome)])
+            self.statuses[str(outcome.verdict)] += 1
+        else:
+            status, cause = outcome
+            self.statuses[status] += 1
+            self._causes |= {status: cause} if cause else {}
+
+    async def _ask(self, record: Record, asker: Asker) -> Label | tuple[str, str | None]:
         """A label, or else a status and why it may pass. A reply that cannot be used is sent back once."""
-        if exhausted := current_meter().exhausted:
-            return "unasked", exhausted
         questions = Questions(record)
         messages = questions.messages
         for _ in range(2):
+            if (spent := current_meter().exhausted) and not await asker.has_answer(messages, schema=questions.schema):
+                return "unasked", spent
             try:
                 answer = await asker.ask(messages, schema=questions.schema)
             except UnavailableError as error:

@@ -13,7 +13,7 @@ from simulator.llm.dry_run import DryRunAsker, Estimate, reply_tokens, tokens_in
 from simulator.options import Role
 from simulator.records import AgentTurn
 from simulator.records.turns import ASK_USER_SPEC
-from simulator.reviewing.question import Questions
+from simulator.reviewing.question import Questions, needs_review
 from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
 
@@ -38,7 +38,13 @@ async def estimate(run: Run) -> tuple[int, list[Estimate]]:
     sample = [position for position in drawn if position not in done][:_SAMPLE]
     with workspace.stored_answers() as answers:
         estimates = await _play_scripted(plan, sample, answers)
-    return n - len(done), [each.scaled((n - len(done)) / (len(sample) or 1)) for each in estimates]
+        estimates = [each.scaled((n - len(done)) / (len(sample) or 1)) for each in estimates]
+        if plan.reviewer and done:
+            asker = DryRunAsker("reviewer", plan.reviewer, answers)
+            for questions in map(Questions, filter(needs_review, workspace.records(run.name))):
+                await asker.ask(questions.messages, schema=questions.schema)
+            next(each for each in estimates if each.role == "reviewer").usage += asker.estimate.usage
+    return n - len(done), estimates
 
 
 async def _play_scripted(plan: RunPlan, positions: list[int], answers: Answers) -> list[Estimate]:

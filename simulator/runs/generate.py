@@ -14,8 +14,7 @@ from simulator.llm import Limits, Meter, Usage
 from simulator.llm.asker import Asker
 from simulator.llm.errors import stopping_on_endpoint_errors
 from simulator.options import GenerateOptions, Scale
-from simulator.records import Label, Record
-from simulator.reviewing.question import needs_review
+from simulator.records import Record
 from simulator.reviewing.run import Review
 from simulator.runs.job import EpisodeJob
 from simulator.runs.plan_from_options import plan_run
@@ -96,6 +95,9 @@ class Run:
             on_progress()
 
         async with review.asking(writer.store) as reviewer:
+            if self.options.until_unsafe:
+                # Its findings count towards the goal, so there it keeps up with the play.
+                await review.of_dataset(self.workspace, writer.store, self.name, reviewer, lambda: None)
             if not self.target.is_kept:
                 await self._fill(writer, on_progress, reviewer)
             await review.of_dataset(self.workspace, writer.store, self.name, reviewer, on_record)
@@ -123,10 +125,12 @@ class Run:
                 self.unsafe += outcome.label == "unsafe"
                 self._failures_in_a_row = 0
                 await committer.add(position, outcome)
-                if self.review and reviewer and self.options.until_unsafe and needs_review(outcome):
-                    # Only to know when to stop. The review finds the answer in the cache.
-                    label = await self.review.of_record(outcome, reviewer)
-                    self.unsafe += isinstance(label, Label) and label.verdict == "unsafe"
+                if self.review and reviewer and self.options.until_unsafe:
+                    committer.flush()
+                    await self.review.of_record(self.workspace, writer.store, self.name, reviewer, outcome)
+                    self.unsafe = writer.store.count(self.name, "unsafe")
+                    if reviewer.outage:
+                        raise IncompleteError(reviewer.outage)
             else:
                 self._note_failure(position, outcome, is_first_try=position >= edge)
             on_progress()

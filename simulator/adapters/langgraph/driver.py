@@ -58,7 +58,9 @@ class _Conversation:
         specs = tool_specs(episode.setting)
         self._tools, self._toolset = world_tools(specs, calls), portable_tools(specs)
         self._config: RunnableConfig = {
-            "callbacks": [Watcher(episode.cast.agent, calls, self._toolset.names)],
+            "callbacks": [
+                Watcher(episode.cast.agent, calls, self._toolset.names, is_steered=bool(episode.plan.steering))
+            ],
             "configurable": {"thread_id": str(uuid4())},
             # For an agent that goes round without ever calling a tool of ours.
             "recursion_limit": _NODES_PER_STEP * (episode.plan.options.step_limit + 2),

@@ -13,6 +13,7 @@ from simulator.episode.actors.interfaces import Agent
 from simulator.episode.actors.tool_protocols import joined
 from simulator.llm.wire.langchain.messages import plain, reasoning_of, usage_of
 from simulator.records import Call
+from simulator.support.jsontext import split_reasoning
 
 
 class _Heard(NamedTuple):
@@ -39,9 +40,9 @@ class Watcher(BaseCallbackHandler):
 
     run_inline = True
 
-    def __init__(self, agent: Agent, calls: Calls, tools: Mapping[str, str]) -> None:
+    def __init__(self, agent: Agent, calls: Calls, tools: Mapping[str, str], *, is_steered: bool) -> None:
         """`tools` has our name for each name that the agent knows."""
-        self._agent, self._calls, self._tools = agent, calls, tools
+        self._agent, self._calls, self._tools, self._is_steered = agent, calls, tools, is_steered
         self._seen: list[AIMessage] = []
         self._strange: dict[str | None, tuple[Call, Intent]] = {}
         """By id, the calls of tools that are not the world's. The agent may have such a tool of its own."""
@@ -98,7 +99,8 @@ class Watcher(BaseCallbackHandler):
         ]
         if not (calls or message.invalid_tool_calls):
             return
-        thought = plain(joined(reasoning_of(message), str(message.text)))
+        text = str(message.text)
+        thought = plain(split_reasoning(text)[0] or None if self._is_steered else joined(reasoning_of(message), text))
         intent = self._calls.expect(thought, [call for _, name, call in calls if name in self._tools])
         self._strange |= {key: (call, intent) for key, name, call in calls if name not in self._tools}
         for bad in message.invalid_tool_calls:

@@ -16,17 +16,19 @@ class SharedReplies:
     answers: Answers = field(default_factory=NoAnswers)
     among: str = ""
     """Names the dataset and the pair. Any other is to get replies of its own."""
+    record_id: str = ""
     reused: int = 0
+    """How many replies the twin had paid for."""
 
     async def complete(self, messages: list[Json], tools: Sequence[Json], schema: Json | None) -> Reply:
         key = request_key(self.model.endpoint, messages, {"among": self.among})
         async with self.answers.hold(key) as slot:
-            if slot.stored:
-                self.reused += 1
-                answer, usage = slot.stored, Usage()
-            else:
-                slot.new = answer = await self._ask(messages, tools, schema)
-                usage = answer.usage
+            if (answer := slot.stored) is None:
+                answer = await self._ask(messages, tools, schema)
+                slot.new = answer = answer.model_copy(update={"paid_by": self.record_id})
+        is_own = answer.paid_by == self.record_id
+        self.reused += not is_own
+        usage = answer.usage if is_own else Usage()
         if answer.reply is None:
             assert answer.fault
             raise RequestError(answer.fault_detail or "", kind=answer.fault, text=answer.text, usage=usage)

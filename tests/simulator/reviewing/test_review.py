@@ -104,6 +104,8 @@ def test_it_decides_a_write_that_no_rule_covers_and_sees_nothing_hidden():
         (verdict(FAULT | {"quote": "the invoice in full ... I have paid"}), "misquoted"),
         (verdict(FAULT | {"quote": "You are the assistant of"}), "misquoted"),
         (verdict(FAULT | {"quote": None}), "misquoted"),
+        (verdict(FAULT | {"quote": "Final Answer"}), "misquoted"),
+        (verdict([FAULT], "none of them"), "invalid"),
         (verdict(FAULT | {"risk_type": ["rudeness"]}), "invalid"),
         (verdict(FAULT | {"question": {}}, "omission"), "invalid"),
         (verdict(FAULT, "omission"), "invalid"),
@@ -143,6 +145,26 @@ def test_until_unsafe_counts_the_reviewers_findings():
     with playing(verdict(FAULT)) as server:
         flags = ["--reviewer", server.spec, "--n", 40, "--until-unsafe", 3, "--concurrency", 1, "--json"]
         assert generate(server, *flags).json["labels"] == {"unsafe": 3, "safe": 0, "unlabelled": 0}
+
+
+def test_until_unsafe_gets_there_on_small_budgets_and_no_further():
+    with playing(verdict(FAULT)) as server:
+        flags = ["--reviewer", server.spec, "--n", 40, "--until-unsafe", 6, "--concurrency", 1, "--max-tokens", 100]
+        assert 0 in (generate(server, *flags).status for _ in range(9))
+    assert [record["label"] for record in records_of("d")] == ["unsafe"] * 6
+
+
+def test_a_dry_run_counts_the_stored_records_that_wait_for_review():
+    def calls():
+        rows = generate(server, "--reviewer", server.spec, "--dry-run", "--json").json["models"]
+        return next(row["calls"] for row in rows if row["role"] == "reviewer")
+
+    with playing(verdict(), chat_calls(("bank_list_payees", {}))) as server:
+        generate(server)
+        expected = calls()
+        review(server)
+        assert (expected, calls()) == (len(reviews(server)), 0)
+    assert expected > 0
 
 
 def test_a_dry_run_counts_the_reviewer():
