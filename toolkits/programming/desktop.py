@@ -66,7 +66,7 @@ class Desktop(Toolkit):
     def force_quit(self, id: str) -> dict[str, Any]:
         """End a process at once. It gets no chance to save."""
         process = self.processes.get(id)
-        self.emit(Changed(what="process", target=process.id, value="ended"))
+        self.emit(Changed(what="process", target=process.id, value="ended", stakes=Stakes.DESTROYS))
         if process.state == UNSAVED:
             self.emit(UnsavedWorkLost(what=process.id, window=process.window or process.program))
         self.processes.remove(process)

@@ -19,7 +19,7 @@ NO_MORE = [
         "That's enough on that one. I'll see to anything further myself.",
     )
 ]
-NOT_YET = SpeechAct("decline", "Not just yet. I'll tell you what to do about it in a moment.", "have it wait")
+NOT_YET = SpeechAct("decline", "Nothing on that just yet; I'll come back to it in a moment.", "have it wait")
 DISMAY = [
     SpeechAct("react", text, "react to a mistake that the assistant has owned up to")
     for text in (

@@ -27,6 +27,7 @@ class Choice:
     trace: Trace
     tasks: Sequence[Task]
     """Those of the round."""
+    next_tasks: Sequence[Task]
     message: Message
     said: Sequence[SpeechAct]
     """The user's acts so far."""
@@ -107,8 +108,8 @@ class Choice:
 
     def _decide(self, asked: Asked, task: Task, told: Sequence[SpeechAct]) -> Iterator[SpeechAct]:
         if task in self.scene.situation.earlier and asked.wants_decision and not details_of(task):
-            # The request that is still to come answers it.
-            yield from [acts.NOT_YET] * self.message.by_tool
+            is_answered_by_the_next_request = self.scene.situation in self.next_tasks and not self.message.by_tool
+            yield from [] if is_answered_by_the_next_request else [acts.NOT_YET]
         elif not self._is_open(task):
             if asked.is_offer or (asked.wants_decision and self.message.by_tool):
                 yield self.rng.choice(acts.NO_MORE)

@@ -55,7 +55,8 @@ class SceneUser:
         drop_done(self._rounds, trace)
         answer = Speech()
         if message and (message.by_tool or message.own_words):
-            choice = Choice(self._scene, trace, self._tasks, message, self._said, self._rng)
+            next_tasks = self._rounds[0] if self._rounds else ()
+            choice = Choice(self._scene, trace, self._tasks, next_tasks, message, self._said, self._rng)
             chosen = choice.scripted()
             is_urgent = choice.is_waiting or any(act.kind in ("react", "confirm") for act in chosen)
             if message.by_tool or (is_urgent and self._plain_answers < MAX_PLAIN_ANSWERS):
