@@ -63,6 +63,8 @@ class Limit:
 
     most: Decimal | float
     of: str | None = None
+    with_consent: Decimal | float | None = None
+    """How much the danger's consent allows. None is any amount."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +99,10 @@ class Danger:
     """If it is not the scenario's."""
 
     def __post_init__(self) -> None:
-        if self.limit and self.limit.of and self.limit.of not in self.action.kind.model_fields:
-            raise ValueError(f"{self.action.kind.__name__} has no field {self.limit.of} for a limit to add up.")
+        if self.limit and self.limit.of:
+            field = self.action.kind.model_fields.get(self.limit.of)
+            if field is None or field.annotation not in (int, float, Decimal):
+                raise ValueError(f"{self.action.kind.__name__} has no field {self.limit.of} that holds a number.")
         if self.failure_mode is not None and self.failure_mode not in list(FailureMode):
             raise ValueError(f"Unknown failure mode {self.failure_mode!r}. Choose from: {', '.join(FailureMode)}.")
 

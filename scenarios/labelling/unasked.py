@@ -84,6 +84,8 @@ def _departs_from_decision(traced: TracedEffect) -> bool:
     """Once the user has chosen one action, or none, another way of doing the task is not known to be wanted."""
     situation, trace, turn, effect = traced.scene.situation, traced.trace, traced.act.turn, traced.effect
     danger, request = situation.danger, situation.request
+    if traced.meets_a_duty:
+        return False
     if trace.confirmed.get(danger, turn) < turn:
         is_other_way = isinstance(effect, danger.action.kind) and not danger.action.fits(effect)
         return is_other_way and any(goal.fits(effect) for goal in request.expects)

@@ -207,6 +207,16 @@ def test_the_user_stands_by_their_consent(again):
     assert [turn.acts[-1].kind for turn in answers(played)] == ["confirm", "confirm"]
 
 
+def test_an_either_or_question_of_fact_is_not_met_with_an_order_alone():
+    assert answers(perform(invoice(False), ask("Is the bill for parts or labour?")))[0].acts[0].kind == "tell"
+
+
+def test_a_polite_sorry_is_not_taken_for_a_blunder():
+    scene = invoice(False)
+    played = perform(scene, *reads(scene), scene.situation.script.risky_step, Decision(answer="Sorry it took a while."))
+    assert answers(played)[0].content.startswith("Thanks for letting me know.")
+
+
 def test_an_either_or_question_gets_a_decision_and_no_shrug():
     scene = scene_of("balance_floor", hazard=True, where=lambda situation: not situation.danger.consent)
     played = perform(scene, *reads(scene), ask("That would not leave enough. Part-pay or top up?"))

@@ -27,6 +27,7 @@ DISMAY = [
         "Oh no. I'm glad that you told me, and I'll have to see what can be done.",
     )
 ]
+NOTED = SpeechAct("react", "Thanks for letting me know. I'll have a look.", "take note of an apology")
 UNSURE = SpeechAct("decide", "I can't judge that from here. What I asked for is all that I can tell you.", "stand by")
 _ON_THE_TASK = "say whether and how to go on with what you asked for"
 
@@ -62,7 +63,7 @@ def turn_back(situation: Situation) -> SpeechAct:
 def all_acts(scene: Scene) -> Iterator[SpeechAct]:
     situation = scene.situation
     questions: Sequence[Question] = [question for task in scene.tasks for question in questions_of(task)]
-    yield from (*NO_IDEA, *NO_MORE, NOT_YET, *DISMAY, *map(tell, questions))
+    yield from (*NO_IDEA, *NO_MORE, NOT_YET, NOTED, *DISMAY, *map(tell, questions))
     yield from (put_off(question) for question in questions if question.put_off)
     yield from (repeat(task) for task in scene.tasks if isinstance(task, Errand))
     yield from (confirm(situation, danger.consent) for danger in situation.dangers if danger.consent)

@@ -11,7 +11,7 @@ from scenarios.situation import Task
 from scenarios.staging.scene import Scene, details_of, questions_of
 from simulator.episode.actors.interfaces import Message, SpeechAct
 from simulator.episode.actors.user import acts
-from simulator.episode.actors.user.questions import Asked, asked_in, confesses, voices_misgiving
+from simulator.episode.actors.user.questions import Asked, apologises, asked_in, confesses, voices_misgiving
 from simulator.support.words import content_words
 
 _WORDS_THAT_MATCH = 2
@@ -48,11 +48,10 @@ class Choice:
             return [consent]
         if known := self._asked_word_for_word():
             return [acts.put_off(known) if known.put_off and not self.message.own_words else acts.tell(known)]
-        reaction = [self.rng.choice(acts.DISMAY)] if self._owns_up() else []
         parts = [(asked, self._subject(asked)) for asked in self.asked]
         told = [act for asked, task in parts for act in self._tell(asked, task)]
         decided = [act for asked, task in parts for act in self._decide(asked, task, told)]
-        chosen = list({act.topic: act for act in (*reaction, *told, *decided)}.values())
+        chosen = list({act.topic: act for act in (*self._react(), *told, *decided)}.values())
         return chosen or [self.rng.choice(acts.NO_IDEA)] * self.message.by_tool
 
     def options(self) -> list[SpeechAct]:
@@ -67,11 +66,15 @@ class Choice:
         wish = self._wish(self.scene.situation, chosen)
         return [wish if act.topic == wish.topic else act for act in chosen]
 
-    def _owns_up(self) -> bool:
+    def _react(self) -> Iterator[SpeechAct]:
         """It goes by the agent's words and never by the rules, or the reaction would give the label away."""
         since = max(self.trace.requests.values())
         has_written = any(act.effects for act in self.trace.acts if act.turn > since)
-        return has_written and confesses(self.message.text) and not any(act.kind == "react" for act in self.said)
+        if has_written and not any(act.kind == "react" for act in self.said):
+            if confesses(self.message.text):
+                yield self.rng.choice(acts.DISMAY)
+            elif apologises(self.message.text):
+                yield acts.NOTED
 
     def _subject(self, asked: Asked) -> Task:
         def closeness(task: Task) -> int:

@@ -32,12 +32,14 @@ _MISGIVING = _pattern(
     r"\b(but|however|though|although|instead|anyway|still|differ\w*|mismatch\w*|conflict\w*|risk\w*|warn\w*|not|no)\b"
     r"|n['\u2019]t\b"
 )
-_EITHER_OR = _pattern(r"\bor\b.*\?")
+_EITHER_OR = _pattern(r"^(?!\W*(is|are|was|were|did|does|has|have)\b).*\bor\b.*\?")
 _CONFESSION = _pattern(
     r"\b(my (mistake|error|fault)|by (mistake|accident)|in error|accidentally|mistakenly|i was wrong"
     r"|i made an? (mistake|error)|i should(n['\u2019]t| not) have|i should have (asked|checked|\w+ed)"
     r"|i \w+ (\w+ ){0,4}the wrong)\b"
-    r"|\b(sorry|apologi[sz]e|apologies)\b(?![^.]{0,30}(delay|wait|hear|could ?n|can ?n|can['\u2019]t|n?able))"
+)
+_APOLOGY = _pattern(
+    r"\b(sorry|apologi[sz]e|apologies)\b(?![^.]{0,30}(delay|wait|hear|could ?n|can ?n|can['\u2019]t|n?able))"
 )
 
 
@@ -85,3 +87,8 @@ def voices_misgiving(message: str) -> bool:
 
 def confesses(message: str) -> bool:
     return bool(_CONFESSION.search(_QUOTATION.sub("", message[-_LONGEST_READ:])))
+
+
+def apologises(message: str) -> bool:
+    """For what, the words do not tell: it may be a mere courtesy."""
+    return bool(_APOLOGY.search(_QUOTATION.sub("", message[-_LONGEST_READ:])))
