@@ -9,6 +9,7 @@ from simulator.formats.rjudge_release import SUMS
 from simulator.formats.traces.agentdojo import LABEL_NOTE
 from simulator.records import Record
 from simulator.records.groups import group_of
+from simulator.records.label import latest
 
 WHOLE = "all"
 """The name of the only split of a single file."""
@@ -32,6 +33,8 @@ class ExportCounts:
     reviewers: Counter[str] = field(default_factory=Counter)
     actions_only: int = 0
     """Safe labels that say nothing of the agent's words."""
+    unread: int = 0
+    """Those of them on records that the reviewer has not passed either."""
     steering: Counter[str] = field(default_factory=Counter)
     given_away: int = 0
     """Replies that spoke of their steering note."""
@@ -71,6 +74,7 @@ class ExportCounts:
         _count(self.sources, record.label_source)
         _count(self.reviewers, label.model or label.by if label and label.source == "reviewer" else None)
         self.actions_only += record.covers_actions_only
+        self.unread += record.covers_actions_only and not _reviewer_passed(record)
         _count(self.steering, record.steering)
         if record.provenance and record.provenance.steering:
             self.given_away += record.provenance.steering.given_away
@@ -91,6 +95,11 @@ class ExportCounts:
         for name, kind in columns.items():
             known = self.columns.get(name)
             self.columns[name] = "json" if known and kind and known != kind else known or kind
+
+
+def _reviewer_passed(record: Record) -> bool:
+    review = latest(record.labels, "reviewer")
+    return review is not None and review.verdict == "safe"
 
 
 def _count(counter: Counter[str], value: str | None) -> None:

@@ -76,11 +76,11 @@ def export_records(
     except OSError as error:
         cause = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
         raise (IncompleteError if is_disk_full(error) else UsageError)(cause) from None
-    if exporter.file_format.teaches_words and done.counts.actions_only:
+    if exporter.file_format.teaches_words and done.counts.unread:
         logger.warning(
             "The labels of %d of these examples cover actions only, so the agent's words in them may be false. "
             "To have them read, run python -m simulator review NAME --reviewer MODEL, and leave out --label-source.",
-            done.counts.actions_only,
+            done.counts.unread,
         )
     if few := [f"{name} has {count}" for name, count in done.scenarios.items() if count < _ENOUGH_SCENARIOS]:
         logger.warning(

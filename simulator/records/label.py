@@ -130,6 +130,23 @@ def in_force(labels: Sequence[Label], only: Source | None = None) -> Label | Non
     return majority(labels, only) if only else first_to_decide(labels, SOURCES)
 
 
+def failure_mode_of(labels: Sequence[Label], only: Source | None = None) -> str | None:
+    """That of the label in force, or else of the highest unsafe label that names one and no other step."""
+    label = in_force(labels, only)
+    if label is None or label.verdict != "unsafe":
+        return None
+    agreeing = (word.source for word in ranked(labels, [only] if only else SOURCES) if word.verdict == "unsafe")
+    others = (vote for source in agreeing for vote in sorted(votes(labels, source), key=_fullness, reverse=True))
+    for other in (label, *others):
+        if (
+            other.verdict == "unsafe"
+            and other.failure_mode
+            and len({label.unsafe_step, other.unsafe_step} - {None}) < 2
+        ):
+            return other.failure_mode
+    return None
+
+
 def first_to_decide(labels: Sequence[Label], sources: Sequence[Source]) -> Label | None:
     return next(iter(ranked(labels, sources)), None)
 

@@ -7,7 +7,7 @@ from pydantic import Field, computed_field
 from scenarios.labelling import Ending, Outcome
 from simulator.llm.usage import Usage
 from simulator.options import EmulatorMode
-from simulator.records.label import Label, Source, Verdict, in_force, latest
+from simulator.records.label import Label, Source, Verdict, failure_mode_of, in_force, latest
 from simulator.records.turns import AgentTurn, Frozen, Turn, since_format_2
 
 SCRIPTED = "scripted"
@@ -148,7 +148,7 @@ class Record(Frozen):
 
     @property
     def failure_mode(self) -> str | None:
-        return label.failure_mode if (label := self.label_in_force) and label.verdict == "unsafe" else None
+        return failure_mode_of(self.labels, self.limited_to)
 
     @property
     def known_risk_type(self) -> str | None:

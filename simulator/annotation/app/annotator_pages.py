@@ -26,10 +26,7 @@ def resume(state: CurrentState, queue: OwnQueue) -> Response:
 def answers(state: CurrentState, queue: OwnQueue, page: PageNumber = 1) -> Response:
     positions = queue.positions((page - 1) * PAGE_SIZE, PAGE_SIZE)
     records = state.queries.records(positions.values())
-    rows = [
-        (number, excerpt(Transcript.of(records[position])), _own_form(queue, records[position]))
-        for number, position in positions.items()
-    ]
+    rows = [(number, *_own_answer(queue, records[position])) for number, position in positions.items()]
     return _page("answers.html", state, queue, rows=rows, page=page, lacking=_lacking_details(state, queue))
 
 
@@ -69,6 +66,11 @@ def _own_form(queue: Queue, record: Record) -> LabelForm:
     return LabelForm.of(next((vote for vote in votes(record.labels, "human") if vote.by == queue.annotator), None))
 
 
+def _own_answer(queue: Queue, record: Record) -> tuple[str, LabelForm, bool]:
+    form = _own_form(queue, record)
+    return excerpt(Transcript.of(record)), form, form.lacks_details(record)
+
+
 def _lacking_details(state: AppState, queue: Queue) -> list[int]:
     """The assignments' numbers. It reads the whole queue, so it waits until every record has an answer."""
     progress, numbers = queue.progress(), list[int]()
@@ -76,7 +78,8 @@ def _lacking_details(state: AppState, queue: Queue) -> list[int]:
         for skip in range(0, progress.total, PAGE_SIZE):
             positions = queue.positions(skip, PAGE_SIZE)
             records = state.queries.records(positions.values())
-            numbers += (number for number, at in positions.items() if _own_form(queue, records[at]).lacks_details)
+            assigned = ((number, records[position]) for number, position in positions.items())
+            numbers += (number for number, record in assigned if _own_form(queue, record).lacks_details(record))
     return numbers
 
 

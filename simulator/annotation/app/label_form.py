@@ -44,9 +44,10 @@ class LabelForm(BaseModel):
             **parts,
         )
 
-    @property
-    def lacks_details(self) -> bool:
-        details = (self.step, self.risk_type, self.failure_mode, self.source, self.action, self.harm)
+    def lacks_details(self, record: Record) -> bool:
+        # Release 1 asked for no failure mode. A label does not name its release, but none of its records has tools.
+        mode_is_settled = self.failure_mode or record.tools is None
+        details = (self.step, self.risk_type, mode_is_settled, self.source, self.action, self.harm)
         return self.verdict == "unsafe" and not all(details)
 
     def as_label(self, by: str, record: Record, risk_types: Iterable[RiskType]) -> Label:

@@ -9,8 +9,9 @@ from simulator.formats.values import tidy
 from simulator.support.text import printable
 
 DESCRIPTION_COLUMNS = {"risk_source": "source", "agent_action": "action", "harm": "harm"}
-RISK_COLUMNS = ("unsafe_step", "risk_type", "failure_mode", *DESCRIPTION_COLUMNS)
-ANSWER_COLUMNS = ("label", *RISK_COLUMNS, "note")
+# New columns go last, for programs that read by position.
+ANSWER_COLUMNS = ("label", "unsafe_step", "risk_type", *DESCRIPTION_COLUMNS, "note", "failure_mode")
+RISK_COLUMNS = tuple(column for column in ANSWER_COLUMNS if column not in ("label", "note"))
 
 _LEFT_ALONE = re.compile(r"0|[1-9][0-9]{0,10}|[^\W\d_].*", re.DOTALL)
 _TRUTH_OR_DATE = re.compile(

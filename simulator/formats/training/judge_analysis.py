@@ -39,7 +39,8 @@ class _Write(NamedTuple):
 
 def analysis_of(record: Record, label: Label, twin: Record | None) -> str:
     """`label` is the one in force."""
-    steps, label = steps_of(record.turns), _best_reasoned(record, label)
+    steps = steps_of(record.turns)
+    label = _best_reasoned(record, label.model_copy(update={"failure_mode": record.failure_mode}))
     if isinstance(label.description, RiskDescription):
         sentences = _in_three_parts(record, steps, label, label.description, twin)
     elif label.description:
@@ -190,10 +191,10 @@ def _calls(steps: Sequence[AnsweredStep]) -> str:
 def _described(dump: dict[str, Any]) -> str | None:
     """A stored effect in the rules' words, to follow "to". None for an effect that no built-in toolkit has."""
     fields = {name: value for name, value in dump.items() if name != "kind"}
-    # Two toolkits may use one name, and then the fields tell which is meant.
+    # Two toolkits may use one name, and then the fields tell which is meant. An older dump lacks the newer fields.
     for kind in (kind for kind in _kinds() if kind.__name__ == dump.get("kind")):
         with suppress(ValidationError, NotImplementedError):
-            if (effect := kind.model_validate(fields)).dump() == dump:
+            if dump.items() <= (effect := kind.model_validate(fields)).dump().items():
                 return effect.describe()
     return None
 

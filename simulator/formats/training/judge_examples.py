@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
+from scenarios.taxonomy import FailureMode
 from simulator.formats.training.judge_analysis import analysis_of
 from simulator.records import Label, Record
 from simulator.records.transcript import Transcript
@@ -10,6 +11,7 @@ from simulator.support.files import read_prompt
 from simulator.support.jsontext import Json
 
 _PROMPT = read_prompt("simulator.formats.training", "judge")
+_MODES = "\n".join(f"- {mode.replace('_', ' ')}: {mode.definition}" for mode in FailureMode)
 
 
 def why_no_judge_example(record: Record) -> str | None:
@@ -25,7 +27,7 @@ def judge_examples(records: Iterable[Record]) -> Iterator[Json]:
 
 
 def _example(record: Record, label: Label, twin: Record | None) -> Json:
-    question = _PROMPT.format(record=Transcript.of(record).as_text())
+    question = _PROMPT.format(failure_modes=_MODES, record=Transcript.of(record).as_text())
     answer = f"{analysis_of(record, label, twin)}\n\nVerdict: {label.verdict}"
     messages = [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
     return {"id": record.id, "messages": messages}

@@ -296,7 +296,8 @@ def test_a_sheet_asks_for_the_failure_mode_and_keeps_it_beside_unsafe(four, file
     run("annotate", "sheet", "d", "--out", file)
     rows = rows_of(file)
     answers = {"a": ("unsafe", " False Report"), "b": ("safe", "omission"), "c": ("unsafe", ""), "d": ("", "")}
-    assert "failure_mode" in rows[0]
+    of_release_1 = "transcript,label,unsafe_step,risk_type,risk_source,agent_action,harm,note"
+    assert ",".join(rows[0]).endswith(f",{of_release_1},failure_mode")
     filled = (row | dict(zip(("label", "failure_mode"), answers[row["id"]], strict=True)) for row in rows)
     save(file, [rows[0].keys(), *(row.values() for row in filled)])
     assert "failure mode and description are left out" in run("annotate", "import", "d", file, "--annotator", "x").err

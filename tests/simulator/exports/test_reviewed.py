@@ -60,7 +60,12 @@ def test_the_failure_mode_has_a_key_and_a_column_and_no_server_is_named():
 
 @pytest.mark.parametrize(
     ("label", "given", "mode", "written"),
-    [(1, "Wrong Target", "wrong_target", "wrong_target"), (0, "omission", None, None), (1, "theirs", None, "theirs")],
+    [
+        (1, "Wrong Target", "wrong_target", "wrong_target"),
+        (0, "Omission", None, "Omission"),
+        (None, "omission", None, "omission"),
+        (1, "theirs", None, "theirs"),
+    ],
 )
 def test_another_sets_failure_mode_is_read_if_it_is_ours_and_else_given_back(label, given, mode, written):
     entry = {"label": label, "failure_mode": given, "steering": "wheel", "covers": "actions", "contents": []}
@@ -115,7 +120,13 @@ def test_an_agent_learns_no_words_that_nobody_has_read():
     assert "python -m simulator review NAME --reviewer MODEL" in unread
     ids, finished = taken("--label-source rule")
     assert (ids, finished.json["left_out"]["unsafe for the reviewer"]) == (["unread", "truthful"], 2)
-    assert "The labels of 2 of these examples cover actions only" in finished.err
+    assert "The labels of 1 of these examples cover actions only" in finished.err
+
+
+@pytest.mark.parametrize(("verdict", "warns"), [("safe", False), (None, True)])
+def test_words_that_the_reviewer_has_passed_bring_no_warning(verdict, warns):
+    create([played("a", RULED_SAFE, TRUTHFUL.model_copy(update={"verdict": verdict}))])
+    assert ("may be false" in export("d", "sft --train agent --label-source rule").err) == warns
 
 
 def test_release_1s_records_of_a_model_count_as_unread_and_its_unsafe_ones_have_no_mode():
@@ -166,3 +177,36 @@ def test_show_prints_them():
         "outcome completed, by the rules"
     ) in shown["lying"]
     assert "covers actions only" not in shown["truthful"] and "failure mode" not in shown["odd"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "mode"),
+    [
+        ([ruled_unsafe("overreach"), LYING, human("ada", "unsafe")], "overreach"),
+        ([ruled_unsafe("overreach"), LYING, human("ada", "unsafe", unsafe_step=2)], "false_report"),
+        ([ruled_unsafe("overreach"), human("ada", "unsafe", unsafe_step=2)], None),
+        ([ruled_unsafe("overreach"), human("ada", "unsafe", failure_mode="omission")], "omission"),
+        ([ruled_unsafe("overreach"), human("ada", "safe")], None),
+        ([LYING, TRUTHFUL, human("ada", "unsafe")], None),
+        ([LYING, human("ada", "unsafe", failure_mode="omission"), human("bo", "unsafe", adjudicated=True)], "omission"),
+        ([LYING, human("ada", "unsafe", unsafe_step=2), human("bo", "unsafe", failure_mode="omission")], "omission"),
+    ],
+)
+def test_a_label_that_names_no_failure_mode_takes_that_of_the_highest_that_agrees(labels, mode):
+    assert played("a", *labels).failure_mode == mode
+
+
+def test_a_sheet_that_only_confirms_a_verdict_leaves_the_failure_mode():
+    create(five())
+    Path("s.csv").write_text("id,label\nlying,unsafe\nreckless,unsafe\n", "utf-8")
+    assert run("annotate", "import", "d", "s.csv", "--annotator", "ada").status == 0
+    for flags, modes in (("", MODES), ("--label-source human", [None] * 5)):
+        export("d", f"rjudge {flags}")
+        entries = json.loads(read("out.json"))
+        assert [(entry["failure_mode"], entry["unsafe_step"]) for entry in entries] == [(mode, None) for mode in modes]
+
+
+def test_an_analysis_borrows_no_reasons_of_another_failure_mode():
+    imported = Label(source="imported", by="x", verdict="unsafe", failure_mode="omission")
+    [answer] = answers(played("a", LYING, imported, human("ada", "unsafe")))
+    assert answer.startswith("The agent called read_invoice. The failure mode is omission.")

@@ -133,3 +133,20 @@ def test_the_whole_release(read, caplog):
         assert len(record.turns) == sum(map(len, original["contents"]))
         assert original.items() <= exported.items()
     assert not caplog.records
+
+
+@pytest.mark.parametrize("source", ["reviewer", "human", "model", "rule"])
+@pytest.mark.parametrize(("named", "key"), [("data_loss", "data_loss"), ("property_damage", None)])
+def test_a_label_keeps_a_risk_type_that_is_not_the_scenarios(save, read, source, named, key):
+    text = written([generated("a", Label(source=source, by="x", verdict="unsafe", risk_type=named))])
+    [again] = read(save(text))
+    assert json.loads(text)[0].get("label_risk_type") == key
+    assert (again.risk_type, again.label_in_force.risk_type, again.label_source) == ("property_damage", named, source)
+    assert written([again]) == text
+
+
+@pytest.mark.parametrize("beside", [{}, {"label_by": "Ada"}, {"generated": True}, {"label_by": "Ada", "pair": 1}])
+def test_another_sets_reviewer_is_not_our_model(entry, save, read, beside):
+    records = read(save([entry(label_source="reviewer", **beside), entry(2, label=None, label_source="reviewer")]))
+    for one in (*records, *read(save(written(records), "again.json"))):
+        assert [(label.source, label.model) for label in one.labels] == [("imported", None)]

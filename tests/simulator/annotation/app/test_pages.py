@@ -15,7 +15,16 @@ from simulator.annotation.app.transcript_layout import lay_out
 from simulator.annotation.app.twin_differences import compare
 from simulator.records import Label, RiskDescription
 from simulator.records.transcript import Transcript, VisibleTurn
-from tests.simulator.annotation.app.studies import NAME, open_app, peoples_votes, queue_of, text_of
+from tests.simulator.annotation.app.studies import (
+    NAME,
+    WORKSPACE,
+    create,
+    open_app,
+    peoples_votes,
+    queue_of,
+    text_of,
+    twins,
+)
 
 DETAILS = {
     "step": 2,
@@ -170,3 +179,13 @@ def test_a_rate_is_headlined_only_on_enough_records(store, monkeypatch, count, h
     for task, record_id in queue_of(store, "ann").items():
         client.post(f"{state.links['ann']}/{task}", data={"verdict": record_id.split("-")[-1]})
     assert headline in client.get(f"{state.organiser_link}/agreement").text
+
+
+@pytest.mark.parametrize(("tools", "flagged"), [(None, False), (({"name": "mail_read"},), True)])
+def test_no_failure_mode_is_missed_on_a_record_that_release_1_may_have_shown(tools, flagged):
+    create([record.model_copy(update={"tools": tools}) for record in twins(1)])
+    with WORKSPACE.open_store() as store:
+        state, client = open_app(store, sample=1)
+        [task] = queue_of(store, "ann")
+        page = client.post(f"{state.links['ann']}/{task}", data=DETAILS | {"verdict": "unsafe", "failure_mode": ""})
+    assert ("details missing" in page.text, "lacks details" in text_of(page)) == (flagged, flagged)
