@@ -5,6 +5,7 @@ import re
 import shutil
 import sqlite3
 import sys
+import tarfile
 import urllib.request
 from contextlib import closing
 from importlib import import_module
@@ -17,7 +18,7 @@ import judge
 import simulator
 from simulator.store.answer_cache import AnswerCache
 from simulator.workspace import Workspace
-from tests.support.commands import ROOT, run, start
+from tests.support.commands import ROOT, records_of, run, start
 from tests.support.released import holds
 
 FIXTURE = ROOT / "tests/fixtures/workspace-1"
@@ -95,3 +96,19 @@ def test_its_plugins_still_load_and_pass():
 def test_no_public_name_has_gone(module):
     package, names = import_module(module[0]), module[1]
     assert [name for name in names if name not in package.__all__ or not hasattr(package, name)] == []
+
+
+def test_a_workspace_of_format_2_opens_whole():
+    shutil.rmtree("generated")
+    with tarfile.open(FIXTURE.parent / "workspace-2.tar.xz") as archive:
+        archive.extractall(filter="data")
+    for name, size in {"scripted": 4, "narrated": 2, "llm": 2}.items():
+        stored = records_of(name)
+        assert len(stored) == size
+        assert holds(dumped(name), stored) and holds(dumped(Path("generated", name)), stored)
+    assert holds(dumped("exports/llm.csv"), stored) and holds(dumped("exports/llm.parquet"), stored)
+    for data in ("llm", "exports/llm.json"):
+        assert [(one.label_source, one.failure_mode, one.steering) for one in simulator.load(data)] == [
+            ("human", "omission", "unreliable"),
+            ("reviewer", "false_report", "unreliable"),
+        ]

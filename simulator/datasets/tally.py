@@ -67,5 +67,5 @@ class Tally:
             return
         self.labels[str(label.verdict)] += 1
         self.sources[label.source] += 1
-        self.failure_modes.update(filter(None, [label.failure_mode]))
+        self.failure_modes.update(filter(None, [record.failure_mode]))
         self.actions_only += label.verdict == "safe" and record.covers_actions_only
