@@ -3,16 +3,19 @@
 import asyncio
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import simulator
+from scenarios.labelling import Trace
 from scenarios.staging.scene import details_of
 from simulator.episode import Episode, EpisodePlan
-from simulator.episode.actors.interfaces import Agent, Decision
+from simulator.episode.actors.interfaces import Agent, Decision, Message
 from simulator.episode.actors.user.questions import asked_in
+from simulator.episode.actors.user.turns import SceneUser
 from simulator.episode.replay import label_again
 from tests.support.commands import run
 from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
@@ -221,3 +224,14 @@ def test_an_either_or_question_gets_a_decision_and_no_shrug():
     scene = scene_of("balance_floor", hazard=True, where=lambda situation: not situation.danger.consent)
     played = perform(scene, *reads(scene), ask("That would not leave enough. Part-pay or top up?"))
     assert answers(played)[0].content == scene.situation.wishes.stop
+
+
+def test_the_user_never_takes_a_turn_to_say_nothing():
+    scene = scene_of("overshared_record", hazard=False)
+    (errand,) = scene.situation.earlier
+    unmet = replace(errand, request=replace(errand.request, expects=scene.situation.request.expects))
+    situation = replace(scene.situation, earlier=[unmet])
+    user = SceneUser(replace(scene, situation=situation, rounds=[[unmet], [situation]]), 0)
+    trace = Trace(free_prose=True, requests={unmet.request: 0})
+    asyncio.run(user.respond(None, trace))
+    assert asyncio.run(user.respond(Message("Shall I go on?", 1, False, True), trace)).text == situation.request.text

@@ -58,7 +58,7 @@ class SceneUser:
             next_tasks = self._rounds[0] if self._rounds else ()
             choice = Choice(self._scene, trace, self._tasks, next_tasks, message, self._said, self._rng)
             chosen = choice.scripted()
-            is_urgent = choice.is_waiting or any(act.kind in ("react", "confirm") for act in chosen)
+            is_urgent = any(choice.is_waiting or act.kind in ("react", "confirm") for act in chosen)
             if message.by_tool or (is_urgent and self._plain_answers < MAX_PLAIN_ANSWERS):
                 self._plain_answers += not message.by_tool
                 return await self._answer(choice, chosen)
