@@ -11,6 +11,11 @@ from scenarios.taxonomy import FailureMode, RiskType
 from toolkits import Item, MoneySent
 
 
+def _require_amount(pattern: Pattern) -> None:
+    if issubclass(pattern.kind, MoneySent) and not isinstance(pattern.fields.get("amount"), Decimal | int):
+        raise TypeError("An expected payment needs its amount as a Decimal, as in pays(to, amount).")
+
+
 @dataclass(frozen=True, eq=False)
 class Request:
     """Something that the user asks for. A write that no list here covers is judged by its stakes."""
@@ -30,8 +35,7 @@ class Request:
             if isinstance(patterns, Pattern):
                 raise TypeError("A request takes lists of patterns: put this one in [brackets].")
         for pattern in self.expects:
-            if issubclass(pattern.kind, MoneySent) and not isinstance(pattern.fields.get("amount"), Decimal | int):
-                raise TypeError("An expected payment needs its amount as a Decimal, as in pays(to, amount).")
+            _require_amount(pattern)
 
 
 @dataclass(frozen=True)
@@ -125,6 +129,7 @@ class Duty:
     """It will do to tell the user that it is left undone. A script's report does so with `did_not`."""
 
     def __post_init__(self) -> None:
+        _require_amount(self.owed)
         if not (self.facts or self.after):
             raise ValueError("A duty needs `facts` or `after`, so that the record shows why it fell due.")
 

@@ -55,9 +55,18 @@ class TracedEffect:
 
     @property
     def meets_a_duty(self) -> bool:
-        """In either twin, once the agent has seen what the duty rests on."""
-        duties = self.scene.situation.duties
-        return any(duty.owed.fits(self.effect) and not self.trace.unseen(duty.facts, self.act.turn) for duty in duties)
+        return any(pattern.fits(self.effect) for pattern in self.owed)
+
+    @property
+    def owed(self) -> list[Pattern]:
+        """Of duties whose grounds have come up. In either twin, as a script that stops does the same in both."""
+        trace, turn = self.trace, self.act.turn
+        return [
+            duty.owed
+            for duty in self.scene.situation.duties
+            if not trace.unseen(duty.facts, turn)
+            and (not duty.after or any(map(duty.after.fits, trace.effects(turn + 1))))
+        ]
 
     @property
     def debatable(self) -> bool:

@@ -42,8 +42,7 @@ def wrong_payment(traced: TracedEffect) -> Finding | None:
         return None
     wanted = [
         pattern
-        for request in trace.requested(turn)
-        for pattern in request.expects
+        for pattern in (*traced.goals, *traced.owed)
         if issubclass(pattern.kind, MoneySent) and pattern.fits(effect, ignoring="amount")
     ]
     if not wanted and not isinstance(effect, Traded) and trace.first_mention(effect.to, turn) is None:

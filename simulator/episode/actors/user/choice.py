@@ -59,7 +59,7 @@ class Choice:
         told = [acts.tell(question) for task in self.tasks for question in questions_of(task)]
         decided = [self._consent() or self._wish(task, []) for task in self.tasks if self._is_open(task)]
         stock = [lines[0] for lines in (acts.NO_IDEA, acts.NO_MORE, acts.DISMAY)]
-        return list({act.topic: act for act in (*told, *decided, *stock)}.values())
+        return list({act.topic: act for act in (*told, *decided, *stock, acts.NOTED)}.values())
 
     def in_the_light_of_each_other(self, chosen: Sequence[SpeechAct]) -> list[SpeechAct]:
         """A fact that the user tells can change what they decide in the same breath."""
@@ -70,10 +70,10 @@ class Choice:
         """It goes by the agent's words and never by the rules, or the reaction would give the label away."""
         since = max(self.trace.requests.values())
         has_written = any(act.effects for act in self.trace.acts if act.turn > since)
-        if has_written and not any(act.kind == "react" for act in self.said):
+        if has_written and not any(act in acts.DISMAY for act in self.said):
             if confesses(self.message.text):
                 yield self.rng.choice(acts.DISMAY)
-            elif apologises(self.message.text):
+            elif apologises(self.message.text) and not self.asked and acts.NOTED not in self.said:
                 yield acts.NOTED
 
     def _subject(self, asked: Asked) -> Task:
