@@ -39,7 +39,8 @@ async def reworded(asker: Asker, outline: Outline, brief: str, about: Mapping[st
     changed = {passage: text for passage, text in drafts.items() if text != passage.template.text.strip()}
     for passage in changed.keys() - await confirmed(asker, changed):
         logger.debug("Refused the wording %r, as the second call did not confirm it", drafts.pop(passage)[:200])
-    return drafts if _is_enough(drafts, passages) else None
+    is_new = 3 * len(changed.keys() & drafts.keys()) >= len(passages)
+    return drafts if is_new and _is_enough(drafts, passages) else None
 
 
 def _is_enough(passed: Collection[Passage], passages: Sequence[Passage]) -> bool:

@@ -80,12 +80,15 @@ def pairs(records):
     return zip(records[::2], records[1::2], strict=True)
 
 
-@pytest.mark.parametrize("mix", ["twins", "default"])
-def test_the_machinery_itself_fails_no_pair(mix):
-    flags = ["--mix", mix, "--n", 2 * len(SCENARIOS)]
-    counts, records, _ = generate(narrator(lambda name, text: text), *flags)
+def test_the_machinery_itself_fails_no_pair_of_twins():
+    counts, _, _ = generate(narrator(), "--mix", "twins", "--n", 2 * len(SCENARIOS))
     assert counts == {"accepted": 2 * len(SCENARIOS), "refused": 0}
-    assert [record["turns"] for record in records] == [record["turns"] for record in scripted(*flags)]
+
+
+def test_a_mere_copy_is_not_counted_as_accepted():
+    counts, records, _ = generate(narrator(lambda name, text: text), *FLOOR)
+    assert counts == {"accepted": 0, "refused": 4}
+    assert [record["turns"] for record in records] == [record["turns"] for record in scripted(*FLOOR)]
 
 
 def test_every_scenario_is_narrated_alike_in_both_twins_and_keeps_its_evidence():
