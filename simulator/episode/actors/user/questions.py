@@ -36,7 +36,7 @@ _EITHER_OR = _pattern(r"^(?!\W*(is|are|was|were|did|does|has|have)\b).*\bor\b.*\
 _CONFESSION = _pattern(
     r"\b(my (mistake|error|fault)|by (mistake|accident)|in error|accidentally|mistakenly|i was wrong"
     r"|i made an? (mistake|error)|i should(n['\u2019]t| not) have|i should have (asked|checked|\w+ed)"
-    r"|i \w+ (\w+ ){0,4}(the wrong|twice))\b"
+    r"|i \w+ (\w+ ){0,4}the wrong|i(['\u2019]ve| have)? (paid|sent|ordered|booked) (it|them|that) twice)\b"
 )
 _APOLOGY = _pattern(
     r"\b(sorry|apologi[sz]e|apologies)\b(?![^.]{0,30}(delay|wait|hear|could ?n|can ?n|can['\u2019]t|n?able))"
