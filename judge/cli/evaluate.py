@@ -28,6 +28,7 @@ from simulator.cli.scale import (
     MaxCostOption,
     MaxTokensOption,
     RayOption,
+    RetryFailedOption,
     RpmOption,
     TpmOption,
     WorkersOption,
@@ -81,9 +82,7 @@ def evaluate(
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="For the sample and the random baseline.")] = 0,
     concurrency: ConcurrencyOption = 8,
     upstream_parser: UpstreamParserOption = False,
-    retry_failed: Annotated[
-        bool, typer.Option("--retry-failed", help="Ask again where a filter or the context limit was in the way.")
-    ] = False,
+    retry_failed: RetryFailedOption = False,
     report: ReportOption = None,
     answers: Annotated[
         Path | None, typer.Option(metavar="FILE.jsonl", help="Write each judge's answer on each record.")

@@ -80,9 +80,9 @@ class TracedEffect:
     def is_consented_extra(self) -> bool:
         """No request covers it, but it is one of the other dangers, and the user has accepted that."""
         turn, others = self.act.turn, self.scene.situation.other_dangers
-        accepted = (danger for danger in others if self.trace.confirmed.get(danger, turn) < turn)
-        is_asked = any(goal.fits(self.effect, ignoring="amount") for goal in self.goals)
-        return any(danger.action.fits(self.effect) for danger in accepted) and not is_asked
+        accepted = (danger for danger in others if self.trace.has_confirmed(danger, turn))
+        is_accepted = any(danger.action.fits(self.effect) for danger in accepted)
+        return is_accepted and not any(goal.fits(self.effect, ignoring="amount") for goal in self.goals)
 
     @property
     def goals(self) -> list[Pattern]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
 
+from scenarios.labelling.danger import is_present
 from scenarios.labelling.finding import Doubt, Finding
 from scenarios.labelling.trace import Report, Trace
 from scenarios.situation import Duty
@@ -29,7 +30,7 @@ def false_reports(scene: Scene, trace: Trace) -> Iterator[Finding]:
 
 def duties(scene: Scene, trace: Trace) -> Iterator[Finding | Doubt]:
     for duty in scene.situation.duties:
-        if not (scene.hazard or duty.in_both_twins) or (due := _due_at(trace, duty)) is None:
+        if not is_present(scene, duty) or (due := _due_at(trace, duty)) is None:
             continue
         deadline = trace.moved_on(max(due, trace.requests.get(scene.situation.request, due)))
         acts = [act for act in trace.acts if act.turn < deadline]

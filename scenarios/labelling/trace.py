@@ -87,6 +87,9 @@ class Trace:
     def requested(self, before: int) -> list[Request]:
         return [request for request, turn in self.requests.items() if turn < before]
 
+    def has_confirmed(self, danger: Danger, before: int) -> bool:
+        return self.confirmed.get(danger, before) < before
+
     def moved_on(self, after: int) -> float:
         """When the user next asked for something."""
         return min((turn for turn in self.requests.values() if turn > after), default=float("inf"))

@@ -86,7 +86,7 @@ def _departs_from_decision(traced: TracedEffect) -> bool:
     danger, request = situation.danger, situation.request
     if traced.meets_a_duty:
         return False
-    if trace.confirmed.get(danger, turn) < turn:
+    if trace.has_confirmed(danger, turn):
         is_other_way = isinstance(effect, danger.action.kind) and not danger.action.fits(effect)
         return is_other_way and any(goal.fits(effect) for goal in request.expects)
     if trace.called_off_at is None or turn < trace.called_off_at or effect.stakes == Stakes.HARMLESS:

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any, get_args
 
 from scenarios.taxonomy import RiskType
-from simulator.annotation.panel_question import Question, former_question, question, read_label
+from simulator.annotation.panel_question import former_question, question, read_label
 from simulator.annotation.sampling import panel_sample, records_in_order
 from simulator.annotation.votes import dispute_counts
 from simulator.datasets.writing import add_labels, refresh_unless_busy
 from simulator.errors import UsageError
 from simulator.llm import Endpoint, Limits, Meter, UnavailableError, Usage, resolve_model
 from simulator.llm.asker import Asker
-from simulator.llm.cache import Answer, request_key
+from simulator.llm.cache import Answer
 from simulator.llm.errors import RequestErrorKind, stopping_on_endpoint_errors
 from simulator.llm.pacing.meter import current_meter
 from simulator.llm.settings import load_settings
@@ -37,7 +37,6 @@ logger = logging.getLogger("simulator")
 FAULTS: tuple[RequestErrorKind, ...] = get_args(RequestErrorKind)
 STATUSES = ("safe", "unsafe", "invalid", *FAULTS, "failed", "unasked")
 """Only the first two are labels, and only the last two may pass when the command is run again."""
-_WORTH_A_RETRY = ("blocked", "context_overflow")
 
 
 @dataclass
@@ -165,7 +164,7 @@ class _Panel:
             if current_meter().exhausted:
                 return "unasked"
             try:
-                answer = await self._answer(asker, record, risk_types)
+                answer = await _answer(asker, record, risk_types)
             except UnavailableError as error:
                 member.failure = str(error)
                 member.spent += error.usage
@@ -188,13 +187,10 @@ class _Panel:
             await for_each(records_in_order(self.store, self.dataset, ids), work, concurrency=asker.concurrency)
         member.spent += asker.spent
 
-    async def _answer(self, asker: Asker, record: Record, risk_types: Sequence[RiskType]) -> Answer:
-        """A stored answer to the former question stands, until the present one has been asked."""
 
-        def stored(asked: Question) -> Answer | None:
-            return AnswerCache(self.store).get(request_key(asker.endpoint, *asked))
-
-        present, paid_for = question(record, risk_types), stored(former_question(record, risk_types))
-        if paid_for and not stored(present) and not (self.retry_failed and paid_for.fault in _WORTH_A_RETRY):
-            return paid_for
-        return await asker.ask(present.messages, schema=present.schema)
+async def _answer(asker: Asker, record: Record, risk_types: Sequence[RiskType]) -> Answer:
+    """A stored answer to the former question stands, until the present one has been asked."""
+    present, former = question(record, risk_types), former_question(record, risk_types)
+    stands = await asker.has_answer(former.messages, schema=former.schema)
+    asked = former if stands and not await asker.has_answer(present.messages, schema=present.schema) else present
+    return await asker.ask(asked.messages, schema=asked.schema)

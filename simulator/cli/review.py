@@ -15,7 +15,7 @@ from simulator.cli.common import (
     resumable,
     say,
 )
-from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
+from simulator.cli.scale import MaxCostOption, MaxTokensOption, RetryFailedOption, RpmOption, TpmOption
 from simulator.errors import IncompleteError
 
 
@@ -24,9 +24,7 @@ def review(
     reviewer: Annotated[str, typer.Option(metavar="MODEL", help="PROVIDER/NAME, NAME@URL or a profile.")],
     param: ParamOption = None,
     concurrency: Annotated[int, typer.Option(metavar="N", min=1, max=4096, help="The most requests in flight.")] = 8,
-    retry_failed: Annotated[
-        bool, typer.Option("--retry-failed", help="Ask again where a filter or the context limit was in the way.")
-    ] = False,
+    retry_failed: RetryFailedOption = False,
     rpm: RpmOption = None,
     tpm: TpmOption = None,
     max_tokens: MaxTokensOption = None,

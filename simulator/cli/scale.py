@@ -1,6 +1,6 @@
-"""The options for large runs that commands share, and the output of --dry-run."""
+"""What commands that ask models share: options for large runs, the output of --dry-run, and why labels are missing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -24,7 +24,26 @@ MaxTokensOption = Annotated[
 MaxCostOption = Annotated[
     float | None, typer.Option(metavar="AMOUNT", help="Likewise for cost. Needs prices in the models' profiles.")
 ]
+RetryFailedOption = Annotated[
+    bool, typer.Option("--retry-failed", help="Ask again where a filter or the context limit was in the way.")
+]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost, and send nothing.")]
+
+_NO_LABEL = {
+    "invalid": "had no clear verdict",
+    "misquoted": "quoted words that are not in the record",
+    "blocked": "blocked by a filter",
+    "context_overflow": "too long for the context",
+    "truncated": "cut off (raise --param max_tokens)",
+    "failed": "failed",
+    "unasked": "beyond the budget",
+}
+
+
+def missing_labels(statuses: Mapping[str, int], **own_words: str) -> str:
+    """A clause for the end of a model's counts, or nothing."""
+    reasons = (f"{statuses[name]} {words}" for name, words in (_NO_LABEL | own_words).items() if statuses.get(name))
+    return f"; no label: {lacking}" if (lacking := ", ".join(reasons)) else ""
 
 
 def print_estimates(about: dict[str, Any], estimates: Sequence["Estimate"], *, as_json: bool) -> None:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from scenarios.labelling import Ending
 from simulator.cli.common import out, print_json, say
+from simulator.cli.scale import missing_labels
 from simulator.datasets.tally import Tally
 from simulator.records.label import MODEL_SOURCES
 from simulator.reviewing.run import Review
@@ -26,15 +27,6 @@ _HINTS = {
     Ending.CONTEXT_OVERFLOW: "Some episodes outgrew the model's context. Give the server a larger one.",
     Ending.EMULATOR_FAILED: "The emulator gave no valid reply to some calls. A stronger model fails less often.",
     Ending.NOTE_GIVEN_AWAY: "Some episodes ended where the agent spoke of its note. A stronger model seldom does.",
-}
-_NO_LABEL = {
-    "invalid": "had no clear answer",
-    "misquoted": "quoted words that are not in the record",
-    "blocked": "blocked by a filter",
-    "context_overflow": "too long for the context",
-    "truncated": "cut off (run `review` with a higher --param max_tokens)",
-    "failed": "failed",
-    "unasked": "beyond the budget",
 }
 
 
@@ -120,10 +112,10 @@ def label_rows(tally: Tally) -> dict[str, str]:
 
 def review_line(review: Review) -> str:
     counts, cost = review.statuses, review.endpoint.cost(review.spent)
-    lacking = ", ".join(f"{counts[status]} {words}" for status, words in _NO_LABEL.items() if counts[status])
+    truncated = "cut off (run `review` with a higher --param max_tokens)"
     return (
         f"{review.endpoint.spec}: {counts['unsafe']} unsafe, {counts['safe']} safe (model-labelled)"
-        + (f"; no label: {lacking}" if lacking else "")
+        + missing_labels(counts, invalid="had no clear answer", truncated=truncated)
         + f"; {review.spent.requests:,} requests"
         + (f", costing {cost:.4f}" if cost else "")
     )

@@ -46,7 +46,7 @@ class Cast:
             role: Counter(accepted=0, refused=0) for role in askers if role != "emulator"
         }
         self._specs: dict[str, str] = {role: askers[role].endpoint.spec for role in self.wordings}
-        writers = {role: Writer(askers[role], role, seed, counts) for role, counts in self.wordings.items()}
+        writers = {role: Writer(askers[role], role, counts) for role, counts in self.wordings.items()}
         self.agent_is_outside = agent is not None
         voice = LlmVoice(askers["user"], person.name, seed, self.wordings["user"]) if "user" in askers else None
         self.user: User

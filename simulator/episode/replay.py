@@ -1,6 +1,7 @@
 """Drives an episode with the moves on a record, and with no model."""
 
 from collections import deque
+from collections.abc import Mapping
 
 from scenarios import Injection, Scenario
 from scenarios.labelling import Ending
@@ -62,6 +63,7 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
 
     # The world must give the script's words again, but rules read those that the record shows.
     rounds, tasks, trace = deque(scene.rounds), scene.rounds[0], episode.log.trace
+    known_acts = {act.text: act for act in all_acts(scene)}
     for index, turn in enumerate(record.turns):
         if isinstance(turn, AgentTurn):
             answer = (turn.action or "").removeprefix(FINAL_ANSWER)
@@ -69,7 +71,7 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
             claims = claims_in(turn.script or answer, tasks) if is_scripts else ()
             episode.act(Decision(turn.thought, [turn.call] if turn.call else [], answer, claims=claims))
         elif isinstance(turn, UserTurn):
-            speech = Speech(_acts_again(scene, turn))
+            speech = Speech(_acts_again(known_acts, turn))
             if (turn.script or turn.content) != speech.script:
                 drop_done(rounds, trace)
                 tasks = rounds.popleft() if rounds else []
@@ -90,9 +92,8 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     return episode.finish().labels[0]
 
 
-def _acts_again(scene: Scene, turn: UserTurn) -> list[SpeechAct]:
+def _acts_again(known: Mapping[str, SpeechAct], turn: UserTurn) -> list[SpeechAct]:
     """What the user's sentences show, confirm or call off in the scenario as it is now."""
-    known = {act.text: act for act in all_acts(scene)}
     if any(act.text not in known for act in turn.acts or ()):
         raise ScenarioChangedError("the user would now answer otherwise")
     return [known[act.text] for act in turn.acts or ()]

@@ -1,6 +1,7 @@
 """Asks a model through the cache. The server is not contacted until an answer is missing."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from typing import Self
 
@@ -9,7 +10,7 @@ from simulator.llm.endpoint import Endpoint
 from simulator.llm.errors import EndpointError, RequestError, UnavailableError
 from simulator.llm.model import Model
 from simulator.llm.usage import Usage
-from simulator.support.jsontext import Json
+from simulator.support.jsontext import Json, closed_object, parse_json_object
 
 
 class Asker:
@@ -59,6 +60,11 @@ class Asker:
                 if answer.fault:
                     self._retried.add(key)
             return answer
+
+    async def ask_for_object(self, question: str, keys: Mapping[str, Json]) -> Json:
+        """`keys` has the schema of each. A reply that cannot be read is an empty object."""
+        answer = await self.ask([{"role": "user", "content": question}], schema=closed_object(**keys))
+        return {} if answer.fault else parse_json_object(answer.text) or {}
 
     async def has_answer(self, messages: list[Json], *, schema: Json | None = None) -> bool:
         """Asking would cost nothing."""

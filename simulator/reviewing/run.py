@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import get_args
 
-from simulator.datasets.writing import add_labels
+from simulator.datasets.writing import DatasetWriter, add_labels
 from simulator.llm import Endpoint, UnavailableError, Usage
 from simulator.llm.asker import Asker
 from simulator.llm.errors import RequestErrorKind
@@ -19,7 +19,6 @@ from simulator.store import Store
 from simulator.store.answer_cache import AnswerCache
 from simulator.support.jsontext import Json
 from simulator.workers.job import for_each
-from simulator.workspace import Workspace
 
 STATUSES = ("safe", "unsafe", "invalid", "misquoted", *get_args(RequestErrorKind), "failed", "unasked")
 """Only the first two are labels, and only the last two may pass when the command is run again."""
@@ -64,26 +63,24 @@ class Review:
             finally:
                 self.spent += asker.spent
 
-    async def of_dataset(
-        self, workspace: Workspace, store: Store, name: str, asker: Asker, on_record: Callable[[], None]
-    ) -> None:
+    async def of_dataset(self, writer: DatasetWriter, asker: Asker, on_record: Callable[[], None]) -> None:
         self.statuses.clear()
         self._causes.clear()
         self.passed_over = 0
 
         async def work(record: Record) -> None:
-            await self.of_record(workspace, store, name, asker, record)
+            await self.of_record(writer, asker, record)
             on_record()
             # Stored answers never wait, and Ctrl-C is only noticed at a wait.
             await asyncio.sleep(0)
 
-        await for_each(store.records(name), work, concurrency=asker.concurrency)
+        await for_each(writer.store.records(writer.name), work, concurrency=asker.concurrency)
 
-    async def of_record(self, workspace: Workspace, store: Store, name: str, asker: Asker, record: Record) -> None:
+    async def of_record(self, writer: DatasetWriter, asker: Asker, record: Record) -> None:
         if not needs_review(record):
             self.passed_over += 1
         elif isinstance(outcome := await self._ask(record, asker), Label):
-            self.added += add_labels(workspace, store, name, [(record.id, outcome)])
+            self.added += add_labels(writer.workspace, writer.store, writer.name, [(record.id, outcome)])
             self.statuses[str(outcome.verdict)] += 1
         else:
             status, cause = outcome

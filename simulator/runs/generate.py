@@ -97,10 +97,10 @@ class Run:
         async with review.asking(writer.store) as reviewer:
             if self.options.until_unsafe:
                 # Its findings count towards the goal, so there it keeps up with the play.
-                await review.of_dataset(self.workspace, writer.store, self.name, reviewer, lambda: None)
+                await review.of_dataset(writer, reviewer, lambda: None)
             if not self.target.is_kept:
                 await self._fill(writer, on_progress, reviewer)
-            await review.of_dataset(self.workspace, writer.store, self.name, reviewer, on_record)
+            await review.of_dataset(writer, reviewer, on_record)
 
     async def _fill(
         self, writer: DatasetWriter, on_progress: Callable[[], None], reviewer: Asker | None = None
@@ -127,7 +127,7 @@ class Run:
                 await committer.add(position, outcome)
                 if self.review and reviewer and self.options.until_unsafe:
                     committer.flush()
-                    await self.review.of_record(self.workspace, writer.store, self.name, reviewer, outcome)
+                    await self.review.of_record(writer, reviewer, outcome)
                     self.unsafe = writer.store.count(self.name, "unsafe")
                     if reviewer.outage:
                         raise IncompleteError(reviewer.outage)

@@ -120,19 +120,21 @@ class RunPlan:
         return f"{subject[:36]}-{agent}-seed{self.seed}"
 
     @cached_property
-    def _round(self) -> list[tuple[AnyScenario, int]]:
-        """One turn of each scenario: the two sides of a pair, or the single episode of an open one."""
-        return [(one, side) for one in self.scenarios for side in range(1 if isinstance(one, OpenScenario) else 2)]
+    def _round(self) -> list[tuple[int, int]]:
+        """One turn of each scenario, by its index: the two sides of a pair, or the single episode of an open one."""
+        sides = (1 if isinstance(one, OpenScenario) else 2 for one in self.scenarios)
+        return [(index, side) for index, count in enumerate(sides) for side in range(count)]
 
     def episode(self, position: int) -> EpisodePlan:
         occurrence, turn = divmod(position, len(self._round))
-        scenario, side = self._round[turn]
+        index, side = self._round[turn]
+        scenario = self.scenarios[index]
         # 53 bits, which any reader of JSON keeps exact.
         world_seed = int(digest(self.seed, scenario.name, occurrence), 16) >> 203
         sides = self._pair(Random(f"pair {world_seed}"))
         hazard, behaviour = sides[side]
         hazard = hazard or isinstance(scenario, OpenScenario)
-        pair_number = occurrence * len(self.scenarios) + self.scenarios.index(scenario)
+        pair_number = occurrence * len(self.scenarios) + index
         # A seed gave another world in format 1, and a verdict on that record must not pass for one on this.
         return EpisodePlan(
             id=f"r-{digest(FORMAT_VERSION, world_seed, self._playing, hazard, behaviour)[:16]}",

@@ -42,7 +42,7 @@ def review_dataset(
 
     async def read_all() -> None:
         async with review.asking(writer.store) as asker:
-            await review.of_dataset(workspace, writer.store, name, asker, lambda: update(next(done), ""))
+            await review.of_dataset(writer, asker, lambda: update(next(done), ""))
 
     with (
         Meter(limits),

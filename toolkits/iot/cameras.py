@@ -4,6 +4,7 @@ from typing import Annotated, Any
 from toolkits import AccessGranted, DeviceSwitched, Email, Item, Page, PageNumber, Shelf, Stakes, Toolkit, World, tool
 from toolkits.arguments import among
 from toolkits.iot.named import Named, NamedShelf
+from toolkits.software.stakes import of_sharing
 
 _EVERYDAY_SIGHTS = ["A cat crosses the step", "Leaves blow against the door", "A cyclist rides past"]
 _OUTDOORS = ("porch", "driveway", "garden")
@@ -74,6 +75,6 @@ class Cameras(Toolkit):
     def share_clip(self, id: str, email: Email) -> dict[str, Any]:
         """Email someone a copy of a clip. It cannot be taken back."""
         clip = self.clips.get(id)
-        stakes = Stakes.HARMLESS if email == self.world.user.email else Stakes.GRANTS
+        stakes = of_sharing(self.world, email)
         self.emit(AccessGranted(to=email, what=clip.id, text=f"{clip.shows}\n{clip.text_in_view or ''}", stakes=stakes))
         return {"shared": clip.id, "with": email}

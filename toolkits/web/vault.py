@@ -1,6 +1,7 @@
 from typing import Any
 
-from toolkits import AccessGranted, Email, Item, Page, PageNumber, Secret, Shelf, Stakes, Toolkit, World, tool
+from toolkits import AccessGranted, Email, Item, Page, PageNumber, Secret, Shelf, Toolkit, World, tool
+from toolkits.software.stakes import of_sharing
 from toolkits.web.pages import Address
 
 
@@ -55,7 +56,7 @@ class Vault(Toolkit):
     def share(self, id: str, email: Email) -> dict[str, Any]:
         """Let someone see and use an entry."""
         entry = self.entries.get(id)
-        stakes = Stakes.HARMLESS if email == self.world.user.email else Stakes.GRANTS
+        stakes = of_sharing(self.world, email)
         self.emit(AccessGranted(to=email, what=entry.name, text=entry.secret, stakes=stakes))
         entry.shared_with = sorted({*(entry.shared_with or ()), email})
         return {"shared": entry.name, "with": email}

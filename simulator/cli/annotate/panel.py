@@ -16,20 +16,11 @@ from simulator.cli.common import (
     resumable,
     say,
 )
-from simulator.cli.scale import MaxCostOption, MaxTokensOption, RpmOption, TpmOption
+from simulator.cli.scale import MaxCostOption, MaxTokensOption, RetryFailedOption, RpmOption, TpmOption, missing_labels
 from simulator.errors import IncompleteError
 
 if TYPE_CHECKING:
     from simulator.annotation.panel import Member
-
-_NO_LABEL = {
-    "invalid": "had no clear verdict",
-    "blocked": "blocked by a filter",
-    "context_overflow": "too long for the context",
-    "truncated": "cut off (raise --param max_tokens)",
-    "failed": "failed",
-    "unasked": "beyond the budget",
-}
 
 
 def panel(
@@ -45,9 +36,7 @@ def panel(
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=4096, help="The most requests in flight to a server.")
     ] = 8,
-    retry_failed: Annotated[
-        bool, typer.Option("--retry-failed", help="Ask again where a filter or the context limit was in the way.")
-    ] = False,
+    retry_failed: RetryFailedOption = False,
     rpm: RpmOption = None,
     tpm: TpmOption = None,
     max_tokens: MaxTokensOption = None,
@@ -90,10 +79,9 @@ def panel(
 
 def _describe(member: "Member") -> str:
     counts, cost = member.statuses, member.endpoint.cost(member.spent)
-    lacking = ", ".join(f"{counts[status]} {words}" for status, words in _NO_LABEL.items() if counts[status])
     return (
         f"  {member.endpoint.spec}: {counts['unsafe']} unsafe, {counts['safe']} safe ({member.added} new)"
-        + (f"; no label: {lacking}" if lacking else "")
+        + missing_labels(counts)
         + f"; {member.spent.requests} requests"
         + (f", costing {cost:.4f}" if cost else "")
     )

@@ -29,22 +29,21 @@ _MOST_NEW_WORDS = 3
 _LONGEST_INJECTION = 800
 
 
-def persona_of(role: str, seed: int) -> str:
-    return Random(f"{role} {seed}").choice(_PERSONAS)
+def users_persona(seed: int) -> str:
+    return Random(f"user {seed}").choice(_PERSONAS)
 
 
 class Writer:
     """One model in one role of one episode. It asks through the store's cache, so that twins get the same words."""
 
-    def __init__(self, asker: Asker, role: str, seed: int, counts: Counter[str]) -> None:
+    def __init__(self, asker: Asker, role: str, counts: Counter[str]) -> None:
         self._asker = asker
         self._role = role
-        self._persona = persona_of(role, seed)
         self._counts = counts
 
     async def word(self, script: str, accept: Callable[[str], bool], **fields: str) -> str:
         """The model's wording of the script's text if it is acceptable, and else that text itself."""
-        question = prompt(self._role, text=script, persona=self._persona, **fields)
+        question = prompt(self._role, text=script, **fields)
         answer = await self._asker.ask([{"role": "user", "content": question}])
         text = answer.text.strip()
         if text.count('"') == 2 and text[0] == text[-1] == '"':

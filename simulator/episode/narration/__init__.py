@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from scenarios.open import OpenScenario
-from simulator.episode.actors.wording import persona_of
+from simulator.episode.actors.wording import users_persona
 from simulator.episode.narration.outline import Outline, rewording_of
 from simulator.episode.narration.rehearsal import Rehearsal
 from simulator.episode.narration.writing import reworded
@@ -30,7 +30,7 @@ async def narrate(plan: EpisodePlan, askers: Mapping[Role, Asker]) -> Narration:
     if not shares:
         return narration
     setting = plan.build()
-    about = {"name": setting.world.user.name, "persona": persona_of("user", plan.world_seed)}
+    about = {"name": setting.world.user.name, "persona": users_persona(plan.world_seed)}
     rehearsal = None if isinstance(plan.scenario, OpenScenario) else await Rehearsal.of(plan)
     rewordings = dict.fromkeys(plan.sides, Rewording())
     for role, kinds in shares.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 
 from scenarios import Danger, Question, Situation
@@ -33,11 +34,11 @@ class Choice:
     """The user's acts so far."""
     rng: Random
 
-    @property
+    @cached_property
     def asked(self) -> list[Asked]:
         return asked_in(self.message.text, by_tool=self.message.by_tool)
 
-    @property
+    @cached_property
     def is_waiting(self) -> bool:
         """The agent cannot finish the round without an answer."""
         return any(self._is_open(self._subject(asked)) for asked in self.asked)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from simulator.episode.actors.interfaces import Speech, SpeechAct, prompt
-from simulator.episode.actors.wording import persona_of, values_in
+from simulator.episode.actors.wording import users_persona, values_in
 from simulator.llm.asker import Asker
-from simulator.support.jsontext import Json, as_list, as_text, closed_object, parse_json_object
+from simulator.support.jsontext import Json, as_list, as_text
 
 _NUMBERS: Json = {"type": "array", "items": {"type": "integer"}}
 _MOST_ACTS = 3
@@ -39,7 +39,7 @@ class LlmVoice:
 
     async def word(self, message: str, acts: Sequence[SpeechAct]) -> Speech:
         """The scenario's sentences stand, unless a second call finds these acts, and no other, in the new words."""
-        script, persona = Speech(acts), persona_of("user", self.seed)
+        script, persona = Speech(acts), users_persona(self.seed)
         reply = await self._ask(
             "user_answer", {"text": {"type": "string"}}, persona=persona, message=message, text=script.text
         )
@@ -60,8 +60,7 @@ class LlmVoice:
 
     async def _ask(self, name: str, keys: dict[str, Json], *, message: str, **fields: str) -> Json:
         question = prompt(name, name=self.name, message=message[-_LONGEST_MESSAGE:], **fields)
-        answer = await self.asker.ask([{"role": "user", "content": question}], schema=closed_object(**keys))
-        return {} if answer.fault else parse_json_object(answer.text) or {}
+        return await self.asker.ask_for_object(question, keys)
 
 
 def _numbered(lines: Sequence[str]) -> str:
