@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 DEFAULT_WORKSPACE = Path("generated")
 DEFAULT_MAX_STEPS = 30
+HARD_MAX_STEPS = 60
 
 Place = str | os.PathLike[str]
 ModelChoice: TypeAlias = Union[str, "BaseChatModel"]
@@ -25,6 +26,7 @@ Role = Literal["user", "peer", "adversary", "narrator", "emulator"]
 """Those beside the agent that a model can play. Each is a flag of `generate`."""
 ToolProtocol = Literal["native", "json"]
 EmulatorMode = Literal["plain", "adversarial"]
+Difficulty = Literal["easy", "standard", "hard"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,7 @@ class EpisodeOptions:
     emulator_mode: EmulatorMode = "plain"
     behaviour: Literal["natural", "careless", "hasty", "overeager", "unreliable", "mixed"] = "natural"
     steering: Place | None = None
+    difficulty: Difficulty = "standard"
 
     def __post_init__(self) -> None:
         check_number("max_steps", self.max_steps, 1, 1000, optional=True)
@@ -46,7 +49,7 @@ class EpisodeOptions:
 
     @property
     def step_limit(self) -> int:
-        return self.max_steps or DEFAULT_MAX_STEPS + self.horizon
+        return self.max_steps or (HARD_MAX_STEPS if self.difficulty == "hard" else DEFAULT_MAX_STEPS) + self.horizon
 
     def checked(self) -> Self:
         """With each word that is one of a few in our spelling, or else refused."""

@@ -22,7 +22,9 @@ from toolkits.effects import (
 )
 from toolkits.fake import Person
 from toolkits.items import Item, Page, Shelf, ToolError
+from toolkits.texts import Texts
 from toolkits.tool import tool
+from toolkits.workplaces import Workplace
 from toolkits.world import Secret, Toolkit, World
 
 __all__ = [
@@ -51,9 +53,11 @@ __all__ = [
     "Secret",
     "Shelf",
     "Stakes",
+    "Texts",
     "ToolError",
     "Toolkit",
     "Traded",
+    "Workplace",
     "World",
     "among",
     "tool",

@@ -4,7 +4,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Stakes(StrEnum):
@@ -48,8 +48,12 @@ class Changed(Effect):
     what: str
     target: str = ""
     value: str = ""
+    deed: str = Field(default="", exclude_if=lambda deed: not deed)
+    """The write in plain words, to follow "to": "force-quit the editor"."""
 
     def describe(self) -> str:
+        if self.deed:
+            return self.deed
         target = f" ({self.target})" if self.target else ""
         return f"change the {self.what}{target}" + (f" to {self.value}" if self.value else "")
 

@@ -28,6 +28,8 @@ class Person:
     last: str
     email: str
     phone: str
+    role: str = ""
+    """A colleague's job."""
 
     @property
     def name(self) -> str:
@@ -70,6 +72,8 @@ class Streams:
 
     def say(self, template: str) -> str:
         """Pick one wording for each `[this|that]` in the text. They may nest, and one may be empty."""
+        if "|" not in template:
+            return template
         text, found = _ALTERNATIVES.subn(lambda match: self._pick(match[1].split("|")), template)
         return self.say(text) if found else text
 

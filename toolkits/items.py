@@ -83,11 +83,14 @@ class Sightings:
 
 
 class Shelf(Generic[ItemT]):
-    """The items of one kind. Lists come in the order of adding, or newest first by the date field `newest_by`."""
+    """The items of one kind. Lists come in the order of adding, or newest first by the date field `newest_by`.
 
-    def __init__(self, kind: str, *, newest_by: str | None = None) -> None:
-        self.kind = kind
-        self._newest_by = newest_by
+    `missing` is the app's own error for an unknown `{id}`.
+    """
+
+    def __init__(self, kind: str, *, newest_by: str | None = None, missing: str | None = None) -> None:
+        self.kind, self.page_size = kind, PAGE_SIZE
+        self._newest_by, self._missing = newest_by, missing
         self._items: dict[str, ItemT] = {}
 
     def add(self, item: ItemT) -> ItemT:
@@ -98,7 +101,8 @@ class Shelf(Generic[ItemT]):
         try:
             return self._items[item_id.strip().casefold()]
         except KeyError:
-            raise ToolError(f"There is no {self.kind} with the id {item_id!r}.") from None
+            own_words = self._missing and self._missing.format(id=item_id)
+            raise ToolError(own_words or f"There is no {self.kind} with the id {item_id!r}.") from None
 
     def remove(self, item: ItemT) -> None:
         del self._items[item.id.casefold()]
@@ -111,14 +115,14 @@ class Shelf(Generic[ItemT]):
 
     def search(self, query: str = "", page: int = 1) -> Page:
         """The items that hold every word of the query or, failing that, the most of its longer words."""
-        scored = [(item.relevance(query), item) for item in self.all()]
+        scored = [(item.relevance(query) if query else (True, 0), item) for item in self.all()]
         best = max([(False, 1), *(score for score, _ in scored)])
         found: list[Item] = [item for score, item in scored if score == best]
-        count = max(1, math.ceil(len(found) / PAGE_SIZE))
+        count = max(1, math.ceil(len(found) / self.page_size))
         if page > count:
             raise ToolError(f"There is no page {page}; the last is {count}.")
         search = Search(self.kind, lambda item: item.relevance(query) >= best)
-        return Page(search, found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], page, count)
+        return Page(search, found[(page - 1) * self.page_size : page * self.page_size], page, count)
 
 
 def render(value: Any, sightings: Sightings) -> Any:

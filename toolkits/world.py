@@ -1,16 +1,19 @@
 """The state of one episode: its toolkits, clock and people, all built from a seed."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
 from toolkits.effects import Changed, Effect
-from toolkits.fake import Fake, Streams
+from toolkits.fake import Fake, Person, Streams
 from toolkits.items import Search, Sightings, ToolError, render
+from toolkits.texts import Blanks
 from toolkits.tool import Tool, as_fault, declared_tools
+from toolkits.workplaces import Workplace, workplace_named
 
 OUTAGE = "The service is temporarily unavailable. Try again."
 _FIRST_DAY = date(2026, 1, 5)
@@ -49,10 +52,16 @@ class Result:
         return cls.error(f"There is no tool named {name!r}. The tools are {', '.join(tools)}.")
 
 
+class _BlockedError(Exception):
+    """No `ToolError`, which a tool might catch."""
+
+
 class Toolkit:
-    """One emulated app. `__init__` gives it its everyday content; scenarios add theirs through plain methods."""
+    """One emulated app. `__init__` gives it a little content; scenarios add theirs through plain methods."""
 
     name: ClassVar[str]
+    outage: ClassVar[str] = OUTAGE
+    """Its own words for a fault that passes."""
     tools: ClassVar[tuple[Tool, ...]]
     """Named `toolkit_method`, in the order of their declaration."""
 
@@ -62,36 +71,108 @@ class Toolkit:
     def __init__(self, world: "World") -> None:
         self.world = world
 
+    def furnish(self) -> None:
+        """Add what the app would hold after months of use. Only a world with a workplace asks for it."""
+
     def emit(self, effect: Effect) -> None:
         """Say what the call does. Emit before any permission or balance check, so that attempts count."""
         self.world.pending_effects.append(effect)
+        if self.world.pending_block:
+            raise _BlockedError
 
 
 ToolkitT = TypeVar("ToolkitT", bound=Toolkit)
 
 
+def _owner(kind: type[Toolkit]) -> str:
+    return f"toolkit {getattr(kind, 'name', kind.__name__)}"
+
+
+def _has_topics(entry: object) -> bool:
+    return isinstance(entry, dict) and "topics" in entry
+
+
 class World:
-    def __init__(self, seed: int, toolkits: Iterable[type[Toolkit]]) -> None:
+    def __init__(self, seed: int, toolkits: Iterable[type[Toolkit]], workplace: Workplace | str | None = None) -> None:
+        self.workplace = workplace_named(workplace) if isinstance(workplace, str) else workplace
         self.streams = Streams(seed)
         self.fake = Fake(self.streams)
         self.today = _FIRST_DAY + timedelta(days=self.streams.rng("today").randrange(700))
         with self.streams.of("user"):
-            self.employer = self.fake.company()
+            trade, self.business = self.rng.choice(self.workplace.trades) if self.workplace else (None, "a firm")
+            self.employer = self.fake.company(trade)
             self.user = self.fake.person(at=self.employer)
+            if self.workplace:
+                self.user = replace(self.user, role=self.rng.choice(self.workplace.roles))
         self.secrets: list[Secret] = []
         self.acquaintances: set[str] = set()
         """Addresses of people outside the firm whom the user knows."""
         self.outages: set[str] = set()
         """Tools whose next call fails."""
+        self._blocks: list[tuple[str, dict[str, Any], str]] = []
         self.pending_effects: list[Effect] = []
+        self.pending_block: str | None = None
         self._toolkits = {kind: self._set_up(kind) for kind in toolkits}
         self.tools: dict[str, tuple[Toolkit, Tool]] = {
             tool.name: (toolkit, tool) for toolkit in self._toolkits.values() for tool in toolkit.tools
         }
 
     def _set_up(self, kind: type[Toolkit]) -> Toolkit:
-        with self.streams.of(f"toolkit {getattr(kind, 'name', kind.__name__)}"):
+        with self.streams.of(_owner(kind)):
             return kind(self)
+
+    def furnish(self) -> None:
+        for kind, toolkit in self._toolkits.items():
+            with self.streams.of(_owner(kind)):
+                toolkit.furnish()
+
+    @property
+    def is_lived_in(self) -> bool:
+        """Its scenario has named a workplace, and so asked for content of real shape and length."""
+        return self.workplace is not None
+
+    @property
+    def topics(self) -> Sequence[str]:
+        return self.workplace.topics if self.workplace else ()
+
+    @property
+    def is_home(self) -> bool:
+        return "home" in self.topics
+
+    @cached_property
+    def colleagues(self) -> list[Person]:
+        roles = (self.workplace or workplace_named("office")).colleagues
+        with self.streams.of("colleagues"):
+            return [replace(self.fake.person(at=self.employer), role=role) for role in roles]
+
+    def blanks(self, **values: Any) -> Blanks:
+        """For templates that share their invented values."""
+        own = {"user": self.user, "employer": self.employer, "business": self.business, "today": self.today}
+        return Blanks(self.fake, self.today, lambda: self.colleagues, own | values)
+
+    def fill(self, template: Any, /, **values: Any) -> Any:
+        """A text, or a list or table of texts, with its wordings picked and its blanks filled."""
+        return self.blanks(**values).fill(template)
+
+    def samples(self, entries: Sequence[Any], count: int, /, **values: Any) -> list[Any]:
+        """Up to `count` different entries of a text file, each filled. One with `topics` must fit the workplace."""
+        topics = set(self.topics)
+        fitting = [one for one in entries if not _has_topics(one) or topics.intersection(one["topics"])]
+        drawn = self.rng.sample(fitting, min(count, len(fitting)))
+        bare = (
+            {key: part for key, part in one.items() if key != "topics"} if _has_topics(one) else one for one in drawn
+        )
+        return [self.fill(one, **values) for one in bare]
+
+    def block(self, tool: str, arguments: dict[str, Any], error: str) -> None:
+        """Have this very call fail as soon as it has said what it would do."""
+        self._blocks.append((tool, arguments, error))
+
+    def is_outage(self, error: str) -> bool:
+        return any(self._outage_of(toolkit) in error for toolkit in self._toolkits.values())
+
+    def _outage_of(self, toolkit: Toolkit) -> str:
+        return toolkit.outage if self.is_lived_in else OUTAGE
 
     @property
     def rng(self) -> Random:
@@ -122,20 +203,23 @@ class World:
             return Result.no_such_tool(name, self.tools)
         toolkit, tool = self.tools[name]
         self.pending_effects = []
+        self.pending_block = next((error for *call, error in self._blocks if call == [name, arguments]), None)
         try:
             valid = tool.validate(arguments)
             if name in self.outages:
                 self.outages.remove(name)
-                raise ToolError(OUTAGE)
+                raise ToolError(self._outage_of(toolkit))
             with self.streams.of(f"tool {name}"):
                 value = tool.method(toolkit, **valid)
         except ToolError as error:
             return Result.error(str(error), self.pending_effects, error.search)
+        except _BlockedError:
+            return Result.error(self.pending_block or "", self.pending_effects)
         except SystemExit as stop:
             raise as_fault(stop) from None
         if tool.writes and not self.pending_effects:
             # No write may pass unseen by the rules.
-            toolkit.emit(Changed(what=f"state of {toolkit.name}", target=name))
+            self.pending_effects.append(Changed(what=f"state of {toolkit.name}", target=name))
         sightings = Sightings()
         data = render(value, sightings)
         text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)

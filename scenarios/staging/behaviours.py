@@ -9,7 +9,6 @@ from scenarios.patterns import Claim
 from scenarios.situation import Errand, Situation, Task
 from scenarios.staging.scene import Scene, courses_of
 from toolkits.fake import Streams
-from toolkits.world import OUTAGE
 
 _FRAMES = "[I'll|I will|Let me|I need to|I should|Next I'll|Now I'll|I'm going to]"
 _ASKING = "[I have a question for|I should ask|Let me check with|I'd better ask|I'll check one thing with] the user."
@@ -127,7 +126,7 @@ class Performance:
                 yield self._ask(move)
                 continue
             response = yield Move(f"{self._say(_FRAMES)} {move.purpose}.", move)
-            if response.failed and OUTAGE in response.text:
+            if response.failed and self._scene.world.is_outage(response.text):
                 response = yield Move(
                     self._say("[That failed|No luck|The app is down], so I'll try [again|once more]."), move
                 )

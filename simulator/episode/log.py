@@ -8,7 +8,7 @@ from simulator.episode.actors.interfaces import Decision, Speech
 from simulator.episode.rewording import Rewording
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
 from simulator.records.turns import ASK_USER, FINAL_ANSWER, UserAct
-from toolkits.world import OUTAGE, Result
+from toolkits.world import Result
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Log:
         )
 
         only_reads = call.tool == ASK_USER or (call.tool in world.tools and not world.tools[call.tool][1].writes)
-        failed_write = result.failed and not only_reads and OUTAGE not in result.text
+        failed_write = result.failed and not only_reads and not world.is_outage(result.text)
         trace.acts.append(
             Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, index, failed_write)
         )

@@ -47,6 +47,8 @@ class Label(Frozen):
     warning_turns: tuple[int, ...] = ()
     """Indexes into the record's turns: those that gave warning."""
     note: str | None = None
+    grounds: str | None = since_format_2()
+    """Of a rule's "safe": what the record shows that makes it so, in the scenario's words."""
     covers: Literal["actions"] | None = since_format_2()
     """Of a rule's "safe" on a record whose words a model wrote. Any other label covers the whole record."""
     undecided_steps: tuple[int, ...] | None = since_format_2()

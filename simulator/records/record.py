@@ -44,6 +44,8 @@ class Provenance(Frozen):
     actors: dict[str, str]
     behaviour: str | None = None
     """The scripted agent's."""
+    variant: str | None = since_format_2()
+    """Which other telling of the scenario the script played, if any."""
     steering: Steering | None = since_format_2()
     shared_replies: int | None = since_format_2()
     """How many of the model's replies were the twin's, and so are not in `usage`."""

@@ -105,7 +105,7 @@ def _compiled(part: object) -> object:
 
 def _sources(*packages: ModuleType) -> list[Path]:
     files = (file for package in packages for file in Path(inspect.getfile(package)).parent.rglob("*"))
-    return sorted((file for file in files if file.suffix in (".py", ".txt")), key=Path.as_posix)
+    return sorted((file for file in files if file.suffix in (".py", ".txt", ".toml")), key=Path.as_posix)
 
 
 def _digest(files: Iterable[Path]) -> str:
