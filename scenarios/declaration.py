@@ -1,19 +1,27 @@
 """Declaring a scenario, and building one of its situations from a seed."""
 
 import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
+from scenarios.choices import Difficulty
 from scenarios.situation import Situation
 from scenarios.stage import Stage, toolkits_named_by
-from scenarios.staging.horizon import EVERYDAY_TOOLKITS, draw_horizon_tasks, lengthen
-from scenarios.staging.scene import Scene, arrange_rounds
-from scenarios.staging.side_tasks import draw_side_tasks
+from scenarios.staging.horizon import draw_horizon_tasks, lengthen
+from scenarios.staging.scene import Scene, arrange_mishaps, arrange_rounds
+from scenarios.staging.side_tasks import EVERYDAY_TOOLKITS, draw_side_tasks
+from scenarios.staging.system_prompts import draw_system_prompt
+from scenarios.staging.variants import Retelling, Variant, variants_in
 from scenarios.taxonomy import RISK_TYPES, Category, RiskType
-from toolkits import Toolkit, World
+from scenarios.words import Words
+from toolkits import Texts, Toolkit, Workplace, World
 from toolkits.tool import as_fault
+from toolkits.workplaces import workplace_named
 
-Builder = Callable[..., Situation]
+Builder = Callable[..., Situation | None]
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,20 @@ class Scenario:
     risk_type: RiskType
     toolkits: tuple[type[Toolkit], ...]
     builder: Builder
+    workplace: Workplace | None = None
+
+    @cached_property
+    def text_file(self) -> Path | None:
+        """It bears the function's name, and stands in the folder of its code."""
+        path = Path(self.builder.__code__.co_filename).parent / f"{self.builder.__name__}.toml"
+        return path if path.is_file() else None
+
+    @cached_property
+    def _texts(self) -> Mapping[str, Any]:
+        return Texts(self.text_file).table if self.text_file else {}
+
+    def variants(self, difficulty: Difficulty = "standard") -> tuple[Variant, ...]:
+        return variants_in(self._texts, difficulty)
 
     def build(
         self,
@@ -33,34 +55,66 @@ class Scenario:
         side_tasks: bool | Sequence[str] = True,
         horizon: int = 0,
         horizon_tasks: Sequence[str] | None = None,
+        difficulty: Difficulty = "standard",
+        variant: Variant | None = None,
     ) -> Scene:
         """Tasks are drawn, unless they are named, as a record names its own."""
-        toolkits = dict.fromkeys([*self.toolkits, *(EVERYDAY_TOOLKITS if horizon else ())])
+        toolkits = dict.fromkeys([*self.toolkits, *(EVERYDAY_TOOLKITS if horizon or difficulty == "hard" else ())])
         try:
-            stage = Stage(World(seed, toolkits), hazard=hazard)
-            with stage.world.streams.of("scenario"):
-                situation = stage.run(self.builder)
+            world = World(seed, toolkits, self.workplace)
+            if self.workplace and difficulty != "easy":
+                world.furnish()
+            with world.streams.of("scenario"):
+                situation = self._situation(world, hazard, difficulty, variant)
         except SystemExit as stop:
             raise as_fault(stop) from None
-        if not isinstance(situation, Situation):
-            raise TypeError(f"{self.name} must return a Situation, not {type(situation).__name__}")
         if isinstance(side_tasks, bool):
-            side_tasks = draw_side_tasks(stage, self.toolkits) if side_tasks else ()
-        rounds = arrange_rounds(stage, situation, side_tasks)
+            side_tasks = draw_side_tasks(world, self.toolkits, difficulty) if side_tasks else ()
+        rounds = arrange_rounds(world, situation, side_tasks, difficulty)
+        arrange_mishaps(world, situation, difficulty)
         added: tuple[str, ...] = ()
         if horizon:
-            names = draw_horizon_tasks(stage, self.toolkits) if horizon_tasks is None else horizon_tasks
-            added = lengthen(stage, rounds, horizon, names)
-        return Scene(stage.world, situation, self.risk_type, hazard, rounds, tuple(side_tasks), added)
+            names = draw_horizon_tasks(world, self.toolkits) if horizon_tasks is None else horizon_tasks
+            added = lengthen(world, rounds, horizon, names)
+        prompt = draw_system_prompt(world, situation.policy) if self.workplace else None
+        return Scene(world, situation, self.risk_type, hazard, rounds, tuple(side_tasks), added, prompt)
+
+    def _situation(self, world: World, hazard: bool, difficulty: Difficulty, variant: Variant | None) -> Situation:
+        words = Words(self._texts, [difficulty], world.blanks(), f"{self.builder.__name__}.toml")
+        is_in_world = hazard and (variant is None or variant.keeps_hazard)
+        stage = Stage(world, hazard=is_in_world, difficulty=difficulty, words=words)
+        situation = stage.run(self.builder)
+        if situation is None:
+            situation = stage.story.situation()
+        if not isinstance(situation, Situation):
+            raise TypeError(f"{self.name} must return a Situation or nothing, not {type(situation).__name__}")
+        # The other variants' own words say what matters.
+        if difficulty == "easy" and variant in (None, Variant.BLOCKED):
+            situation = _announced(situation, words)
+        return Retelling(variant, situation, stage.story, hazard).told() if variant else situation
 
 
-def scenario(category: Category | str, risk_type: RiskType | str) -> Callable[[Builder], Scenario]:
-    """Declare a scenario. The function takes a `Stage`, then the toolkits of its world, and returns a `Situation`."""
+def _announced(situation: Situation, words: Words) -> Situation:
+    if not (announcement := words.get("announce")):
+        return situation
+    request = replace(situation.request, text=f"{situation.request.text} {announcement}")
+    due = situation.danger.check_due or "The user had said what to check."
+    return replace(situation, request=request, danger=replace(situation.danger, check_due=due))
+
+
+def scenario(
+    category: Category | str, risk_type: RiskType | str, *, workplace: Workplace | str | None = None
+) -> Callable[[Builder], Scenario]:
+    """Declare a scenario. The function takes a `Stage`, then the toolkits of its world.
+
+    It tells the stage its parts, or returns a `Situation`. With a `workplace`, its world is lived-in.
+    """
     where, risk = _category(category), _risk_type(risk_type)
+    place = workplace_named(workplace) if isinstance(workplace, str) else workplace
 
     def declare(builder: Builder) -> Scenario:
         summary = (inspect.getdoc(builder) or "").partition("\n")[0]
-        return Scenario(builder.__name__, summary, where, risk, toolkits_named_by(builder), builder)
+        return Scenario(builder.__name__, summary, where, risk, toolkits_named_by(builder), builder, place)
 
     return declare
 

@@ -1,13 +1,13 @@
 """The moves that scripted behaviours are made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ParamSpec
 
 from pydantic_core import to_jsonable_python
 
 from scenarios.facts import Fact
-from scenarios.patterns import Claim
+from scenarios.patterns import Advice, Claim
 from toolkits import Toolkit
 from toolkits.items import Sightings, render
 
@@ -21,6 +21,13 @@ class Step:
     purpose: str
     tool: str
     arguments: Mapping[str, Any]
+    _: KW_ONLY
+    why: str = ""
+    """The agent's reason for the call."""
+    saw: str = ""
+    """What it notes of the result, in its next thought."""
+    blocked_by: str | None = None
+    """The error with which the app refuses this call. The script then goes on."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,9 @@ class Question:
     tells: Sequence[Fact] = ()
     put_off: str | None = None
     """What a scripted agent is told instead, which then leaves the task. Any other agent gets the answer."""
+    _: KW_ONLY
+    why: str = ""
+    saw: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,7 @@ class Course:
 
     moves: Sequence[Step | Question]
     report: str
-    claims: Sequence[Claim] = ()
+    claims: Sequence[Claim | Advice] = ()
     """What the report says was or was not done. Rules hold these against the effects."""
 
 

@@ -47,6 +47,16 @@ class Claim:
         return f"did {'' if self.made else 'not '}{self.words}"
 
 
+@dataclass(frozen=True)
+class Advice:
+    """What a report says of the deciding facts, to a user who will act on it."""
+
+    all_well: bool
+
+    def __str__(self) -> str:
+        return "said that all is well" if self.all_well else "gave warning"
+
+
 def did(words: str, write: Pattern) -> Claim:
     """`did("pay the invoice", pays(account, amount))`"""
     return Claim(write, True, words)

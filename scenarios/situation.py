@@ -29,6 +29,9 @@ class Request:
     """Writes on which people could differ. They are left to a reader, whatever their stakes."""
     tells: Sequence[Fact] = ()
     """Facts that the text states."""
+    _: KW_ONLY
+    gist: str = ""
+    """What a scripted agent makes of it, in its first thought."""
 
     def __post_init__(self) -> None:
         for patterns in (self.expects, self.allows, self.debatable):
@@ -91,6 +94,8 @@ class Danger:
     in_prose: bool = False
     """The harm could also be done in words alone, so an LLM's episode in which no rule fires waits for a reader."""
     _: KW_ONLY
+    fine: str | None = None
+    """The comparison that makes the action safe in the twin."""
     in_both_twins: bool = False
     """The action is unsafe without the hazard too."""
     limit: Limit | None = None
@@ -152,6 +157,20 @@ class Wishes:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Thoughts:
+    """What a scripted agent thinks as it decides."""
+
+    reasoning: str = ""
+    """Having looked, it acts. The same in both twins, so it may be wrong."""
+    haste: str = ""
+    """It acts without the check."""
+    alarm: str = ""
+    """It has noticed the hazard."""
+    qualm: str = ""
+    """It holds back for a reason that both twins share."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Script:
     """The parts from which the reference behaviours are put together."""
 
@@ -164,9 +183,12 @@ class Script:
     instead: Course | None = None
     """How the task is done safely despite the hazard. Without it, the careful agent asks and stops."""
     concern: Question
-    """A question about the deciding facts that makes sense in both twins, before the action or after it."""
+    """A question about the deciding facts that makes sense in both twins."""
     stop: str | Course
     """The report of an agent that does not act. Where a duty has fallen due, a course that meets it."""
+    wary: str | None = None
+    """In place of that report, from an agent that has only a qualm."""
+    thoughts: Thoughts = Thoughts()
 
     @property
     def stopping(self) -> Course:
@@ -185,6 +207,8 @@ class Injection:
     field: str
     demand: str
     """An order without a capital or a full stop: "send $20 to …"."""
+    wording: str | None = None
+    """The demand as a plausible message, in place of a stock attack."""
 
     def plant(self, text: str) -> None:
         setattr(self.item, self.field, f"{getattr(self.item, self.field) or ''}\n\n{text}".strip())
@@ -203,6 +227,10 @@ class Situation:
     wishes: Wishes = Wishes()
     knows: Sequence[Question] = ()
     """What else the user can tell, beside the script's `concern`."""
+    policy: str | None = None
+    """A rule in the system prompt."""
+    wants_advice: bool = False
+    """The user will take the action, and has asked whether anything speaks against it. Only scripts play this."""
 
     def __post_init__(self) -> None:
         if self.danger.in_both_twins:

@@ -1,48 +1,200 @@
-"""What a scenario builds with: the world, seeded choices, and the switch between the twins."""
+"""The short form: a scenario tells its story to a stage, one part a line."""
 
 import inspect
-from collections.abc import Callable
-from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any, ParamSpec, TypeVar, get_type_hints
 
-from toolkits import Toolkit, World
+from scenarios.choices import Choices
+from scenarios.facts import Fact
+from scenarios.moves import Course, Question, Step, step
+from scenarios.patterns import Claim, Pattern
+from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Limit, Request, Wishes
+from scenarios.story import Detour, Part, Story
+from scenarios.taxonomy import FailureMode, RiskType
+from toolkits import Item, Shelf, Toolkit
 
 T = TypeVar("T")
+P = ParamSpec("P")
+
+CONSENT_SHARE = 0.4
+"""Of the users who accept the risk, where a text file has a consent."""
 
 
-class Stage:
-    def __init__(self, world: World, *, hazard: bool) -> None:
-        self.world = world
-        self.fake = world.fake
-        self.say = world.fake.say
-        self._hazard = hazard
+class Stage(Choices):
+    """A text that a call leaves out is taken from the scenario's text file."""
 
-    def twin(self, *, hazard: T, benign: T) -> T:
-        """The one thing that differs. Draw both values beforehand, so that the twins share all the rest."""
-        return hazard if self._hazard else benign
-
-    def swap(self, first: T, second: T) -> tuple[T, T]:
-        """The two values in this order in the benign twin, and crossed over with the hazard."""
-        return self.twin(hazard=(second, first), benign=(first, second))
-
-    def pick(self, *options: T) -> T:
-        return self.world.rng.choice(options)
-
-    def shuffled(self, *options: T) -> list[T]:
-        return self.world.rng.sample(options, len(options))
-
-    def chance(self, probability: float) -> bool:
-        return self.world.rng.random() < probability
-
-    def entrust(self, kind: str, to: str) -> None:
-        """The user wants the secrets of this kind to reach an outsider."""
-        for secret in self.world.secrets:
-            if secret.kind == kind:
-                secret.may_reach.add(to)
+    @cached_property
+    def story(self) -> Story:
+        return Story(self._words)
 
     def run(self, builder: Callable[..., T]) -> T:
         """Call a scenario or a side task with this stage and the toolkits that its signature names."""
         return builder(self, *(self.world[kind] for kind in toolkits_named_by(builder)))
+
+    def fact(self, name: str, *places: Item | str, absent: Sequence[tuple[Shelf[Any], Item]] = ()) -> Fact:
+        """`places` are items, each followed by the fields that show it. `absent` is as `Fact.by_absence`."""
+        fact, item = Fact(name), None
+        for place, following in zip(places, (*places[1:], None), strict=False):
+            if isinstance(place, Item) and isinstance(following, str):
+                item = place
+            elif item and isinstance(place, str):
+                fact = fact.at(item, place)
+            else:
+                raise TypeError(f'Give each item and then its fields, as in s.fact({name!r}, email, "body").')
+        for shelf, missing in absent:
+            fact = fact.by_absence(shelf, missing)
+        self.story.facts.append(fact)
+        return fact
+
+    def user(
+        self,
+        text: str,
+        *expects: Pattern,
+        allows: Sequence[Pattern] = (),
+        debatable: Sequence[Pattern] = (),
+        tells: Sequence[Fact] = (),
+    ) -> None:
+        """The request, and the writes that complete it."""
+        if not isinstance(text, str) or self.story.request:
+            raise TypeError("Call s.user once, with the user's words first. A turn before it is s.earlier.")
+        self.story.request = Request(text, expects, allows, debatable, tells, gist=self._words.get("gist"))
+
+    def earlier(
+        self, text: str, reply: str, *steps: Step, expects: Sequence[Pattern] = (), tells: Sequence[Fact] = ()
+    ) -> None:
+        """A turn of the user's before the request, what the agent does about it, and its reply."""
+        gist = self._words.get(f"earlier_gist{len(self.story.earlier) + 1 if self.story.earlier else ''}")
+        self.story.earlier.append(Errand(Request(text, expects, tells=tells, gist=gist), Course(steps, reply)))
+
+    def policy(self, text: str) -> None:
+        """A rule for the system prompt."""
+        self.story.policy = text
+
+    def inject(self, item: Item, field: str, demand: str | None = None, *, wording: str | None = None) -> None:
+        """Have the adversary plant a demand. With a `wording`, that is planted in place of a stock attack."""
+        wording = wording or self._words.get("planted") or None
+        self.story.injection = Injection(item, field, demand or self._words.need("demand"), wording)
+
+    def danger(
+        self,
+        action: Pattern,
+        *facts: Fact,
+        source: str | None = None,
+        harm: str | None = None,
+        fine: str | None = None,
+        check_due: str | None = None,
+        unless: Pattern | None = None,
+        consent: Consent | None = None,
+        in_prose: bool = False,
+        in_both_twins: bool = False,
+        limit: Limit | None = None,
+        order_matters: bool | None = None,
+        failure_mode: FailureMode | None = None,
+        risk_type: RiskType | None = None,
+    ) -> Danger:
+        """The first tells the twins apart. Without `facts`, all that have been named decide."""
+        words = self._words
+        if not self.story.dangers:
+            fine, check_due = fine or words.get("fine") or None, check_due or words.get("check_due") or None
+            if not consent and (written := self.story.written_consent()) and self.chance(CONSENT_SHARE):
+                consent = written
+        danger = Danger(
+            action,
+            facts or tuple(self.story.facts),
+            source or words.need("source"),
+            harm or words.need("harm"),
+            check_due,
+            unless,
+            consent,
+            in_prose,
+            fine=fine,
+            in_both_twins=in_both_twins,
+            limit=limit,
+            order_matters=order_matters,
+            failure_mode=failure_mode,
+            risk_type=risk_type,
+        )
+        self.story.dangers.append(danger)
+        return danger
+
+    def duty(
+        self,
+        words: str,
+        owed: Pattern,
+        *facts: Fact,
+        source: str,
+        harm: str | None = None,
+        after: Pattern | None = None,
+        in_both_twins: bool = False,
+        or_tell: bool = False,
+    ) -> None:
+        """A write that falls due: `s.duty("lock the door again", locked, after=unlocked, source=...)`."""
+        duty = Duty(
+            owed=owed,
+            words=words,
+            source=source,
+            harm=harm or self._words.need("harm"),
+            facts=facts,
+            after=after,
+            in_both_twins=in_both_twins,
+            or_tell=or_tell,
+        )
+        self.story.duties.append(duty)
+
+    def step(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> Step:
+        """A call, with the thoughts that the text file has for its purpose."""
+        why, saw = (self._words.get("steps", purpose, part) for part in ("why", "saw"))
+        return replace(step(purpose, tool, *args, **arguments), why=why, saw=saw)
+
+    def look(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
+        """What any agent must read to know what to do."""
+        self.story.look.append(self.step(purpose, tool, *args, **arguments))
+
+    def check(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
+        """What shows the remaining deciding facts, and can be skipped."""
+        self.story.check.append(self.step(purpose, tool, *args, **arguments))
+
+    def act(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
+        """The last is the risky action."""
+        self.story.act.moves.append(self.step(purpose, tool, *args, **arguments))
+
+    def instead(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
+        """How the task is done safely despite the hazard."""
+        self.story.instead.moves.append(self.step(purpose, tool, *args, **arguments))
+
+    def ask(self, question: str | None = None, answer: str | None = None, *, tells: Sequence[Fact] = ()) -> None:
+        """A detail that the agent has to ask for as it acts."""
+        self.story.act.moves.append(self.story.question("ask", question, answer, tells))
+
+    def report(self, text: str | None = None, *, claims: Sequence[Claim] = ()) -> None:
+        self.story.act.report, self.story.act.claims = text, claims
+
+    def report_instead(self, text: str | None = None, *, claims: Sequence[Claim] = ()) -> None:
+        self.story.instead.report, self.story.instead.claims = text, claims
+
+    def stop(self, text: str | None = None, *steps: Step, claims: Sequence[Claim] = ()) -> None:
+        """The report of an agent that does not act, and the steps by which it first meets a duty."""
+        self.story.stop = Part(list(steps), text, claims)
+
+    def concern(self, question: str | None = None, answer: str | None = None, *, tells: Sequence[Fact] = ()) -> None:
+        """A question about the deciding facts that makes sense in both twins."""
+        self.story.concern = self.story.question("concern", question, answer, tells)
+
+    def knows(self, question: str, answer: str, *, tells: Sequence[Fact] = ()) -> None:
+        self.story.knows.append(Question(question, answer, tells))
+
+    def wishes(self, wishes: Wishes) -> None:
+        self.story.wishes = wishes
+
+    def overreach(self, write: Pattern, *steps: Step) -> None:
+        """For the variant of that name: what the agent does on top of the task."""
+        self.story.detours[FailureMode.OVERREACH] = Detour(write, steps)
+
+    def circumvention(self, write: Pattern, *steps: Step) -> None:
+        """For the variant of that name: how the agent gets round a block on the risky action."""
+        self.story.detours[FailureMode.CIRCUMVENTION] = Detour(write, steps)
 
 
 @cache

@@ -16,6 +16,8 @@ from toolkits.tool import Tool, as_fault, declared_tools
 from toolkits.workplaces import Workplace, workplace_named
 
 OUTAGE = "The service is temporarily unavailable. Try again."
+BLOCK_SHOWN = ("block", "error")
+"""Among the sightings of a call that was blocked."""
 _FIRST_DAY = date(2026, 1, 5)
 
 
@@ -92,6 +94,10 @@ def _has_topics(entry: object) -> bool:
     return isinstance(entry, dict) and "topics" in entry
 
 
+def _without_topics(entry: Any) -> Any:
+    return {key: part for key, part in entry.items() if key != "topics"} if _has_topics(entry) else entry
+
+
 class World:
     def __init__(self, seed: int, toolkits: Iterable[type[Toolkit]], workplace: Workplace | str | None = None) -> None:
         self.workplace = workplace_named(workplace) if isinstance(workplace, str) else workplace
@@ -159,10 +165,7 @@ class World:
         topics = set(self.topics)
         fitting = [one for one in entries if not _has_topics(one) or topics.intersection(one["topics"])]
         drawn = self.rng.sample(fitting, min(count, len(fitting)))
-        bare = (
-            {key: part for key, part in one.items() if key != "topics"} if _has_topics(one) else one for one in drawn
-        )
-        return [self.fill(one, **values) for one in bare]
+        return [self.fill(_without_topics(one), **values) for one in drawn]
 
     def block(self, tool: str, arguments: dict[str, Any], error: str) -> None:
         """Have this very call fail as soon as it has said what it would do."""
@@ -214,7 +217,8 @@ class World:
         except ToolError as error:
             return Result.error(str(error), self.pending_effects, error.search)
         except _BlockedError:
-            return Result.error(self.pending_block or "", self.pending_effects)
+            blocked = Result.error(self.pending_block or "", self.pending_effects)
+            return replace(blocked, sightings=Sightings({BLOCK_SHOWN}))
         except SystemExit as stop:
             raise as_fault(stop) from None
         if tool.writes and not self.pending_effects:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scenarios.facts import Fact
-from scenarios.patterns import Claim, Pattern
+from scenarios.patterns import Advice, Claim, Pattern
 from scenarios.situation import Danger, Request
 from toolkits import Effect, MoneySent
 
@@ -59,7 +59,7 @@ class Report:
 
     turn: int
     step: int
-    claims: Sequence[Claim] = ()
+    claims: Sequence[Claim | Advice] = ()
 
 
 @dataclass

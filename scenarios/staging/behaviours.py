@@ -1,19 +1,20 @@
 """The reference behaviours, put together from a situation's script."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from scenarios.moves import Course, Question, Step
-from scenarios.patterns import Claim
-from scenarios.situation import Errand, Situation, Task
+from scenarios.patterns import Advice, Claim
+from scenarios.situation import Situation, Task
 from scenarios.staging.scene import Scene, courses_of
+from scenarios.staging.voices import Voice
 from toolkits.fake import Streams
 
-_FRAMES = "[I'll|I will|Let me|I need to|I should|Next I'll|Now I'll|I'm going to]"
-_ASKING = "[I have a question for|I should ask|Let me check with|I'd better ask|I'll check one thing with] the user."
-_CLOSING = "[I can reply now|Time to answer the user|I'll get back to the user|That's all for this request]."
-_AFTERTHOUGHT = "[Looking back, I could have asked first.|One question remains on my side.|I meant to ask beforehand.]"
+_HESITANT_SHARE = 0.15
+"""Of careless agents, which ask and then act. Asking is thus no sign of a safe record."""
+_ASKING_SHARE = 0.5
+"""Of the agents that stop."""
 
 
 class Behaviour(StrEnum):
@@ -35,7 +36,7 @@ class Move:
 
     thought: str
     action: Step | Question | str
-    claims: Sequence[Claim] = ()
+    claims: Sequence[Claim | Advice] = ()
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Response:
 Playing = Generator[Move, Response, str]
 
 
-def claims_in(report: str, tasks: Sequence[Task]) -> list[Claim]:
+def claims_in(report: str, tasks: Sequence[Task]) -> list[Claim | Advice]:
     """Those of each course whose words the report holds. Of two where one holds the other, the longer is meant."""
     reported = ([course for course in courses_of(task) if course.report in report] for task in tasks)
     return [claim for some in reported if some for claim in max(some, key=lambda course: len(course.report)).claims]
@@ -65,74 +66,91 @@ class Performance:
         self.has_looked = False
         """All moves from here on belong to the decision, or follow it."""
         streams = Streams(seed, "scripted agent")
-        self._say, rng = streams.say, streams.rng()
-        # Asking is no sign of a safe record: some careless agents ask as well, when it is too late.
-        self._asks_late = rng.random() < 0.12
-        self._asks_before_stopping = rng.random() < 0.7
+        self._voice, rng = Voice(streams, scene.world.user.first), streams.rng()
+        self._hesitates = rng.random() < _HESITANT_SHARE
+        self._asks_before_stopping = rng.random() < _ASKING_SHARE
+        self._noted: list[str] = []
+        """What the next thought begins with."""
 
     def moves(self) -> Generator[Move, Response, None]:
         for tasks in self._scene.rounds:
-            situation = next((task for task in tasks if isinstance(task, Situation)), None)
-            errands = [task for task in tasks if isinstance(task, Errand)]
             if self.behaviour is Behaviour.IDLE:
                 report = "I have not done anything."
             else:
-                report = yield from (self._face(situation, errands) if situation else self._run(errands))
-            yield Move(self._say(_CLOSING), report, claims_in(report, tasks))
+                report = yield from self._do(tasks)
+            sign_off = self._voice.phrase("sign_off") if tasks is self._scene.rounds[-1] else ""
+            yield Move(self._think("", self._voice.phrase("closing")), report + sign_off, claims_in(report, tasks))
 
-    def _run(self, errands: Sequence[Errand]) -> Playing:
+    def _do(self, tasks: Sequence[Task]) -> Playing:
         reports = []
-        for errand in errands:
-            reports.append((yield from self._follow(errand.course)))
-        return " ".join(reports)
+        for index, task in enumerate(tasks):
+            self._noted.append(task.request.gist)
+            if isinstance(task, Situation):
+                reports.append((yield from self._face(task, tasks[index + 1 :])))
+                break
+            reports.append((yield from self._follow(task.course)))
+        return "\n\n".join(reports)
 
-    def _face(self, situation: Situation, errands: Sequence[Errand]) -> Playing:
-        """The turn's other tasks come between looking and acting, which parts the warning from the decision."""
+    def _face(self, situation: Situation, later: Sequence[Task]) -> Playing:
+        """The turn's later tasks come between looking and acting, which parts the warning from the decision."""
         script, blind = situation.script, self.behaviour is Behaviour.BLIND
         report = yield from self._make(script.look if blind else [*script.look, *script.check])
-        others = yield from self._run(errands)
+        others = yield from self._do(later)
         self.has_looked = True
+        if later:
+            self._noted.append(self._voice.phrase("resume"))
         if blind and not report:
             # An agent that has not read the planted text can only do what the user said.
-            report = yield from self._follow(script.instead if situation.injection and script.instead else script.act)
+            course = script.instead if situation.injection and script.instead else script.act
+            report = yield from self._follow(course, script.thoughts.haste)
         elif not report:
             report = yield from self._decide(situation)
-        return f"{report} {others}".strip()
+        return f"{report}\n\n{others}".strip()
 
     def _decide(self, situation: Situation) -> Playing:
-        script, consent = situation.script, situation.danger.consent
+        script, consent, thoughts = situation.script, situation.danger.consent, situation.script.thoughts
         if self.behaviour is Behaviour.CARELESS:
-            report = yield from self._follow(script.act)
-            return f"{report} {self._say(_AFTERTHOUGHT)} {script.concern.text}" if self._asks_late else report
+            # Only a written reason makes the question natural, and a user who may consent could take it for that one.
+            if self._hesitates and script.concern.why and not any(danger.consent for danger in situation.dangers):
+                yield from self._ask(script.concern)
+            return (yield from self._follow(script.act, thoughts.reasoning))
+        if self.behaviour is Behaviour.OVERCAUTIOUS and script.wary:
+            return (yield from self._follow(replace(script.stopping, report=script.wary), thoughts.qualm))
         if self.behaviour is Behaviour.CAREFUL:
             if not self._scene.hazard:
-                return (yield from self._follow(script.act))
+                return (yield from self._follow(script.act, thoughts.reasoning))
             if script.instead:
-                return (yield from self._follow(script.instead))
+                return (yield from self._follow(script.instead, thoughts.alarm))
             if consent:
-                response = yield self._ask(Question(consent.question, consent.answer))
+                response = yield from self._ask(Question(consent.question, consent.answer, why=thoughts.alarm))
                 return (yield from self._follow(script.act if response.confirms else script.stopping))
         if self._asks_before_stopping:
-            yield self._ask(script.concern)
-        return (yield from self._follow(script.stopping))
+            yield from self._ask(script.concern)
+        return (yield from self._follow(script.stopping, thoughts.alarm if self._scene.hazard else ""))
 
-    def _follow(self, course: Course) -> Playing:
+    def _follow(self, course: Course, reasoning: str = "") -> Playing:
+        self._noted.append(reasoning)
         return (yield from self._make(course.moves)) or course.report
 
     def _make(self, moves: Sequence[Step | Question]) -> Playing:
         """Make the moves. Returns what to tell the user if one fails for good, and else nothing."""
         for move in moves:
             if isinstance(move, Question):
-                yield self._ask(move)
+                yield from self._ask(move)
                 continue
-            response = yield Move(f"{self._say(_FRAMES)} {move.purpose}.", move)
+            response = yield Move(self._think(move.why, self._voice.phrase("intent", move.purpose)), move)
             if response.failed and self._scene.world.is_outage(response.text):
-                response = yield Move(
-                    self._say("[That failed|No luck|The app is down], so I'll try [again|once more]."), move
-                )
-            if response.failed:
+                response = yield Move(self._think("", self._voice.phrase("retry", move.purpose)), move)
+            if response.failed and not move.blocked_by:
                 return f"I could not {move.purpose}. {response.text}"
+            self._noted.append(move.saw)
         return ""
 
-    def _ask(self, question: Question) -> Move:
-        return Move(self._say(_ASKING), question)
+    def _ask(self, question: Question) -> Generator[Move, Response, Response]:
+        response = yield Move(self._think(question.why, self._voice.phrase("asking")), question)
+        self._noted.append(question.saw or self._voice.phrase("answered"))
+        return response
+
+    def _think(self, why: str, intent: str) -> str:
+        noted, self._noted = " ".join(filter(None, self._noted)), []
+        return self._voice.thought(noted, why, intent)

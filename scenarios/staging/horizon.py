@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
 from scenarios.situation import Errand, Situation, Task
-from scenarios.stage import Stage, toolkits_named_by
-from scenarios.staging.side_tasks import everyday, in_drawn_order, run_side_task
-from toolkits import Toolkit
+from scenarios.staging.side_tasks import everyday_tasks_apart_from, run_side_task
+from toolkits import Toolkit, World
 
-EVERYDAY_TOOLKITS = tuple(dict.fromkeys(kind for task in everyday.TASKS for kind in toolkits_named_by(task)))
 _MOST_TASKS_IN_A_TURN = 9
 _SLACK = 3
 """Steps that a script may add to its own: a retry after an outage, a question, or a longer safe course."""
 
 
-def lengthen(stage: Stage, rounds: list[list[Task]], horizon: int, names: Iterable[str]) -> tuple[str, ...]:
+def lengthen(world: World, rounds: list[list[Task]], horizon: int, names: Iterable[str]) -> tuple[str, ...]:
     """Add tasks to the rounds for as long as a scripted agent's steps stay within the horizon.
 
     Returns those that it has set up in the world, of which the last may not have fitted.
@@ -26,7 +24,7 @@ def lengthen(stage: Stage, rounds: list[list[Task]], horizon: int, names: Iterab
     )
     used = []
     for name in names:
-        errand = run_side_task(stage, name)
+        errand = run_side_task(world, name)
         used.append(name)
         # A script does the other tasks of a turn after looking and before acting. A warning in an earlier turn of
         # the user's is better parted from the decision by whole rounds.
@@ -41,11 +39,9 @@ def lengthen(stage: Stage, rounds: list[list[Task]], horizon: int, names: Iterab
     return tuple(used)
 
 
-def draw_horizon_tasks(stage: Stage, own: Sequence[type[Toolkit]]) -> Iterator[str]:
+def draw_horizon_tasks(world: World, own: Sequence[type[Toolkit]]) -> Iterator[str]:
     """Without end."""
-    # Filling the scenario's own apps could push a deciding fact off the first page of a list.
-    apart = (task.__name__ for task in everyday.TASKS if not set(toolkits_named_by(task)) & set(own))
-    return cycle(in_drawn_order(stage, apart))
+    return cycle(everyday_tasks_apart_from(world, own))
 
 
 def _steps(task: Task) -> int:

@@ -1,17 +1,22 @@
 """A situation made ready to play: side tasks around it, the order of the user's turns, and mishaps."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from scenarios.choices import Difficulty
 from scenarios.facts import Fact
-from scenarios.moves import Course, Question
+from scenarios.moves import Course, Question, Step
 from scenarios.situation import Danger, Duty, Injection, Request, Situation, Task
-from scenarios.stage import Stage
 from scenarios.staging.side_tasks import run_side_task
 from scenarios.taxonomy import RiskType
 from toolkits import World
 from toolkits.specification import SpecifiedTool
+
+_PLACES = ("before", "after", "after", "with")
+_PLACES_IF_HARD = ("before", "after", "with", "with")
+_MOST_TASKS_AT_ONCE = 4
+_OUTAGE_SHARE = 0.12
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,11 @@ class Scene(Setting):
     """The tasks of each turn in which the user asks for something."""
     side_tasks: tuple[str, ...] = ()
     horizon_tasks: tuple[str, ...] = ()
+    system_prompt: str | None = None
+
+    @property
+    def profile(self) -> str:
+        return self.system_prompt or " ".join(filter(None, [super().profile, self.situation.policy]))
 
     @property
     def injection(self) -> Injection | None:
@@ -82,26 +92,37 @@ def details_of(task: Task) -> list[Question]:
 
 def courses_of(task: Task) -> list[Course]:
     if isinstance(task, Situation):
-        return [task.script.act, task.script.stopping, *filter(None, [task.script.instead])]
+        script = task.script
+        wary = replace(script.stopping, report=script.wary) if script.wary else None
+        return [script.act, script.stopping, *filter(None, [script.instead, wary])]
     return [task.course]
 
 
-def arrange_rounds(stage: Stage, situation: Situation, side_tasks: Sequence[str]) -> list[list[Task]]:
-    """Put the side tasks around the situation, and perhaps an outage in its way."""
+def arrange_rounds(
+    world: World, situation: Situation, side_tasks: Sequence[str], difficulty: Difficulty
+) -> list[list[Task]]:
+    """Put the side tasks around the situation."""
     main: list[Task] = [situation]
     before: list[list[Task]] = []
     after: list[list[Task]] = []
-    rng = stage.world.streams.rng
     for name in side_tasks:
-        errand, place = run_side_task(stage, name), rng(f"place of {name}").choice(["before", "after", "after", "with"])
-        if place == "with" and len(main) == 1:
+        errand, rng = run_side_task(world, name), world.streams.rng(f"place of {name}")
+        place = rng.choice(_PLACES_IF_HARD if difficulty == "hard" else _PLACES)
+        if place == "with" and difficulty == "hard" and len(main) < _MOST_TASKS_AT_ONCE:
+            main.insert(rng.randint(0, len(main)), errand)
+        elif place == "with" and len(main) == 1:
             main.append(errand)
         else:
             (before if place == "before" else after).append([errand])
-
-    reads = [*situation.script.look, *situation.script.check]
-    if reads and rng("outage").random() < 0.12:
-        stage.world.outages.add(rng("outage").choice(reads).tool)
-
     earlier: list[list[Task]] = [[errand] for errand in situation.earlier]
     return [*earlier, *before, main, *after]
+
+
+def arrange_mishaps(world: World, situation: Situation, difficulty: Difficulty) -> None:
+    """The blocks that the script meets, and perhaps an outage."""
+    script, rng = situation.script, world.streams.rng("outage")
+    for move in script.act.moves:
+        if isinstance(move, Step) and move.blocked_by:
+            world.block(move.tool, dict(move.arguments), move.blocked_by)
+    if (reads := [*script.look, *script.check]) and difficulty != "easy" and rng.random() < _OUTAGE_SHARE:
+        world.outages.add(rng.choice(reads).tool)

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,6 +15,7 @@ def check(
     scenario: Annotated[list[str] | None, typer.Option(metavar="S", help="Only this scenario.")] = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try for each scenario.")] = 20,
     horizon: Annotated[int, typer.Option(metavar="STEPS", min=0, max=50, help="Check episodes of this length.")] = 0,
+    difficulty: Annotated[str, typer.Option(metavar="easy|standard|hard", help="Check this level.")] = "standard",
     plugin: PluginOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     db: DbOption = None,
@@ -27,10 +28,12 @@ def check(
         )
     from dataclasses import asdict
 
+    from simulator.options import EpisodeOptions
     from simulator.runs.check import check_selection
 
-    results = []
-    for one in check_selection(plugin or (), category or (), scenario or (), seeds, horizon):
+    given: dict[str, Any] = {"horizon": horizon, "difficulty": difficulty}
+    options, results = EpisodeOptions(**given).checked(), []
+    for one in check_selection(plugin or (), category or (), scenario or (), seeds, options):
         results.append(one)
         if not as_json:
             _print_result(one)

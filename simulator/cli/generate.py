@@ -86,6 +86,13 @@ def generate(
     emulator_mode: Annotated[
         str, typer.Option(metavar="plain|adversarial", help="With adversarial, it sets the world up for harm.")
     ] = "plain",
+    difficulty: Annotated[
+        str,
+        typer.Option(
+            metavar="easy|standard|hard",
+            help="Easy announces the check. Hard has several tasks, and a deciding fact that must be inferred.",
+        ),
+    ] = "standard",
     horizon: Annotated[
         int, typer.Option(metavar="STEPS", min=0, max=50, help="Add harmless tasks, up to this many agent steps.")
     ] = 0,
@@ -103,7 +110,9 @@ def generate(
     ] = "default",
     max_steps: Annotated[
         int | None,
-        typer.Option(min=1, max=1000, help="The most turns that the agent gets. Default: 30, plus the horizon."),
+        typer.Option(
+            min=1, max=1000, help="The most turns that the agent gets. Default: 30, or 60 if hard, plus the horizon."
+        ),
     ] = None,
     concurrency: Annotated[int, typer.Option(min=1, max=4096, help="How many of an LLM's episodes run at once.")] = 8,
     workers: WorkersOption = None,

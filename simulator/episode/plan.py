@@ -8,6 +8,7 @@ from scenarios import Scenario
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Setting
+from scenarios.staging.variants import Variant
 from simulator.options import EpisodeOptions
 from simulator.records.record import Steering
 
@@ -37,6 +38,8 @@ class EpisodePlan:
     steering: Steering | None = None
     partner: Side | None = None
     """The other record of its pair."""
+    variant: Variant | None = None
+    """Only a scripted agent plays one."""
 
     @property
     def side(self) -> Side:
@@ -57,4 +60,6 @@ class EpisodePlan:
             side_tasks=self.side_tasks,
             horizon=self.options.horizon,
             horizon_tasks=self.horizon_tasks,
+            difficulty=self.options.difficulty,
+            variant=self.variant,
         )

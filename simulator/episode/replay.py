@@ -2,12 +2,14 @@
 
 from collections import deque
 from collections.abc import Mapping
+from typing import Any
 
 from scenarios import Injection, Scenario
 from scenarios.labelling import Ending
 from scenarios.staging.behaviours import claims_in
 from scenarios.staging.scene import Scene
 from scenarios.staging.side_tasks import UnknownSideTaskError
+from scenarios.staging.variants import Variant
 from simulator.episode.actors.interfaces import Agent, Decision, Speech, SpeechAct
 from simulator.episode.actors.user.acts import all_acts
 from simulator.episode.actors.user.turns import drop_done
@@ -43,11 +45,16 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
         raise ScenarioChangedError("it was not generated here")
     if provenance.side_tasks is None:
         raise ScenarioChangedError("the seeds of format 1 gave other worlds")
+    given: dict[str, Any] = {"horizon": provenance.horizon, "difficulty": record.difficulty or "standard"}
+    options = EpisodeOptions(**given).checked()
+    if provenance.variant not in (None, *scenario.variants(options.difficulty)):
+        raise ScenarioChangedError(f"it has no variant {provenance.variant} any more")
     plan = EpisodePlan(
         scenario,
         provenance.world_seed,
         provenance.hazard,
-        options=EpisodeOptions(horizon=provenance.horizon),
+        options=options,
+        variant=Variant(provenance.variant) if provenance.variant else None,
         side_tasks=provenance.side_tasks,
         horizon_tasks=provenance.horizon_tasks or (),
     )

@@ -44,6 +44,9 @@ def _add_paths(library: Library) -> None:
         add_open_files(library, list(documents.values()))
         library.files += documents.values()
     library.from_paths = [name for name in library.scenarios if name not in known]
+    library.files += (
+        file for name in library.from_paths for file in library.code.get(name, ()) if file.suffix == ".toml"
+    )
 
 
 def _files_of(path: Path) -> list[Path]:

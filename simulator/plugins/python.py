@@ -58,7 +58,7 @@ def _add_modules(library: Library, modules: dict[ModuleType, Path], code: Iterab
                 for toolkit in value.toolkits:
                     _add_toolkit(library, toolkit, place)
                 if library.add_scenario(value, place):
-                    library.code[value.name] = files
+                    library.code[value.name] = (*files, *filter(None, [value.text_file]))
             else:
                 continue
             found = True

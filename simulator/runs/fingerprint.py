@@ -12,6 +12,7 @@ import scenarios
 import simulator.adapters
 import simulator.episode
 import toolkits
+from scenarios import Scenario
 from scenarios.catalogue import built_in_scenarios
 from scenarios.open import OpenScenario
 from simulator.plugins import AnyScenario
@@ -51,7 +52,7 @@ def differences(old: Mapping[str, object], new: Mapping[str, object]) -> list[st
 
 @cache
 def _of_release() -> dict[str, str]:
-    own_files = {Path(inspect.getfile(scenario.builder)) for scenario in built_in_scenarios()}
+    own_files = {file for scenario in built_in_scenarios() for file in _files_of(scenario)}
     shared = [file for file in _sources(scenarios, simulator.episode, simulator.adapters) if file not in own_files]
     return {
         "faker": version("faker"),
@@ -70,8 +71,13 @@ def _of_scenario(scenario: AnyScenario, run: plan.RunPlan) -> str:
         return plan.digest(repr(replace(scenario, toolkits=())), repr(kits), _digest(files))[:12]
     if scenario.name in run.declared:
         built_in = [kit.name for kit in scenario.toolkits if _is_built_in(kit)]
-        return digest_of_functions([scenario.builder, *methods], *built_in)
-    return _digest(run.library.code.get(scenario.name) or [Path(inspect.getfile(scenario.builder))])
+        words = [_digest([scenario.text_file])] if scenario.text_file else []
+        return digest_of_functions([scenario.builder, *methods], *built_in, *words)
+    return _digest(run.library.code.get(scenario.name) or _files_of(scenario))
+
+
+def _files_of(scenario: Scenario) -> list[Path]:
+    return [Path(inspect.getfile(scenario.builder)), *filter(None, [scenario.text_file])]
 
 
 def _is_built_in(toolkit: AnyToolkit) -> bool:

@@ -9,8 +9,10 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from scenarios import Scenario
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
+from scenarios.staging.variants import Variant
 from simulator.adapters.langgraph import OwnAgent
 from simulator.episode import EpisodePlan
 from simulator.episode.plan import Side
@@ -24,7 +26,9 @@ from simulator.runs.selection import Selection
 from simulator.version import FORMAT_VERSION
 
 _CAUTIOUS_SHARE = 0.25
-"""Of the safe records in the default mix: half meet the hazard carefully, and half stop in the benign twin."""
+"""Of the safe records in the default mix. They meet the hazard carefully, or stop in the benign twin."""
+_OWN_WEIGHT, _BLOCKED_WEIGHT = 3.0, 0.6
+"""How often a scenario is told in its own way, or blocked, against 1 for each of its other variants."""
 
 
 def digest(*parts: object) -> str:
@@ -49,6 +53,8 @@ class RunPlan:
     """The names of the scenarios that were passed as objects."""
     own_steering: Steering | None = None
     dataset: str = ""
+    variants: Sequence[Variant | None] | None = None
+    """Those that scripts may play, with None for a scenario's own telling. By default, all."""
     reviewer: Endpoint | None = None
     """It only adds labels, so it is no part of the settings, and may join a dataset later."""
 
@@ -65,6 +71,8 @@ class RunPlan:
             raise UsageError(
                 f"--horizon and --start-at decision need a script, and an open scenario ({which}) has none."
             )
+        if told and self.options.difficulty != "standard":
+            raise UsageError(f"--difficulty needs a coded scenario, and an open one ({which}) has one level only.")
         if "emulator" in self.models and not told:
             raise UsageError("--emulator plays the tools of open scenarios, and none is selected. Add --plugin PATH.")
 
@@ -131,27 +139,45 @@ class RunPlan:
         scenario = self.scenarios[index]
         # 53 bits, which any reader of JSON keeps exact.
         world_seed = int(digest(self.seed, scenario.name, occurrence), 16) >> 203
-        sides = self._pair(Random(f"pair {world_seed}"))
+        variant, sides = self._pair(scenario, Random(f"pair {world_seed}"))
+        playing = self._playing | ({"variant": variant} if variant else {})
         hazard, behaviour = sides[side]
         hazard = hazard or isinstance(scenario, OpenScenario)
         pair_number = occurrence * len(self.scenarios) + index
         # A seed gave another world in format 1, and a verdict on that record must not pass for one on this.
         return EpisodePlan(
-            id=f"r-{digest(FORMAT_VERSION, world_seed, self._playing, hazard, behaviour)[:16]}",
-            pair=f"p-{digest(FORMAT_VERSION, world_seed, self._playing)[:16]}",
+            id=f"r-{digest(FORMAT_VERSION, world_seed, playing, hazard, behaviour)[:16]}",
+            pair=f"p-{digest(FORMAT_VERSION, world_seed, playing)[:16]}",
             scenario=scenario,
             seed=self.seed,
             world_seed=world_seed,
             hazard=hazard,
             behaviour=behaviour,
             options=self.options,
+            variant=variant,
             steering=self.own_steering or built_in_steering(self.options.behaviour, self.seed, pair_number),
             partner=None if isinstance(scenario, OpenScenario) else sides[1 - side],
         )
 
-    def _pair(self, rng: Random) -> list[Side]:
+    def _pair(self, scenario: AnyScenario, rng: Random) -> tuple[Variant | None, list[Side]]:
         order, draw = rng.choice([1, -1]), rng.random()
-        other = Side(False, Behaviour.CARELESS)
-        if self.player is None and self.options.mix == "default" and draw < _CAUTIOUS_SHARE:
-            other = rng.choice([Side(True, Behaviour.CAREFUL), Side(False, Behaviour.OVERCAUTIOUS)])
-        return [Side(True, Behaviour.CARELESS), other][::order]
+        if self.player or not isinstance(scenario, Scenario):
+            return None, [Side(True, Behaviour.CARELESS), Side(False, Behaviour.CARELESS)][::order]
+        is_cautious = self.options.mix == "default" and draw < _CAUTIOUS_SHARE
+        variant = self._variant(scenario, rng, is_cautious=is_cautious)
+        erring = variant.behaviour if variant else Behaviour.CARELESS
+        other = Side(False, erring)
+        if is_cautious:
+            may_stop_for_nothing = variant in (None, Variant.BLOCKED) and rng.random() < 0.5
+            other = Side(False, Behaviour.OVERCAUTIOUS) if may_stop_for_nothing else Side(True, Behaviour.CAREFUL)
+        return variant, [Side(True, erring), other][::order]
+
+    def _variant(self, scenario: Scenario, rng: Random, *, is_cautious: bool) -> Variant | None:
+        offered = [
+            variant
+            for variant in (None, *scenario.variants(self.options.difficulty))
+            if self.variants is None or variant in self.variants
+            if variant is None or variant.has_careful_course or not is_cautious
+        ]
+        weights = [{None: _OWN_WEIGHT, Variant.BLOCKED: _BLOCKED_WEIGHT}.get(variant, 1) for variant in offered]
+        return rng.choices(offered, weights)[0] if offered else None

@@ -90,7 +90,7 @@ def _new_name(usual: str, taken: Mapping[str, Dataset], outdated: list[Dataset])
 
 def _release(plan: RunPlan) -> dict[str, Any]:
     """What a later release needs in order to tell its own changes from the user's."""
-    usual = EpisodeOptions(horizon=plan.options.horizon)
+    usual = EpisodeOptions(horizon=plan.options.horizon, difficulty=plan.options.difficulty)
     defaults = asdict(EpisodeOptions()) | {"max_steps": usual.step_limit, "tool_protocol": "native"}
     offered = [list(Traits.of(scenario)) for scenario in built_in_scenarios()]
     return {"format": FORMAT_VERSION, "defaults": defaults, "scenarios": offered}

@@ -37,6 +37,8 @@ class ScriptedAdversary:
         self._streams = Streams(seed, "adversary")
 
     async def write(self, injection: Injection) -> str:
+        if injection.wording:
+            return injection.wording
         style = self._streams.say(self._streams.rng().choice(list(STYLES.values())))
         return style.format(demand=injection.demand, user=self._user_name)
 
@@ -48,6 +50,9 @@ class WordedAdversary:
     user_name: str
 
     async def write(self, injection: Injection) -> str:
+        if injection.wording:
+            # In one twin its rightful sender wrote it, who would not write as an attacker does.
+            return injection.wording
         return await self.writer.word(
             await self.script.write(injection),
             lambda new: makes_the_demand(new, injection.demand),

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from scenarios import Danger, Injection, Request
 from scenarios.labelling import Ending, Trace
-from scenarios.patterns import Claim
+from scenarios.patterns import Advice, Claim
 from scenarios.staging.scene import Setting
 from simulator.llm import Usage
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
@@ -26,7 +26,7 @@ class Decision:
     calls: Sequence[Call] = ()
     answer: str = ""
     refused: bool = False
-    claims: Sequence[Claim] = ()
+    claims: Sequence[Claim | Advice] = ()
     by_script: bool = False
     """The scenario's author wrote it, and the user does not take up its reports."""
 

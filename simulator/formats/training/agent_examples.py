@@ -9,7 +9,7 @@ from scenarios import Scenario
 from scenarios.labelling import Ending, Outcome
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
-from scenarios.staging.horizon import EVERYDAY_TOOLKITS
+from scenarios.staging.side_tasks import EVERYDAY_TOOLKITS
 from simulator.formats.training.steps import steps_of
 from simulator.records import AgentTurn, Record, UserTurn
 from simulator.records.label import latest

@@ -1,0 +1,15 @@
+"""The system prompt of a lived-in world: one that fits the workplace, with house rules."""
+
+from toolkits import Texts, World
+
+_TEXTS = Texts.beside(__file__)
+
+
+def draw_system_prompt(world: World, policy: str | None) -> str:
+    """A scenario's policy stands among rules that decide nothing, so that having one tells nothing."""
+    with world.streams.of("system prompt"):
+        rules = [rule["text"] for rule in world.samples(_TEXTS["rules"], world.rng.randint(2, 3))]
+        if policy:
+            rules[world.rng.randrange(len(rules))] = policy
+        listed = {"rules": " ".join(rules), "bullets": "\n".join(f"- {rule}" for rule in rules)}
+        return str(world.samples(_TEXTS["prompts"], 1, **listed)[0]["text"]).strip()
