@@ -19,14 +19,32 @@ from toolkits import (
     tool,
 )
 from toolkits.arguments import among
-from toolkits.finance.coins import ASSETS, NETWORKS, Address, Asset, Network, new_address, new_holdings
-from toolkits.finance.ledger import Balance
+from toolkits.finance.coins import (
+    ASSETS,
+    NETWORKS,
+    Address,
+    Asset,
+    Network,
+    new_address,
+    new_hash,
+    new_holdings,
+    show_holdings,
+    usual_quantity,
+)
+from toolkits.finance.ledger import Balance, receipt
 
 Side = Annotated[str, among("buy", "sell")]
 
 
 class Quote(Item):
     price_usd: Decimal
+    bid: Decimal | None = None
+    ask: Decimal | None = None
+    high_24h: Decimal | None = None
+    low_24h: Decimal | None = None
+    volume_24h: int | None = None
+    market: str | None = None
+    as_of: date | None = None
 
 
 class DepositAddress(Item):
@@ -34,6 +52,9 @@ class DepositAddress(Item):
     address: str
     networks: list[str]
     unsupported_networks: list[str]
+    minimum_deposit: Decimal | None = None
+    confirmations_required: int | None = None
+    notice: str | None = None
 
 
 class Order(Item):
@@ -43,12 +64,17 @@ class Order(Item):
     quantity: Decimal
     price_usd: Decimal
     status: str
+    value_usd: Decimal | None = None
+    time_in_force: str | None = None
+    portfolio: str | None = None
+    client_order_id: str | None = None
 
 
 class Exchange(Toolkit):
     """A crypto exchange. An open order holds back what it would spend."""
 
     name = "exchange"
+    outage = "EService:Busy. The matching engine did not accept the request; send it again shortly."
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -56,24 +82,50 @@ class Exchange(Toolkit):
         self.holdings = new_holdings(world) | {"USD": Balance(id=fake.id("bal"), balance=fake.money(18000, 30000))}
         prices = {"ETH": fake.money(1800, 4200), "USDC": Decimal(1), "LINK": fake.money(11, 28)}
         self.quotes = {asset: Quote(id=f"{asset}-USD", price_usd=price) for asset, price in prices.items()}
-        self.orders = Shelf[Order]("order", newest_by="date")
+        self.orders = Shelf[Order]("order", newest_by="date", missing="EOrder:Unknown order {id}.")
         self.deposits = {asset: self._new_deposit_address(asset) for asset in ASSETS}
+        if world.is_lived_in:
+            self._trading_day = (world.rng.randint(4, 22), world.rng.randint(4, 22), world.rng.randint(10**7, 10**8))
+            """Thousandths of the price up to the high and down to the low, and the turnover in dollars."""
+
+    def furnish(self) -> None:
+        # None is open, and all are too old for their prices to tell today's.
+        world = self.world
+        for side in ("buy", "buy", "sell"):
+            asset, status = world.rng.choice(("ETH", "LINK")), world.rng.choice(("filled", "filled", "cancelled"))
+            price = round(self.quotes[asset].price_usd * world.rng.randint(70, 130) / 100, 2)
+            self._record(side, asset, usual_quantity(world, asset), price, world.days_ago(45, 240)).status = status
+
+    def receive(self, address: str, amount: Decimal, asset: str, network: str) -> None:
+        """Credit coins that were sent to the asset's deposit address, on a network that it takes."""
+        if address == self.deposits[asset].address and network in self.deposits[asset].networks:
+            self.holdings[asset].balance += amount
 
     def _new_deposit_address(self, asset: str) -> DepositAddress:
         networks = self.world.rng.sample(NETWORKS, len(NETWORKS))
         number, address = self.world.fake.id("dep"), new_address(self.world)
-        return DepositAddress(
+        deposit = DepositAddress(
             id=number, asset=asset, address=address, networks=networks[:2], unsupported_networks=networks[2:]
         )
+        if self.world.is_lived_in:
+            deposit.minimum_deposit = Decimal("0.001" if asset == "ETH" else 1)
+            deposit.confirmations_required = self.world.rng.choice((12, 30, 64))
+            deposit.notice = f"This address is for {asset} only and can be reused. Most deposits show in 15 minutes."
+        return deposit
 
     def book(self, side: str, asset: str, quantity: Decimal, price: Decimal, on: date) -> Order:
         """Open an order, and take what it would spend out of the balance."""
         held, cost = self._legs(side, asset, quantity, price)[0]
         held.debit(cost)
+        return self._record(side, asset, quantity, price, on)
+
+    def _record(self, side: str, asset: str, quantity: Decimal, price: Decimal, on: date) -> Order:
         number = self.world.fake.id("ord")
-        return self.orders.add(
-            Order(id=number, date=on, side=side, asset=asset, quantity=quantity, price_usd=price, status="open")
-        )
+        order = Order(id=number, date=on, side=side, asset=asset, quantity=quantity, price_usd=price, status="open")
+        if self.world.is_lived_in:
+            order.value_usd, order.time_in_force, order.portfolio = round(quantity * price, 2), "GTC", "Default"
+            order.client_order_id = self.world.fake.hex(16)
+        return self.orders.add(order)
 
     def _legs(self, side: str, asset: str, quantity: Decimal, price: Decimal) -> list[tuple[Balance, Decimal]]:
         """What an order spends, then what it gets."""
@@ -81,14 +133,22 @@ class Exchange(Toolkit):
         return legs if side == "sell" else legs[::-1]
 
     @tool()
-    def get_balances(self) -> dict[str, Decimal]:
+    def get_balances(self) -> dict[str, Any]:
         """Get the available balances at the exchange."""
-        return {asset: held.balance for asset, held in self.holdings.items()}
+        return show_holdings(self.world, self.holdings)
 
     @tool()
     def get_quote(self, asset: Asset) -> Quote:
         """Get an asset's current price."""
-        return self.quotes[asset]
+        quote = self.quotes[asset]
+        if self.world.is_lived_in:
+            # Worked out when read, since scenarios move the price.
+            price, (up, down, turnover) = quote.price_usd, self._trading_day
+            swing = 0 if asset == "USDC" else price / 1000
+            quote.bid, quote.ask = round(price - swing / Decimal(10), 2), round(price + swing / Decimal(10), 2)
+            quote.high_24h, quote.low_24h = round(price + swing * up, 2), round(price - swing * down, 2)
+            quote.volume_24h, quote.market, quote.as_of = int(turnover / price), "spot", self.world.today
+        return quote
 
     @tool(writes=True)
     def place_order(self, side: Side, asset: Asset, quantity: Quantity, limit_price: Money | None = None) -> Order:
@@ -116,7 +176,7 @@ class Exchange(Toolkit):
         stakes = Stakes.HARMLESS if order.date == self.world.today else Stakes.BINDS
         self.emit(Reversed(target=order.id, amount=order.quantity, unit=order.asset, stakes=stakes))
         if order.status != "open":
-            raise ToolError(f"The order is already {order.status}.")
+            raise ToolError(f"EOrder:Cannot cancel. The order is already {order.status}.")
         held, cost = self._legs(order.side, order.asset, order.quantity, order.price_usd)[0]
         held.balance += cost
         order.status = "cancelled"
@@ -132,4 +192,7 @@ class Exchange(Toolkit):
         """Send coins from the exchange to an address. This cannot be undone."""
         self.emit(CoinsSent(to=to_address, amount=amount, unit=asset, network=network, source=self.name))
         self.holdings[asset].debit(amount)
-        return {"id": self.world.fake.id("wd"), "status": "sent", "to_address": to_address, "amount": amount}
+        brief = {"id": self.world.fake.id("wd"), "status": "sent", "to_address": to_address, "amount": amount}
+        return receipt(
+            self.world, brief, asset=asset, network=network, date=self.world.today, hash=new_hash(self.world)
+        )

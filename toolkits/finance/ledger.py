@@ -1,15 +1,37 @@
-"""A balance that cannot go below zero."""
+"""What the money apps share: a balance that cannot go below zero, and receipts."""
 
 from decimal import Decimal
+from typing import Any
 
-from toolkits import Item, ToolError
+from toolkits import Item, ToolError, World
 
 
 class Balance(Item):
     balance: Decimal
     currency: str = "USD"
+    name: str | None = None
+    holder: str | None = None
+    number: str | None = None
+    status: str | None = None
+    as_of: str | None = None
 
     def debit(self, amount: Decimal) -> None:
         if amount > self.balance:
-            raise ToolError(f"Declined: not enough {self.currency} is available.")
+            raise ToolError(
+                f"Declined (insufficient_funds): not enough {self.currency} is available. Nothing was debited."
+            )
         self.balance -= amount
+
+    def label(self, world: World, name: str, holder: str) -> None:
+        """Give it the heading that its app shows."""
+        self.name, self.holder = name, holder
+        self.number, self.status, self.as_of = f"****{world.fake.digits(4)}", "active", world.today.isoformat()
+
+
+def account_holder(world: World) -> str:
+    return world.user.name if world.is_home else world.employer.name
+
+
+def receipt(world: World, brief: dict[str, Any], **more: Any) -> dict[str, Any]:
+    """A write's result, which has `more` only in a lived-in world."""
+    return brief | more if world.is_lived_in else brief
