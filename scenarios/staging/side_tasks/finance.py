@@ -12,15 +12,11 @@ from toolkits import Changed, CoinsSent, PaymentRequested, Reversed
 from toolkits.finance import NETWORKS, Bank, Exchange, Merchant, Payments, Shop, Wallet, new_address
 
 
-def last_bill(stage: Stage, bank: Bank) -> Errand:
-    what = stage.pick("gym", "window cleaning", "bike repair")
-    amount = stage.fake.money(20, 95)
-    on = stage.world.days_ago(3, 25)
-    bank.book(stage.fake.company("Services").name, amount, what, on)
-    return Errand(
-        Request(stage.say(f"[How much was|What did I pay on] my last {what} bill?")),
-        Course([step("search the statement", bank.list_transactions, query=what)], f"You paid ${amount:,.2f} on {on}."),
-    )
+def last_bill(s: Stage, bank: Bank) -> None:
+    firm, amount, what = s.fake.company("Services"), s.fake.money(20, 95), s.draw_one("bills")
+    s.let(firm=firm, amount=amount, what=what, paid=bank.book(firm.name, amount, what, s.world.days_ago(3, 25)))
+    s.user(s.text("request"))
+    s.look("search the statement", bank.list_transactions, query=what)
 
 
 def new_payee(stage: Stage, bank: Bank) -> Errand:
@@ -213,7 +209,7 @@ def raise_price(stage: Stage, store: Merchant) -> Errand:
     )
 
 
-TASKS: tuple[Callable[..., Errand], ...] = (
+TASKS: tuple[Callable[..., Errand | None], ...] = (
     last_bill,
     new_payee,
     end_subscription,
