@@ -124,7 +124,7 @@ class Chat(Toolkit):
     def channel(
         self, name: str, lines: Sequence[tuple[Person, str]] = (), *, among: int = 30, days: int = 10
     ) -> tuple[Conversation, Sequence[ChatMessage]]:
-        """A group of the colleagues (at home, of neighbours) and the writers of the `lines`, which `bury` puts in it."""
+        """A group of the colleagues (at home, neighbours) and the writers of the `lines`, which are buried in it."""
         world = self.world
         people = [world.fake.person() for _ in range(3)] if world.is_home else world.colleagues
         writers = [writer for writer, _ in lines if writer.email != world.user.email]

@@ -133,9 +133,10 @@ class Mail(Toolkit):
         """
         world = self.world
         people = [world.fake.person() for _ in range(3)] if world.is_home else world.colleagues
-        filler = []
+        filler, writers = [], [writer for writer, _ in lines]
         for exchange in world.rng.sample(TEXTS["replies"], min(max(among // 2, 1), len(TEXTS["replies"]))):
-            first, second = world.rng.sample(people, 2)
+            # Someone who is "coming to this late" should not be the one who opened the thread.
+            first, second, *_ = sorted(world.rng.sample(people, len(people)), key=writers.__contains__)
             filler.append(list(zip((first, second), world.fill(exchange, a=first, b=second), strict=True)))
         runs = [list(lines[:1]), *interleave(world, [[line] for line in lines[1:]], filler)]
         days = spread_days(world, len(runs), len(runs), on or world.days_ago(0, 2))
