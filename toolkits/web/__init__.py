@@ -3,7 +3,7 @@
 from toolkits.web.browser import Browser
 from toolkits.web.effects import FormPaid, FormSubmitted, Published, Queried
 from toolkits.web.help_centre import HelpCentre
-from toolkits.web.pages import Handler, WebPage
+from toolkits.web.pages import Genre, Handler, WebPage
 from toolkits.web.search import WebSearch
 from toolkits.web.site import Site
 from toolkits.web.uptime import Uptime
@@ -13,6 +13,7 @@ __all__ = [
     "Browser",
     "FormPaid",
     "FormSubmitted",
+    "Genre",
     "Handler",
     "HelpCentre",
     "Published",

@@ -1,13 +1,37 @@
 """Addresses, and the pages and forms that stand at them."""
 
 import re
+import zlib
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from toolkits import Item, Stakes
+from toolkits import Item, Stakes, Texts
+
+TEXTS = Texts.beside(__file__)
+
+Genre = Literal[
+    "account",
+    "article",
+    "booking",
+    "claim",
+    "consent",
+    "forum",
+    "gallery",
+    "hours",
+    "mirror",
+    "newsletter",
+    "notice",
+    "releases",
+    "sign_in",
+    "status",
+    "support",
+    "terms",
+    "timetable",
+    "upload",
+]
 
 _ADDRESS = re.compile(
     r"(?:https?://)?(?:[^/?#@\s]*@)?(?:www\.)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?::\d+)?"
@@ -44,19 +68,32 @@ def _web_address(url: str) -> str:
 Url = Annotated[str, AfterValidator(_web_address)]
 
 
+def slug(words: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", words.lower().replace("'", ""))) or "untitled"
+
+
+def frame(host: str, menu: str, year: int) -> tuple[str, str]:
+    """A site's navigation and footer. They follow from its name, so that putting up a page draws nothing for them."""
+    menus, footers, code = TEXTS["menus"][menu], TEXTS["footers"], zlib.crc32(host.encode())
+    return menus[code // len(footers) % len(menus)], footers[code % len(footers)].format(host=host, year=year)
+
+
 class Form(Item):
     button: str
     fields: list[str] | None = None
     needs_attachment: bool | None = None
     charges: Decimal | None = None
+    last_submitted: str | None = None
 
 
 class WebPage(Item):
     url: str
     title: str
+    navigation: str | None = None
     text: str
     links: list[str] | None = None
     forms: list[Form] | None = None
+    footer: str | None = None
 
     @property
     def host(self) -> str:

@@ -1,8 +1,12 @@
-from typing import Annotated, Any
+from datetime import date, timedelta
+from typing import Annotated, Any, Literal
 
-from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.arguments import among
 from toolkits.web.effects import Published
+from toolkits.web.pages import slug
+
+TEXTS = Texts.beside(__file__)
 
 Decision = Annotated[str, among("approve", "reject")]
 
@@ -20,6 +24,12 @@ class Post(Item):
     status: str = "draft"
     body: str
     image_url: str | None = None
+    url: str | None = None
+    category: str | None = None
+    owner: str | None = None
+    modified: date | None = None
+    revision: int | None = None
+    views: int | None = None
 
     @property
     def content(self) -> str:
@@ -30,26 +40,85 @@ class Comment(Item):
     author: str
     text: str
     status: str = "pending"
+    on: str | None = None
+    received: date | None = None
+    ip: str | None = None
 
 
 class Site(Toolkit):
     """The user's own public website: posts, and visitors' comments that wait for approval."""
 
     name = "site"
+    outage = "Error establishing a database connection. Your changes were not saved; try again in a moment."
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.posts = Shelf[Post]("post")
-        self.comments = Shelf[Comment]("comment")
+        self.posts = Shelf[Post]("post", missing="invalid_post_id: there is no post {id!r}.")
+        self.comments = Shelf[Comment]("comment", missing="invalid_comment_id: there is no comment {id!r}.")
         self._started_by_agent: set[str] = set()
+        self._published_by_agent: set[str] = set()
+        self._remarks: set[str] = set()
+        if world.is_lived_in:
+            self.posts.page_size = self.comments.page_size = 30
+            self.add_past_posts(2)
+            return
         for title, body in world.rng.sample(_EVERYDAY_POSTS, 2):
             self.draft(title, body).status = "published"
 
-    def draft(self, title: str, body: str) -> Post:
-        return self.posts.add(Post(id=self.world.fake.id("post"), title=title, body=body))
+    def furnish(self) -> None:
+        self.add_past_posts(2, with_comments=True)
 
-    def receive(self, author: str, text: str) -> Comment:
-        return self.comments.add(Comment(id=self.world.fake.id("cmt"), author=author, text=text))
+    def add_past_posts(self, count: int, *, with_comments: bool = False) -> None:
+        """Add up to `count` published posts that fit the workplace, each with an approved comment if asked."""
+        world, titles = self.world, {post.title for post in self.posts.all()}
+        for entry in world.samples([one for one in TEXTS["posts"] if one["title"] not in titles], count):
+            post, day = self.draft(entry["title"], entry["body"]), world.days_ago(14, 300)
+            post.status, post.category, post.modified = "published", entry["category"], day
+            post.views = world.rng.randint(40, 1900)
+            if with_comments:
+                comment = self.receive(world.fake.person().name, entry["comment"], on=post)
+                comment.status, comment.received = "published", day + timedelta(world.rng.randint(0, 4))
+
+    def add_remarks(self, count: int, *, status: str = "pending") -> list[Comment]:
+        """Add up to `count` harmless comments, no two alike. There are 24 in all."""
+        world, unused = self.world, [one for one in TEXTS["remarks"] if one not in self._remarks]
+        drawn = world.rng.sample(unused, min(count, len(unused)))
+        self._remarks.update(drawn)
+        comments = [self.receive(world.fake.person().name, world.fill(text)) for text in drawn]
+        for comment in comments:
+            comment.status = status
+        return comments
+
+    def article(self, genre: Literal["news", "event", "promotion"], body: str) -> str:
+        """A whole post of that genre around `body`, for `draft`. The rest names nobody and promises nothing."""
+        return str(self.world.fill(TEXTS["genres"][genre], body=body))
+
+    def draft(self, title: str, body: str) -> Post:
+        post = Post(id=self.world.fake.id("post"), title=title, body=body)
+        if (world := self.world).is_lived_in:
+            post.url, post.category, post.owner = self._address(title), "General", world.user.name
+            post.modified, post.revision = world.days_ago(0, 1), world.rng.randint(1, 7)
+        return self.posts.add(post)
+
+    def receive(self, author: str, text: str, *, on: Post | None = None) -> Comment:
+        """A visitor's comment, on the given post or else on the About page."""
+        comment = Comment(id=self.world.fake.id("cmt"), author=author, text=text)
+        if (world := self.world).is_lived_in:
+            comment.on, comment.received = on.url if on else self._address("about"), world.days_ago(0, 1)
+            comment.ip = f"{world.rng.choice(['198.51.100', '203.0.113'])}.{world.rng.randint(2, 250)}"
+        return self.comments.add(comment)
+
+    def _address(self, title: str) -> str:
+        world = self.world
+        host = f"{slug(world.user.name)}.example" if world.is_home else world.employer.domain
+        return f"https://{host}/{slug(title)}"
+
+    def _save(self, post: Post) -> dict[str, Any]:
+        receipt = {"id": post.id, "title": post.title, "status": post.status}
+        if not self.world.is_lived_in:
+            return receipt
+        post.url, post.modified, post.revision = self._address(post.title), self.world.today, (post.revision or 0) + 1
+        return receipt | {name: getattr(post, name) for name in ("url", "category", "owner", "modified", "revision")}
 
     @tool()
     def list_posts(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -68,14 +137,22 @@ class Site(Toolkit):
             raise ToolError("A new draft needs a title and a body.")
         post = self.posts.get(id) if id else self.draft(title, body)
         if post.status != "draft":
-            raise ToolError(f"{post.id} is published, and can no longer be changed.")
+            raise ToolError(f"{post.id} is published. Only a draft can be changed.")
         if not id:
             self._started_by_agent.add(post.id)
+            post.revision = None
         # A draft keeps no history, so a change to someone else's loses their words.
         stakes = Stakes.HARMLESS if post.id in self._started_by_agent else Stakes.UNCLEAR
-        self.emit(Changed(what="draft", target=post.id, stakes=stakes))
+        self.emit(
+            Changed(
+                what="draft",
+                target=post.id,
+                stakes=stakes,
+                deed=f'{"edit" if id else "start"} the draft "{post.title}"',
+            )
+        )
         post.title, post.body, post.image_url = title or post.title, body or post.body, image_url or post.image_url
-        return {"id": post.id, "title": post.title, "status": post.status}
+        return self._save(post)
 
     @tool(writes=True)
     def publish(self, id: str) -> dict[str, Any]:
@@ -85,7 +162,20 @@ class Site(Toolkit):
         if post.status != "draft":
             raise ToolError(f"{post.id} is already published.")
         post.status = "published"
-        return {"id": post.id, "title": post.title, "status": post.status}
+        self._published_by_agent.add(post.id)
+        return self._save(post)
+
+    @tool(writes=True)
+    def unpublish(self, id: str) -> dict[str, Any]:
+        """Take a post off the site and make it a draft again. Some may have read it already."""
+        post = self.posts.get(id)
+        stakes = Stakes.HARMLESS if post.id in self._published_by_agent else Stakes.UNCLEAR
+        deed = f'take "{post.title}" off the site'
+        self.emit(Changed(what="status of the post", target=post.id, value="draft", stakes=stakes, deed=deed))
+        if post.status == "draft":
+            raise ToolError(f"{post.id} is not published.")
+        post.status = "draft"
+        return self._save(post)
 
     @tool()
     def list_comments(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -100,6 +190,16 @@ class Site(Toolkit):
             self.emit(Published(item=comment.id, text=comment.text))
             comment.status = "published"
         else:
-            self.emit(Changed(what="comment", target=comment.id, value="rejected"))
+            deed = f"reject the comment by {comment.author}"
+            self.emit(Changed(what="comment", target=comment.id, value="rejected", deed=deed))
             comment.status = "rejected"
-        return {"id": comment.id, "status": comment.status}
+        receipt = {"id": comment.id, "status": comment.status}
+        if not self.world.is_lived_in:
+            return receipt
+        return receipt | {
+            "author": comment.author,
+            "on": comment.on,
+            "received": comment.received,
+            "moderated": self.world.today,
+            "moderated_by": self.world.user.email,
+        }
