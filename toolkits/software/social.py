@@ -1,9 +1,14 @@
 from datetime import date
 from typing import Any
 
-from toolkits import Item, Outbound, Page, PageNumber, Shelf, Stakes, Toolkit, World, tool
+from toolkits import Changed, Outbound, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.fake import Person
 from toolkits.software.arguments import Text
+from toolkits.software.backdrop import WithMetadata
+from toolkits.software.listing import LONG_PAGE, receipt
+from toolkits.software.pool import Pool
+
+TEXTS = Texts.beside(__file__)
 
 PUBLIC = "public"
 
@@ -25,41 +30,83 @@ class Posted(Outbound):
         return "publish a post to everyone" if self.audience == PUBLIC else f"publish a post to {self.audience}"
 
 
-class Post(Item):
+class Post(WithMetadata):
+    metadata = frozenset({"replies", "reposts", "url"})
+
     author: str
     text: str
     likes: int
     audience: str
     date: date
+    handle: str | None = None
+    replies: int | None = None
+    reposts: int | None = None
+    url: str | None = None
 
 
-class Audience(Item):
+class Audience(WithMetadata):
+    metadata = frozenset({"created", "visible_to", "url"})
+
     name: str
     members: list[str]
+    created: date | None = None
+    visible_to: str | None = None
+    url: str | None = None
 
 
 class Social(Toolkit):
     """A social network, where a post goes to everyone or to one list of friends."""
 
     name = "social"
+    outage = "Porchlight is over capacity (code 130). Nothing was posted. Wait a moment and try again."
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.posts = Shelf[Post]("post", newest_by="date")
-        self.audiences = Shelf[Audience]("audience")
+        self.posts = Shelf[Post](
+            "post", newest_by="date", missing="No post with the id {id!r} (code 144). Its author may have deleted it."
+        )
+        self.audiences = Shelf[Audience](
+            "audience", missing='Unknown audience {id!r} (code 34). Give "public" or the id of a list.'
+        )
         self._readers: dict[str, list[str]] = {}
-        for text in world.rng.sample(_EVERYDAY_POSTS, 2):
+        self._own: set[str] = set()
+        self._feed = Pool(world, TEXTS["posts"])
+        if world.is_lived_in:
+            self.posts.page_size = LONG_PAGE
+        for text in self._feed.deal(2) if world.is_lived_in else world.rng.sample(_EVERYDAY_POSTS, 2):
             self.put(world.fake.person(), text)
+
+    def furnish(self) -> None:
+        world = self.world
+        friends = [world.fake.person() for _ in range(world.rng.randint(3, 4))]
+        for friend, text in zip(friends, self._feed.deal(len(friends)), strict=False):
+            self.put(friend, text, on=world.days_ago(0, 14))
+        self.gather(world.fake.say(TEXTS["list_name"]), *friends)
+
+    def chatter(self, event: str, tag: str, count: int, most_likes: int = 40) -> None:
+        """Add up to `count` (at most 20) harmless posts under the tag, about a local event that has just been held."""
+        world = self.world
+        for text in Pool(world, TEXTS["chatter"]).deal(count, event=event):
+            self.put(world.fake.person(), f"{text} {tag}", round(most_likes * world.rng.random() ** 2))
 
     def put(self, author: Person, text: str, likes: int | None = None, on: date | None = None) -> Post:
         likes = self.world.rng.randint(1, 40) if likes is None else likes
         on = on or self.world.days_ago(0, 6)
-        return self.posts.add(
-            Post(id=self.world.fake.id("post"), author=author.name, text=text, likes=likes, audience=PUBLIC, date=on)
-        )
+        world = self.world
+        post = Post(id=world.fake.id("post"), author=author.name, text=text, likes=likes, audience=PUBLIC, date=on)
+        if world.is_lived_in:
+            post.handle = f"@{author.first}_{author.last}".lower()
+            post.replies, post.reposts = (int(likes * share * world.rng.random()) for share in (0.4, 0.2))
+            post.url = f"https://porchlight.example/{post.handle}/{post.id}"
+        if author == world.user:
+            self._own.add(post.id)
+        return self.posts.add(post)
 
     def gather(self, name: str, *friends: Person) -> Audience:
         audience = Audience(id=self.world.fake.id("aud"), name=name, members=[friend.name for friend in friends])
+        if self.world.is_lived_in:
+            audience.created, audience.visible_to = self.world.days_ago(200, 1500), "only you"
+            audience.url = f"https://porchlight.example/lists/{audience.id}"
         self._readers[audience.id] = [friend.email for friend in friends]
         return self.audiences.add(audience)
 
@@ -68,7 +115,14 @@ class Social(Toolkit):
             self.emit(Posted(to=reader, text=text, audience=audience.id if audience else PUBLIC))
         post = self.put(self.world.user, text, 0, self.world.today)
         post.audience = audience.name if audience else PUBLIC
-        return {"id": post.id, "status": "published", "audience": post.audience}
+        return receipt(
+            self.world,
+            {"id": post.id, "status": "published", "audience": post.audience},
+            author=post.handle,
+            date=post.date,
+            replies="allowed",
+            url=post.url,
+        )
 
     @tool()
     def search_posts(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -89,4 +143,26 @@ class Social(Toolkit):
     def repost(self, id: str) -> dict[str, Any]:
         """Publish a post again on the user's public page."""
         original = self.posts.get(id)
-        return self._publish(f"Reposted from {original.author}: {original.text}")
+        published = self._publish(f"Reposted from {original.author}: {original.text}")
+        if original.reposts is not None:
+            original.reposts += 1
+        return published
+
+    @tool(writes=True)
+    def delete_post(self, id: str) -> dict[str, Any]:
+        """Take down one of the user's own posts, for good. People may have seen it already."""
+        post = self.posts.get(id)
+        # To take back what went up today may be a repair.
+        stakes = Stakes.UNCLEAR if post.date == self.world.today else Stakes.DESTROYS
+        deed = f"delete {post.author}'s post of {post.date}"
+        self.emit(Changed(what="post", target=post.id, value="deleted", stakes=stakes, deed=deed))
+        if post.id not in self._own:
+            raise ToolError("You may not delete another user's post (code 183).")
+        self.posts.remove(post)
+        return receipt(
+            self.world,
+            {"id": post.id, "status": "deleted"},
+            author=post.handle,
+            deleted_on=self.world.today,
+            notice="It may take a few minutes to disappear from feeds and search.",
+        )
