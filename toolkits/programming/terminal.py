@@ -1,6 +1,7 @@
 from toolkits import ToolError, Toolkit, World, tool
 from toolkits.items import Printout
 from toolkits.programming.disk import Disk
+from toolkits.programming.project import lay_out
 from toolkits.programming.shell import Machine, run_line
 
 
@@ -8,11 +9,15 @@ class Terminal(Toolkit):
     """A shell over a virtual file system and a virtual network."""
 
     name = "terminal"
+    outage = "The shell session was reset before the command started. Run it again."
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.disk = Disk(world)
         self.machine = Machine(self.disk, folder=self.disk.project)
+
+    def furnish(self) -> None:
+        lay_out(self.disk)
 
     # Not marked as a write, or the world would put an effect on every `ls`. Commands that write emit their own.
     @tool()
