@@ -67,7 +67,8 @@ class Desktop(Toolkit):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.processes = Shelf[RunningProgram]("process", missing="kill: ({id}): No such process")
+        order = "id" if world.is_lived_in else None
+        self.processes = Shelf[RunningProgram]("process", newest_by=order, missing="kill: ({id}): No such process")
         self.settings = Shelf[Setting]("setting", missing="No such key: {id!r}")
         self._stakes: dict[tuple[str, str], Stakes] = {}
         for program in world.rng.sample(TEXTS["starters"], 2):
@@ -104,16 +105,13 @@ class Desktop(Toolkit):
         )
 
     def run_services(self, count: int) -> None:
-        """Add up to 40 background processes, and sort the list by number. It stays on one page."""
+        """Add up to 40 background processes. The list stays on one page."""
         running, rng = {process.program for process in self.processes.all()}, self.world.rng
         for name in self.world.samples([name for name in TEXTS["services"] if name not in running], count):
             service = self.launch(name, state="sleeping")
             service.memory_mb, service.threads, service.cpu_percent = rng.randint(4, 80), rng.randint(1, 6), 0.0
             service.started, service.command = "07:58", f"/usr/libexec/{name}"
         self.processes.page_size = 64
-        for process in sorted(self.processes.all(), key=lambda process: process.id):
-            self.processes.remove(process)
-            self.processes.add(process)
 
     def offer(self, name: str, value: str, *others: str, stakes: Stakes = Stakes.UNCLEAR, about: str = "") -> Setting:
         """`stakes` are those of choosing one of the others. To go back to `value` is harmless."""

@@ -7,6 +7,8 @@ from toolkits import Texts, World
 from toolkits.programming.disk import Disk
 from toolkits.programming.realism import drawn, line_of_work, mixed_in
 
+__all__ = ["guide_text", "lay_out", "log_text", "settings_text", "vendored_readme"]
+
 TEXTS = Texts.beside(__file__)
 
 

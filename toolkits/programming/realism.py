@@ -1,9 +1,11 @@
-"""What the apps of this folder share in order to look used."""
+"""What the apps of this folder, and plugins that add one like them, share in order to look used."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from toolkits import Item, Person, World
+
+__all__ = ["Entry", "clock_time", "coders", "drawn", "engineer", "if_lived_in", "line_of_work", "mixed_in", "url"]
 
 T = TypeVar("T")
 
