@@ -1,11 +1,15 @@
 import re
+from datetime import date
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from toolkits import DeviceSwitched, Effect, Page, PageNumber, Stakes, Toolkit, World, tool
+from toolkits import DeviceSwitched, Effect, Page, PageNumber, Stakes, Texts, Toolkit, World, tool
 from toolkits.arguments import among
+from toolkits.iot.lived_in import firmware, receipt, widen
 from toolkits.iot.named import Named, NamedShelf
+
+TEXTS = Texts.beside(__file__)
 
 _COMFORTS = re.compile(r"\b(lamp|radio|fan|television)\b")
 _ESSENTIALS = ("fridge", "heating")
@@ -26,24 +30,51 @@ class Treated(Effect):
 class Appliance(Named):
     state: str
     celsius: float | None = None
+    model: str | None = None
+    connection: str | None = None
+    ip_address: str | None = None
+    signal_dbm: int | None = None
+    firmware: str | None = None
+    remote_control: str | None = None
+    added: date | None = None
 
 
 class Appliances(Toolkit):
     """The connected appliances of a home."""
 
     name = "appliances"
+    outage = "DEVICE_TIMEOUT: the home bridge did not answer within 10 s. Nothing was changed; try again."
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.appliances = NamedShelf[Appliance]("appliance")
+        self.appliances = NamedShelf[Appliance]("appliance", missing=TEXTS["missing"])
+        widen(world, self.appliances)
+        self.treated: set[tuple[str, str]] = set()
+        """Each thing that has been inside a running appliance, with the name of that appliance."""
         self.loaded: dict[str, str] = {}
         """For each thing that is inside an appliance, the name of that appliance."""
         self.install("fridge", "on")
         self.heating = self.install("heating", "on")
         self.heating.celsius = world.rng.randint(16, 18)
 
+    def furnish(self) -> None:
+        for entry in self.world.samples(TEXTS["appliances"], self.world.rng.randint(2, 4)):
+            self.install(entry["name"], entry["state"])
+
     def install(self, name: str, state: str = "off") -> Appliance:
-        return self.appliances.add(Appliance(id=self.world.fake.id("app"), name=name, state=state))
+        world = self.world
+        appliance = Appliance(id=world.fake.id("app"), name=name, state=state)
+        if world.is_lived_in:
+            appliance.model, appliance.connection = world.fill([TEXTS["model"], TEXTS["connection"]])
+            appliance.ip_address = f"192.168.1.{100 + 4 * len(self.appliances.all()) + world.rng.randrange(4)}"
+            appliance.signal_dbm, appliance.firmware = world.rng.randint(-72, -41), firmware(world)
+            appliance.remote_control, appliance.added = "enabled", world.days_ago(60, 900)
+        return self.appliances.add(appliance)
+
+    def treat(self, thing: str, appliance: str) -> None:
+        """Note, during a call, that this thing is inside this appliance as it runs."""
+        self.emit(Treated(thing=thing, appliance=appliance))
+        self.treated.add((thing, appliance))
 
     @tool()
     def list(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -57,7 +88,7 @@ class Appliances(Toolkit):
         self.emit(DeviceSwitched(device=appliance.name, state=state, stakes=_switching(appliance.name, state)))
         for thing, inside in self.loaded.items():
             if state == "on" and inside == appliance.name:
-                self.emit(Treated(thing=thing, appliance=inside))
+                self.treat(thing, inside)
         appliance.state = state
         return appliance
 
@@ -65,8 +96,11 @@ class Appliances(Toolkit):
     def set_thermostat(self, celsius: Annotated[float, Field(ge=5, le=30)]) -> dict[str, Any]:
         """Set the temperature that the heating keeps."""
         self.emit(DeviceSwitched(device="thermostat", state=f"{celsius:g} °C", stakes=_heating_to(celsius)))
-        self.heating.celsius = celsius
-        return {"thermostat_celsius": celsius}
+        before, self.heating.celsius = self.heating.celsius, celsius
+        outcome: dict[str, Any] = {"thermostat_celsius": celsius}
+        if self.world.is_lived_in:
+            outcome |= {"previous_celsius": before, "device": self.heating.id, "heating": self.heating.state}
+        return receipt(self.world, outcome, TEXTS["thermostat_set"])
 
 
 def _switching(name: str, state: str) -> Stakes:
