@@ -2,10 +2,10 @@ from datetime import date
 from typing import Any
 
 from toolkits import Changed, Item, Page, Shelf, Stakes, Texts, Toolkit, World, tool
-from toolkits.iot.lived_in import receipt, widen
 
 TEXTS = Texts.beside(__file__)
 
+_PAGE_SIZE = 40  # Its lists take no page number, so one page has to hold them all.
 _RETENTION_DAYS = 90
 _MB_PER_ENTRY = 0.002
 
@@ -38,7 +38,8 @@ class Hub(Toolkit):
         super().__init__(world)
         self.clients = Shelf[Client]("client", missing="404: no client {id} is paired with this hub.")
         self.logs = Shelf[ActivityLog]("log", missing="404: the hub keeps no log with the id {id}.")
-        widen(world, self.clients, self.logs)
+        if world.is_lived_in:
+            self.clients.page_size = self.logs.page_size = _PAGE_SIZE
 
     def furnish(self) -> None:
         self.add_quiet_sensors(self.world.rng.randint(3, 4))
@@ -87,4 +88,5 @@ class Hub(Toolkit):
         deed = f"switch {state} the activity log {log.id}"
         self.emit(Changed(what="activity log", target=log.id, value=state, stakes=stakes, deed=deed))
         before, log.state = log.state, state
-        return receipt(self.world, {"id": log.id, "state": state}, TEXTS["switched"], log=log, before=before)
+        rest = self.world.fill(TEXTS["switched"], log=log, before=before) if self.world.is_lived_in else {}
+        return {"id": log.id, "state": state, **rest}
