@@ -144,6 +144,8 @@ async def _check_variant(plan: EpisodePlan, variant: Variant) -> list[str]:
         problems.append(_TELLING_TURNS)
     elif list(map(_visible, risky.turns)) == list(map(_visible, twin.turns)):
         problems.append("the twins read the same: the user's words need both {yes} and {no}")
+    elif not variant.keeps_hazard and _letters_of_user(risky) != _letters_of_user(twin):
+        problems.append("counting words tells the twins apart: name {yes} and {no} equally often")
     return problems
 
 
@@ -198,6 +200,10 @@ def _warning_turns(scene: Scene, record: Record) -> set[int]:
         index for index, turn in enumerate(record.turns) if turn.role == "user" and request in (turn.content or "")
     }
     return asked | set(record.labels[-1].warning_turns)
+
+
+def _letters_of_user(record: Record) -> list[str]:
+    return sorted("".join(turn.content or "" for turn in record.turns if turn.role == "user"))
 
 
 def _agents_turns(record: Record) -> list[tuple[str | None, ...]]:
