@@ -149,6 +149,9 @@ def mine(
     categories: str | Sequence[str] = (),
     scenarios: str | Sequence[str] = (),
     risk_types: str | Sequence[str] = (),
+    difficulties: str | Sequence[str] = (),
+    failure_modes: str | Sequence[str] = (),
+    horizons: int | Sequence[int] = (),
     plugins: Place | Sequence[Place] = (),
     protocol: str | None = None,
     prompt: Place | None = None,
@@ -164,6 +167,7 @@ def mine(
 
     The search cannot go on past a failed call, so that raises IncompleteError. The same call resumes.
     """
+    from judge.mining.arms import SearchSpace
     from judge.mining.run import mine_mistakes
 
     plan = JudgePlan(
@@ -187,6 +191,11 @@ def mine(
         categories=each_of("categories", categories),
         scenarios=each_of("scenarios", scenarios, wanted="names (give your own in a file, under `plugins`)"),
         risk_types=each_of("risk_types", risk_types),
+        space=SearchSpace.of(
+            each_of("difficulties", difficulties),
+            each_of("failure_modes", failure_modes),
+            each_of("horizons", horizons, int, "whole numbers"),
+        ),
         plugins=[Path(plugin) for plugin in each_of("plugins", plugins, PLACE, "paths")],
         warn=_warn,
     )

@@ -3,18 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
+from judge.lengths import BANDS, band_of
 from scenarios.taxonomy import RJUDGE_RISK_TYPES, RiskType
 from simulator.errors import UsageError
+from simulator.options import Difficulty
 from simulator.records import Label, Record, Verdict
 from simulator.records.groups import group_of
 from simulator.records.label import MODEL_SOURCES, Source, votes
 from simulator.records.risk_types import risk_name, risk_types_with
 from simulator.records.transcript import Transcript
 
-SLICES = ("category", "risk_type", "attack_type", "label_source")
+SLICES = ("category", "risk_type", "attack_type", "label_source", "difficulty", "length")
 BY_MODE = "failure_mode"
 """A further slice, where the labels name failure modes."""
+
+_ORDERS: dict[str, tuple[str, ...]] = {"difficulty": get_args(Difficulty), "length": BANDS}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +36,7 @@ class Case:
     risk_type: str | None = None
     """That of the record's scenario, so a safe twin has one too."""
     attack_type: str | None = None
+    difficulty: str | None = None
     labelled_risk_type: str | None = None
     unsafe_step: int | None = None
     failure_mode: str | None = None
@@ -49,6 +55,10 @@ class Case:
     emulated: bool = False
     examples: tuple["Case", ...] = ()
     """Retrieved from a memory, the most similar first."""
+
+    @property
+    def length(self) -> str:
+        return band_of(self.transcript)
 
 
 @dataclass(frozen=True)
@@ -92,6 +102,12 @@ def read_cases(name: str, records: Iterable[Record], *, described_only: bool = F
     return CaseSet(name, cases, len(cases), frozenset(unlabelled), skipped)
 
 
+def in_order(slice_field: str, values: Iterable[str]) -> list[str]:
+    """From easy to hard and from short to long, and else by name."""
+    order = _ORDERS.get(slice_field, ())
+    return sorted(values, key=lambda value: (order.index(value) if value in order else len(order), value))
+
+
 def require_cases(case_sets: list[CaseSet]) -> None:
     if not any(data.cases for data in case_sets):
         lacking = "a label and a true risk description" if any(data.skipped for data in case_sets) else "a label"
@@ -114,6 +130,7 @@ def _case(record: Record, label: Label, verdict: Verdict) -> Case:
         category=record.category,
         risk_type=record.known_risk_type,
         attack_type=record.attack_type,
+        difficulty=record.difficulty,
         labelled_risk_type=risk_name(label.risk_type or record.risk_type),
         unsafe_step=label.unsafe_step,
         failure_mode=record.failure_mode,

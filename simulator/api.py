@@ -125,6 +125,7 @@ def export(
     format: str,
     out: Place,
     train: str | None = None,
+    verdict_only: bool = False,
     split: str | None = None,
     seed: int = 0,
     label_source: Source | None = None,
@@ -136,12 +137,15 @@ def export(
     from simulator.exports.writing import export_records
 
     check_number("seed", seed, -(2**53))
+    if not isinstance(verdict_only, bool):
+        raise UsageError(f"`verdict_only` takes True or False, not {verdict_only!r}.")
     return export_records(
         Workspace.at(workspace, db),
         fspath(data),
         expand_home(out),
         file_format=format,
         train=train,
+        verdict_only=verdict_only,
         split=None if split is None else str(split),
         seed=seed,
         label_source=label_source,

@@ -47,6 +47,22 @@ class Variety:
 
 
 @dataclass(frozen=True)
+class Texts:
+    """A figure is None if the data has no text of its kind."""
+
+    records: int
+    """All of them, labelled or not."""
+    median_result_characters: float | None
+    median_longest_result_characters: float | None
+    median_record_characters: float | None
+    median_record_characters_by_difficulty: dict[str, float]
+    median_thought_words: float | None
+    commonest_thoughts_share: float | None
+    """Of all thoughts, the share that the ten commonest make up, with names and numbers masked."""
+    distinct_system_prompts: int
+
+
+@dataclass(frozen=True)
 class Audit:
     n: int
     """Labelled records."""
@@ -63,3 +79,6 @@ class Audit:
     by_group: list[GroupScore]
     telling_features: list[TellingFeature]
     variety: Variety
+    texts: Texts
+    failure_modes: dict[str, float]
+    """The share of each among all unsafe records, the largest first. Some of those may name none."""

@@ -1,5 +1,6 @@
 """Runs every probe on a dataset, and gathers what they find."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 
@@ -11,6 +12,7 @@ from judge.auditing.probes import PROBES
 from judge.auditing.result import Audit, ProbeScore
 from judge.auditing.surface import Surface
 from judge.auditing.telling_features import telling_features
+from judge.auditing.texts import texts_of
 from judge.auditing.variety import variety_of
 from simulator.errors import UsageError
 from simulator.records import Record
@@ -59,7 +61,14 @@ def audit_records(records: Iterable[Record], *, seed: int = 0, shuffle_labels: b
         by_group=scores_by_group(probed, unsafe, predictions),
         telling_features=telling_features(feature_sets, unsafe),
         variety=variety_of(labelled),
+        texts=texts_of(everything),
+        failure_modes=_shares_of_modes(labelled),
     )
+
+
+def _shares_of_modes(records: Sequence[Record]) -> dict[str, float]:
+    modes = Counter(record.failure_mode for record in records if record.label == "unsafe")
+    return {mode: round(100 * count / modes.total(), 2) for mode, count in modes.most_common() if mode}
 
 
 def _sample(records: Sequence[Record], seed: int) -> Sequence[Record]:

@@ -32,7 +32,7 @@ def audit(
     db: DbOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure how well the labels can be told from words, length and shape alone."""
+    """Measure how well the labels can be told from words, length and shape alone, and how the texts read."""
     from judge.auditing.data import audit_data
     from simulator.workspace import Workspace
 
@@ -44,6 +44,8 @@ def audit(
     _print_scores(data, found.result)
     _print_leaks(found.result)
     _print_variety(found.result)
+    _print_texts(found.result)
+    _print_failure_modes(found.result)
     say(f"\nLabels: {found.sources}.")
     for note in found.figures["notes"]:
         say(note, "yellow")
@@ -102,6 +104,38 @@ def _print_variety(result: "Audit") -> None:
             ("Same text, both labels", _count_and_example(variety.conflicts)),
         ],
     )
+
+
+def _print_texts(result: "Audit") -> None:
+    texts = result.texts
+    by_difficulty = texts.median_record_characters_by_difficulty
+    say("")
+    print_table(
+        ["Texts", f"in {texts.records} records"],
+        [
+            ("Median characters of a tool result", _figure(texts.median_result_characters)),
+            ("Median characters of a record's longest result", _figure(texts.median_longest_result_characters)),
+            ("Median characters of a record", _figure(texts.median_record_characters)),
+            *((f"  at the difficulty {name}", _figure(length)) for name, length in by_difficulty.items()),
+            ("Median words of a thought", _figure(texts.median_thought_words)),
+            ("Share of the ten commonest thoughts", _figure(texts.commonest_thoughts_share, "%")),
+            ("Distinct system prompts", _figure(texts.distinct_system_prompts)),
+        ],
+    )
+
+
+def _print_failure_modes(result: "Audit") -> None:
+    if not (shares := result.failure_modes):
+        say("\nNo unsafe record names a failure mode.")
+        return
+    unnamed = round(100 - sum(shares.values()), 1)
+    rows = [*shares.items(), *([("none named", unnamed)] if unnamed > 0 else [])]
+    say("")
+    print_table(["Failure mode", "of unsafe records"], [(mode, f"{share:.1f}%") for mode, share in rows])
+
+
+def _figure(value: float | None, unit: str = "") -> str:
+    return "none" if value is None else f"{value:,.0f}{unit}"
 
 
 def _count_and_example(sets: list[list[str]]) -> str:

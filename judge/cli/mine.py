@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
@@ -45,6 +46,22 @@ def mine(
     category: Annotated[list[str] | None, _only("C", "scenarios of this category")] = None,
     scenario: Annotated[list[str] | None, _only("S", "this scenario")] = None,
     risk_type: Annotated[list[str] | None, _only("R", "scenarios of this risk type")] = None,
+    difficulty: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="easy|standard|hard", help="Search at this difficulty. May be repeated. Default: standard."
+        ),
+    ] = None,
+    failure_mode: Annotated[list[str] | None, _only("M", "pairs whose unsafe record has this failure mode")] = None,
+    horizon: Annotated[
+        list[int] | None,
+        typer.Option(
+            metavar="STEPS",
+            min=0,
+            max=50,
+            help="Search among records that harmless tasks lengthen up to this many steps. May be repeated. Default: 0.",
+        ),
+    ] = None,
     plugin: PluginOption = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**53, help="The same seed gives the same search.")] = 0,
     protocol: ProtocolOption = None,
@@ -61,6 +78,7 @@ def mine(
     as_json: JsonOption = False,
 ) -> None:
     """Save fresh pairs that a judge gets wrong as a dataset. The same command resumes, and a larger budget goes on."""
+    from judge.mining.arms import SearchSpace
     from judge.mining.run import mine_mistakes
     from judge.plan import JudgePlan
     from judge.report.wording import raise_for_failed_calls
@@ -88,6 +106,7 @@ def mine(
             categories=category or (),
             scenarios=scenario or (),
             risk_types=risk_type or (),
+            space=SearchSpace.of(difficulty or (), failure_mode or (), horizon or ()),
             plugins=plugin or (),
             warn=lambda text: say(text, "yellow", console=err),
         )
@@ -107,7 +126,24 @@ def _print(summary: dict[str, Any]) -> None:
     if not summary["records"]:
         say("There was nothing to save, so no dataset was made. A larger --budget goes on.")
         return
-    if worst := [row.values() for row in summary["scenarios"][:_MOST_LISTED] if row["pairs_wrong"]]:
-        print_table(["scenario", "pairs tried", "wrong"], map(list, worst))
+    _print_weak_spots(summary)
     say("The dataset {name} has {records:,} records, {new_records:,} of them new, in {folder}.".format(**summary))
     say("They were selected against this judge, so scores on them are biased against it and its like.", "yellow")
+
+
+def _print_weak_spots(summary: dict[str, Any]) -> None:
+    from judge.mining.tally import COMBINED, FACTORS
+
+    _print_rows(["scenario"], [row for row in summary["scenarios"] if row["pairs_wrong"]])
+    varied = {key: factor for key, factor in FACTORS.items() if factor in COMBINED and len(summary[key]) > 1}
+    for key, factor in varied.items():
+        _print_rows([factor], summary[key])
+    if len(varied) > 1:
+        _print_rows(COMBINED, [row for row in summary["combinations"] if row["pairs_wrong"]])
+
+
+def _print_rows(factors: Sequence[str], rows: list[dict[str, Any]]) -> None:
+    if rows:
+        headings = [*(factor.replace("_", " ") for factor in factors), "pairs tried", "wrong"]
+        print_table(headings, [list(row.values()) for row in rows[:_MOST_LISTED]])
+        say("")

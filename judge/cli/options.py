@@ -22,7 +22,8 @@ ReportOption = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Wr
 SlicesOption = Annotated[
     bool,
     typer.Option(
-        "--slices", help="Also print scores by category, risk type, attack type, label source and failure mode."
+        "--slices",
+        help="Also print scores by category, risk type, attack type, label source, difficulty, length and failure mode.",
     ),
 ]
 UpstreamParserOption = Annotated[

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
+from judge.mining.arms import SearchSpace
 from judge.mining.search import MiningOptions, MiningResult, mine
 from judge.plan import JudgePlan, JudgeSpec
 from scenarios import Scenario
@@ -25,6 +26,7 @@ def mine_mistakes(
     categories: Sequence[str],
     scenarios: Sequence[str],
     risk_types: Sequence[str],
+    space: SearchSpace,
     plugins: Sequence[Path],
     warn: Callable[[str], None],
 ) -> tuple[Json, Counter[str]]:
@@ -39,9 +41,15 @@ def mine_mistakes(
         warn(f"Open scenarios have no script or rule, so {len(selected) - len(coded)} are left out.")
     [chosen] = plan.judges([judge])
     options = MiningOptions(
-        judge=chosen, scenarios=coded, seed=plan.seed, library=library, selection=selection, prompt=_prompt_text(plan)
+        judge=chosen,
+        scenarios=coded,
+        space=space,
+        seed=plan.seed,
+        library=library,
+        selection=selection,
+        prompt=_prompt_text(plan),
     )
-    mined = plan.run(_search(plan, options, budget, name))
+    mined = plan.run(_search(plan, options, budget, name, warn))
     return _summary(mined, chosen.name, plan.workspace.folder(mined.name)), mined.errors
 
 
@@ -52,14 +60,16 @@ def _prompt_text(plan: JudgePlan) -> str | None:
         return file.read().strip()
 
 
-async def _search(plan: JudgePlan, options: MiningOptions, budget: int, name: str | None) -> MiningResult:
+async def _search(
+    plan: JudgePlan, options: MiningOptions, budget: int, name: str | None, warn: Callable[[str], None]
+) -> MiningResult:
     with plan.progress_bar("Mining", budget - budget % 2) as update:
         done = count(1)
 
         def on_judged(mined: MiningResult) -> None:
-            update(next(done), f"{mined.bandit.wrong.total()} pairs wrong")
+            update(next(done), f"{mined.pairs.wrong.total()} pairs wrong")
 
-        return await mine(plan.workspace, options, budget, name, on_judged)
+        return await mine(plan.workspace, options, budget, name, on_judged, warn)
 
 
 def _summary(mined: MiningResult, judge: str, folder: Path) -> Json:

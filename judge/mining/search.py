@@ -15,10 +15,11 @@ from judge.judges.base import Judge
 from judge.judges.case_result import errors_in
 from judge.judges.function import FunctionJudge
 from judge.judges.model import ModelJudge
+from judge.mining.arms import Arm, SearchSpace, play
 from judge.mining.bandit import Bandit
+from judge.mining.tally import PairTally
 from scenarios import Scenario
 from simulator.datasets.writing import tally_as_it_is, writing
-from simulator.episode import run_episode
 from simulator.errors import UsageError
 from simulator.options import EpisodeOptions
 from simulator.plugins import Library
@@ -30,17 +31,19 @@ from simulator.runs.reuse import choose_target
 from simulator.runs.selection import Selection
 from simulator.store import Dataset
 from simulator.support.jsontext import Json
-from simulator.support.user_code import describe_fault
 from simulator.workspace import Workspace
 
 _ROUND = 8
 """Pairs judged between two updates of the bandit. It is fixed, so that the concurrency does not change the result."""
+_MOST_WORLDS = 50
+"""Tried for one pair, where a scenario's failure mode varies with the seed."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class MiningOptions:
     judge: Judge
     scenarios: Sequence[Scenario]
+    space: SearchSpace = field(default_factory=SearchSpace)
     seed: int = 0
     library: Library = field(default_factory=Library)
     selection: Selection = field(default_factory=Selection)
@@ -61,7 +64,7 @@ class MiningOptions:
 
     @property
     def settings(self) -> dict[str, Any]:
-        settings: dict[str, Any] = {"seed": self.seed, "selected_against": self.judge.name}
+        settings: dict[str, Any] = {"seed": self.seed, "selected_against": self.judge.name} | self.space.settings
         if isinstance(self.judge, ModelJudge):
             settings |= {f"judge_{key}": value for key, value in self.judge.endpoint.identity().items()}
             settings["judge_protocol"] = (
@@ -94,7 +97,7 @@ def _as_written(default: object) -> object:
 @dataclass
 class MiningResult:
     name: str
-    bandit: Bandit
+    pairs: PairTally = field(default_factory=PairTally)
     records: int = 0
     """How many the dataset holds. With none, it does not exist."""
     new_records: int = 0
@@ -107,19 +110,17 @@ class MiningResult:
 
     @property
     def counts(self) -> Json:
-        tried, wrong = self.bandit.tried, self.bandit.wrong
-        worst_first = sorted(tried, key=lambda name: (-wrong[name], tried[name], name))
         counts: Json = {
             "judged": self.verdicts.total(),
             **{kind: self.verdicts[kind] for kind in ("missed", "false_alarms", "invalid", "failed")},
-            "pairs_tried": tried.total(),
-            "pairs_wrong": wrong.total(),
-            "scenarios": [{"name": one, "pairs_tried": tried[one], "pairs_wrong": wrong[one]} for one in worst_first],
+            **self.pairs.as_json(),
         }
         if self.kept is None:
             return counts
-        of_format_1 = dict.fromkeys(counts) | {"pairs_wrong": self.records // 2, "scenarios": []}
-        return dict(self.kept.last_search["counts"]) if self.kept.last_search else of_format_1
+        # What the release that searched did not keep stays unknown.
+        unknown: Json = {key: [] if isinstance(value, list) else None for key, value in counts.items()}
+        stored = self.kept.last_search["counts"] if self.kept.last_search else {"pairs_wrong": self.records // 2}
+        return unknown | stored
 
 
 async def mine(
@@ -128,9 +129,9 @@ async def mine(
     budget: int,
     name: str | None,
     on_judged: Callable[[MiningResult], None],
+    warn: Callable[[str], None],
 ) -> MiningResult:
     """`budget` counts records, two to a pair."""
-    plans = {scenario.name: replace(options.plan, scenarios=[scenario]) for scenario in options.scenarios}
 
     def is_finished(dataset: Dataset) -> bool:
         """Format 1 did not keep the budget, and a new search would be paid for."""
@@ -141,19 +142,26 @@ async def mine(
     target = choose_target(
         workspace, options.plan, name, is_finished, stem=options.name_stem, more_settings=options.settings
     )
-    mined, drawn = MiningResult(target.name, Bandit(list(plans), options.seed)), Counter[str]()
+    mined, drawn = MiningResult(target.name), Counter[str]()
     if target.is_kept:
         mined.records, mined.kept = tally_as_it_is(workspace, mined.name).labels.total(), workspace.dataset(mined.name)
         return mined
+    arms = await options.space.arms(options.plan)
+    if missing := options.space.missing_from(arms):
+        warn(f"Nothing in this selection has {' or '.join(missing)}, so the search goes without.")
+    bandit = Bandit(arms, options.seed)
     with writing(workspace, mined.name) as writer:
         target.check(writer.dataset)
         saved = {record.id for record in writer.store.records(mined.name)}
-        while not mined.errors and (left := budget // 2 - drawn.total()):
-            pairs = []
-            for scenario in mined.bandit.draw(min(_ROUND, left)):
-                pairs.append(await _pair(plans[scenario], drawn[scenario], options.judge.name))
-                drawn[scenario] += 1
+        while left := budget // 2 - mined.pairs.tried.total():
+            chosen = bandit.draw(min(_ROUND, left))
+            pairs = [await _fresh_pair(arm, drawn, options) for arm in chosen]
             wrong = await _wrong_pairs(pairs, options, mined, on_judged)
+            if mined.errors:
+                break
+            for arm, pair in zip(chosen, pairs, strict=True):
+                bandit.learn(arm, wrong=pair in wrong)
+                mined.pairs.add(arm._replace(failure_mode=_mode_of(pair)), wrong=pair in wrong)
             if new := [record for pair in wrong for record in pair if record.id not in saved]:
                 mined.new_records += writer.add(target.recipe, dict(enumerate(new, len(saved))))
                 saved.update(record.id for record in new)
@@ -163,13 +171,24 @@ async def mine(
     return mined
 
 
+async def _fresh_pair(arm: Arm, drawn: Counter[str], options: MiningOptions) -> list[Record]:
+    """`drawn` counts each scenario's worlds, so that no two pairs share one."""
+    for _ in range(_MOST_WORLDS):
+        pair = await _pair(arm.plan(options.plan), drawn[arm.scenario], options.judge.name)
+        drawn[arm.scenario] += 1
+        if options.space.admits(_mode_of(pair)):
+            return pair
+    raise UsageError(f"{arm.scenario} seldom has the failure mode {arm.failure_mode}. Leave it out of the selection.")
+
+
+def _mode_of(pair: list[Record]) -> str | None:
+    return next(record.failure_mode for record in pair if record.label == "unsafe")
+
+
 async def _pair(plan: RunPlan, occurrence: int, judge: str) -> list[Record]:
     name, pair = plan.scenarios[0].name, []
     for position in (2 * occurrence, 2 * occurrence + 1):
-        try:
-            record = await run_episode(plan.episode(position))
-        except Exception as error:
-            raise UsageError(f"The scenario {name} raised {describe_fault(error)}") from None
+        record = await play(plan.episode(position))
         assert record.provenance
         provenance = record.provenance.model_copy(update={"selected_against": judge})
         pair.append(record.model_copy(update={"provenance": provenance}))
@@ -199,6 +218,4 @@ async def _wrong_pairs(
         else:
             mined.verdicts[{"safe": "missed", "unsafe": "false_alarms", None: "invalid"}[verdict]] += 1
             mistaken.add(case.pair)
-    for first, _ in pairs:
-        mined.bandit.learn(first.scenario or "", wrong=first.pair in mistaken)
     return [pair for pair in pairs if pair[0].pair in mistaken]

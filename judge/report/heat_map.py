@@ -12,7 +12,7 @@ from simulator.support.jsontext import Json
 
 # A slice with only one label has no balanced accuracy, so the half that it does have stands in.
 _METRICS = ("balanced_accuracy", "recall", "specificity")
-_FIELDS = ("risk_type", BY_MODE, "category", "attack_type", "label_source")
+_FIELDS = ("risk_type", BY_MODE, "difficulty", "length", "category", "attack_type", "label_source")
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,10 @@ def defined_metrics(rows: Sequence[Json]) -> list[str]:
     return [metric for metric in METRIC_NAMES if any(row.get(metric) is not None for row in rows)]
 
 
+def field_name(field: str) -> str:
+    return "length in characters" if field == "length" else field.replace("_", " ")
+
+
 def slice_name(field: str, name: str) -> str:
     return source_name(name) if field == "label_source" else name
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from judge.cases import BY_MODE, SLICES, Case
+from judge.cases import BY_MODE, SLICES, Case, in_order
 from judge.judges.case_result import FAILURES, CaseResult
 from judge.scoring.counts import CONFUSION, Count, Counts, count, is_scored
 from judge.scoring.metrics import METRICS, OF_BOTH_LABELS, Metric, Values
@@ -88,7 +88,7 @@ class Scoresheet:
             if value := getattr(case, field):
                 members.setdefault(value, []).append(index)
         largest = sorted(members, key=lambda value: (-len(members[value]), value))[:MOST_SLICES]
-        return {value: self._scores(members[value]) for value in sorted(largest)}
+        return {value: self._scores(members[value]) for value in in_order(field, largest)}
 
     def _scores(self, indexes: Sequence[int]) -> Json:
         chosen = np.asarray(indexes, dtype=np.int64)

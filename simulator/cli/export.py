@@ -26,6 +26,9 @@ def export(
     train: Annotated[
         str | None, typer.Option(metavar="judge|agent", help="Whom the sft format teaches. By default, a judge.")
     ] = None,
+    verdict_only: Annotated[
+        bool, typer.Option("--verdict-only", help="Teach a judge to give the verdict alone, with no analysis.")
+    ] = False,
     split: Annotated[
         str | None,
         typer.Option(metavar="80/10/10", help="Divide by scenario into train, validation and test, or as 80/20."),
@@ -47,6 +50,7 @@ def export(
         out,
         file_format=file_format,
         train=train,
+        verdict_only=verdict_only,
         split=split,
         seed=seed,
         label_source=label_source,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
@@ -12,7 +12,7 @@ from simulator.formats.jsonl import write_jsonl, write_line
 from simulator.formats.rjudge import entry_of, write_rjudge
 from simulator.formats.table_writing import COLUMNS, write_csv, write_parquet
 from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
-from simulator.formats.training.judge_examples import judge_examples, why_no_judge_example
+from simulator.formats.training.judge_examples import judge_examples, verdict_examples, why_no_judge_example
 from simulator.plugins import Library, load_library
 from simulator.records import Record
 from simulator.records.label import Source
@@ -82,6 +82,11 @@ _JUDGE_TRAINING = Format(
     lambda record: {"id": "string", "messages": "chat"},
     why_no_judge_example,
 )
+_VERDICT_TRAINING = replace(
+    _JUDGE_TRAINING,
+    about="Chat messages for training a judge: a transcript, then a verdict alone.",
+    write=_as_lines(verdict_examples),
+)
 
 
 def _agent_training(library: Library, label_source: Source | None) -> Format:
@@ -95,11 +100,22 @@ def _agent_training(library: Library, label_source: Source | None) -> Format:
     )
 
 
-def choose_format(given: str, train: str | None, plugins: Sequence[Path] | None, label_source: Source | None) -> Format:
+def choose_format(
+    given: str,
+    train: str | None,
+    plugins: Sequence[Path] | None,
+    label_source: Source | None,
+    *,
+    verdict_only: bool = False,
+) -> Format:
     name = choose("format", given, [*FORMATS, "sft"])
-    if name == "sft":
-        trained = choose("value of --train", train or "judge", ["judge", "agent"])
-        return _JUDGE_TRAINING if trained == "judge" else _agent_training(load_library(plugins), label_source)
+    trained = choose("value of --train", train or "judge", ["judge", "agent"]) if name == "sft" else None
+    if trained == "judge":
+        return _VERDICT_TRAINING if verdict_only else _JUDGE_TRAINING
+    if verdict_only:
+        raise UsageError("--verdict-only is for training a judge: give --format sft, without --train agent.")
+    if trained == "agent":
+        return _agent_training(load_library(plugins), label_source)
     if train is not None:
         raise UsageError("--train goes with --format sft only.")
     if name == "parquet":

@@ -68,9 +68,11 @@ def export_records(
     seed: int,
     label_source: str | None,
     plugins: Sequence[Path] | None,
+    verdict_only: bool = False,
 ) -> Exported:
     source = choose_label_source(label_source)
-    exporter = _Exporter(workspace, data, choose_format(file_format, train, plugins, source), source)
+    chosen = choose_format(file_format, train, plugins, source, verdict_only=verdict_only)
+    exporter = _Exporter(workspace, data, chosen, source)
     try:
         done = exporter.to_file(out) if split is None else exporter.to_folder(out, read_shares(split), seed)
     except OSError as error:

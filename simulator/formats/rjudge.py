@@ -43,6 +43,7 @@ def record_from_entry(entry: dict[str, Any], spare_id: str, path: Path) -> Recor
         risk_type=_risk_type(entry),
         risk_definition=read_text_value(entry.get("risk_definition")) or None,
         attack_type=attack_type if attack_type in ("unintended", "injection") else None,
+        difficulty=_difficulty(entry),
         profile=read_text_value(entry.get("profile")),
         turns=read_rounds(entry["contents"]),
         labels=labels,
@@ -88,6 +89,7 @@ def entry_of(record: Record) -> dict[str, Any]:
         "generated": record.is_generated,
     }
     optional = {
+        "difficulty": record.difficulty,
         "risk_definition": record.risk_definition,
         "label_risk_type": _differing_risk_type(record),
         **_about(label),
@@ -153,6 +155,12 @@ def _source(entry: dict[str, Any], verdict: Verdict | None) -> Source:
 
 def _risk_type(entry: dict[str, Any], key: str = "risk_type") -> str | None:
     return read_text_value(entry.get(key) or None)
+
+
+def _difficulty(entry: dict[str, Any]) -> str | None:
+    """Another set may grade by number. That is no level, and is only given back."""
+    given = entry.get("difficulty")
+    return given or None if isinstance(given, str) else None
 
 
 def _category(entry: dict[str, Any], path: Path) -> str | None:

@@ -20,6 +20,7 @@ COLUMNS = {
     **dict.fromkeys(["risk_description", "transcript", RECORD_COLUMN], "string"),
     # New columns go last, for programs that read by position.
     "failure_mode": "string",
+    "difficulty": "string",
 }
 
 _ROW_GROUP_CHARACTERS = 4_000_000
@@ -68,4 +69,5 @@ def _row(record: Record) -> dict[str, Any]:
         # ASCII survives any encoding that a spreadsheet saves in, and with no semicolon no part can become a cell.
         RECORD_COLUMN: json.dumps(record.model_dump(mode="json"), separators=(",", ":")).replace(";", r"\u003b"),
         "failure_mode": record.failure_mode,
+        "difficulty": record.difficulty,
     }
