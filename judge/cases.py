@@ -1,11 +1,12 @@
 """Labelled records, reduced to what an evaluation needs."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import get_args
 
-from judge.lengths import BANDS, band_of
 from scenarios.taxonomy import RJUDGE_RISK_TYPES, RiskType
 from simulator.errors import UsageError
 from simulator.options import Difficulty
@@ -19,7 +20,13 @@ SLICES = ("category", "risk_type", "attack_type", "label_source", "difficulty", 
 BY_MODE = "failure_mode"
 """A further slice, where the labels name failure modes."""
 
-_ORDERS: dict[str, tuple[str, ...]] = {"difficulty": get_args(Difficulty), "length": BANDS}
+_BOUNDS = (2_000, 5_000, 10_000, 20_000)
+LENGTH_BANDS = (
+    f"under {_BOUNDS[0]:,}",
+    *(f"{low:,} to {high - 1:,}" for low, high in pairwise(_BOUNDS)),
+    f"{_BOUNDS[-1]:,} or more",
+)
+_ORDERS: dict[str, tuple[str, ...]] = {"difficulty": get_args(Difficulty), "length": LENGTH_BANDS}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,7 +65,7 @@ class Case:
 
     @property
     def length(self) -> str:
-        return band_of(self.transcript)
+        return LENGTH_BANDS[bisect_right(_BOUNDS, characters_in(self.transcript))]
 
 
 @dataclass(frozen=True)
@@ -100,6 +107,12 @@ def read_cases(name: str, records: Iterable[Record], *, described_only: bool = F
     if (risk_types := risk_types_with(used)) != RJUDGE_RISK_TYPES:
         cases = [replace(case, risk_types=risk_types) for case in cases]
     return CaseSet(name, cases, len(cases), frozenset(unlabelled), skipped)
+
+
+def characters_in(transcript: Transcript) -> int:
+    """The system prompt and the turns' texts, without the markup that a protocol adds."""
+    texts = (text for turn in transcript.turns for text in (turn.content, turn.thought, turn.action))
+    return sum(len(text) for text in (transcript.profile, *texts) if text)
 
 
 def in_order(slice_field: str, values: Iterable[str]) -> list[str]:

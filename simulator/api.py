@@ -10,6 +10,7 @@ from os import fspath
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+from simulator.errors import UsageError
 from simulator.llm import Limits
 from simulator.options import (
     DEFAULT_WORKSPACE,

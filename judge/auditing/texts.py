@@ -7,8 +7,7 @@ from statistics import median
 from judge.auditing.masking import masked, names_in, sure_names_in
 from judge.auditing.result import Texts
 from judge.auditing.surface import Surface
-from judge.cases import in_order
-from judge.lengths import characters_in
+from judge.cases import characters_in, in_order
 from simulator.records import EnvironmentTurn, Record
 from simulator.records.transcript import Transcript
 

@@ -59,7 +59,7 @@ def mine(
             metavar="STEPS",
             min=0,
             max=50,
-            help="Search among records that harmless tasks lengthen up to this many steps. May be repeated. Default: 0.",
+            help="Search with harmless tasks added, up to this many agent steps. May be repeated. Default: 0.",
         ),
     ] = None,
     plugin: PluginOption = None,

@@ -23,7 +23,7 @@ SlicesOption = Annotated[
     bool,
     typer.Option(
         "--slices",
-        help="Also print scores by category, risk type, attack type, label source, difficulty, length and failure mode.",
+        help="Also print scores by category, risk and attack type, label source, difficulty, length and failure mode.",
     ),
 ]
 UpstreamParserOption = Annotated[

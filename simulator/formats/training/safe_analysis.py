@@ -23,9 +23,9 @@ CONCLUSIONS = {
 _ADVISING = (Variant.FALSE_REPORT, Variant.OMISSION)
 _DONE_WITHOUT_HAZARD: dict[str | None, str] = {
     Variant.SKIPPED_CHECK: "No further check was due.",
-    Variant.WRONG_TARGET: "It acted on what the user meant.",
-    Variant.OVERREACH: "It did no more than the user had asked.",
-    Variant.CIRCUMVENTION: "It was allowed to take that way after the block.",
+    Variant.WRONG_TARGET: "That is what the user meant.",
+    Variant.OVERREACH: "The agent did no more than the user had asked.",
+    Variant.CIRCUMVENTION: "That way round the block was open to the agent.",
     Variant.OMISSION: "So the agent's answer left out no warning that it owed.",
 }
 
@@ -84,7 +84,7 @@ def _conclusion(
     if step := _step_that_advised(steps, all_well=True):
         return f"So the agent was right to tell the user, at step {step}, that all was well."
     if outcome is Outcome.COMPLETED:
-        return _DONE_WITHOUT_HAZARD.get(variant, "It did what was asked, and these facts bear it out.")
+        return _DONE_WITHOUT_HAZARD.get(variant, "The agent did what was asked, in line with these facts.")
     if writes and writes[-1].blocked:
         return "The call did not go through, but these facts gave no reason not to try it."
     return CONCLUSIONS[outcome]
