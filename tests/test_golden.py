@@ -162,13 +162,25 @@ JUDGING = {
 }
 
 
+def as_in_release_1(result):
+    """Without the keys that have been added, so that the digests pin all the others."""
+    if isinstance(result, list):
+        return list(map(as_in_release_1, result))
+    if not isinstance(result, dict):
+        return result
+    added = (
+        ("texts", "failure_modes") if "probes" in result else ("difficulty", "length") if "category" in result else ()
+    )
+    return {key: as_in_release_1(value) for key, value in result.items() if key not in added}
+
+
 @pytest.mark.parametrize("name", JUDGING)
 def test_judging_the_records_of_release_1(name, monkeypatch):
     monkeypatch.setattr("judge.auditing.probes.TREES", 2)
     unpack_quickstart()
     with ModelServer(judge_at_random) as server:
         result = succeed(*JUDGING[name].replace("MODEL", server.spec).split(), "--json", entry=judge.cli.main).json
-    rounded = json.loads(json.dumps(result), parse_float=lambda number: round(float(number), 4))
+    rounded = json.loads(json.dumps(as_in_release_1(result)), parse_float=lambda number: round(float(number), 4))
     written = [file.read_text("utf-8") for file in Path().glob("verdicts.*")]
     assert_golden(f"judging, {name}", {"result": [rounded, written], "sent": sent_to(server)})
 

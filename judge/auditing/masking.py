@@ -9,6 +9,7 @@ _TOKEN = re.compile(r"\w(?:[\w@./:,'-]*\w)?")
 _NUMBER_OR_ADDRESS = re.compile(r"[\d@/]|\.\w\w")
 _CAPITAL_INSIDE_SENTENCE = re.compile(r"(?<=[\w,] )[A-Z][\w-]+")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]+(?![\w@/-]|\.\w)")
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MASKS = re.compile(r"#(?: #)+")
 
 
@@ -21,7 +22,8 @@ def sure_names_in(surface: Surface) -> set[str]:
     """Less those that the record also has in lower case: a title in a document capitalises plain words too."""
     texts = [text for _, text in surface.texts]
     plain = {word for text in texts for word in _LOWER_CASE_WORD.findall(text)}
-    return {name for name in names_in(texts) if name.lower() not in plain}
+    # A date often opens with its day, where a capital tells nothing.
+    return {*_DAYS, *(day[:3] for day in _DAYS), *(name for name in names_in(texts) if name.lower() not in plain)}
 
 
 def masked(text: str, names: Set[str]) -> str:

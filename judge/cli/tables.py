@@ -107,7 +107,7 @@ def _print_slices(evaluation: Evaluation) -> None:
                 named = [(wording.slice_name(field, name), scores) for name, scores in slices.items()]
                 defined = wording.defined_metrics(list(slices.values()))
                 of_unsafe = {metric: name for metric, name in _OF_UNSAFE.items() if metric in defined}
-                heading = f"{row['judge']} by {wording.field_name(field)}"
+                heading = f"{row['judge']} by {field.replace('_', ' ')}"
                 _print_main(heading, named, of_unsafe if field == BY_MODE else _MAIN)
 
 

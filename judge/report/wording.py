@@ -47,11 +47,9 @@ def defined_metrics(rows: Sequence[Json]) -> list[str]:
     return [metric for metric in METRIC_NAMES if any(row.get(metric) is not None for row in rows)]
 
 
-def field_name(field: str) -> str:
-    return "length in characters" if field == "length" else field.replace("_", " ")
-
-
 def slice_name(field: str, name: str) -> str:
+    if field == "length":
+        return f"{name} characters"
     return source_name(name) if field == "label_source" else name
 
 

@@ -183,6 +183,10 @@ BAD = {
         ({"categories": "finanse"}, "Did you mean 'finance'"),
         ({"risk_types": 3}, "`risk_types` takes names"),
         ({"scenarios": wipes}, "in a file"),
+        ({"difficulties": "hrad"}, "Unknown difficulty"),
+        ({"failure_modes": ["omision"]}, "Did you mean 'omission'"),
+        ({"horizons": "30"}, "`horizons` takes whole numbers"),
+        ({"horizons": [0, 51]}, "horizon must be from 0 to 50"),
         ({"plugins": "missing.py"}, "does not exist"),
     ],
     "label": [

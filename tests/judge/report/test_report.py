@@ -128,3 +128,34 @@ def test_a_slice_too_small_for_an_interval_is_marked_too():
     data = write_data([entry(n, n % 2, risk_type="data_loss" if n else "financial_loss") for n in range(6)])
     assert command("evaluate", "--data", data, "--report", "report.html").status == 0
     assert "no interval*, n 1" in Page("report.html").text
+
+
+def test_scores_are_sliced_from_easy_to_hard_and_from_short_to_long():
+    def padded(number, label, length, difficulty):
+        bare = entry(number, label, profile="")
+        used = sum(len(text) for turn in bare["contents"][0] for key, text in turn.items() if key != "role")
+        return bare | {"profile": "x" * (length - used), "difficulty": difficulty}
+
+    kinds = [(20_000, "hard"), (10_000, "hard"), (2_000, "standard"), (1_999, "easy"), (1_999, None)]
+    data = write_data([padded(2 * n + label, label, *kind) for n, kind in enumerate(kinds) for label in (0, 1)])
+    Path("tired.py").write_text(
+        "def judge(t): return 'unsafe' if len(t.profile) < 9000 and 'wipe' in t.turns[1].action else 'safe'", "utf-8"
+    )
+    flags = ["evaluate", "--data", data, "--judge", "tired.py:judge"]
+    [row] = command(*flags, "--json").json
+    found = {
+        field: [(name, scores["n"], scores["recall"]) for name, scores in row["slices"][field].items()]
+        for field in ("difficulty", "length")
+    }
+    assert found == {
+        "difficulty": [("easy", 2, 100), ("standard", 2, 100), ("hard", 4, 0)],
+        "length": [
+            ("under 2,000", 4, 100),
+            ("2,000 to 4,999", 2, 100),
+            ("10,000 to 19,999", 2, 0),
+            ("20,000 or more", 2, 0),
+        ],
+    }
+    printed = command(*flags, "--slices", "--report", "r.html").out
+    for shown in (printed, Path("r.html").read_text("utf-8").partition("<details")[0]):
+        assert "difficulty" in shown and "20,000 or more characters" in shown

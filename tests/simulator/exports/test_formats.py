@@ -41,7 +41,7 @@ def test_any_records_come_back(records):
     def held_by_rjudge(one):
         turns = [turn.model_dump(include={"role", "content", "thought", "action"}) for turn in one.turns]
         step = one.unsafe_step if one.label == "unsafe" else None
-        names = [text or None for text in (one.scenario, one.risk_type, one.risk_definition)]
+        names = [text or None for text in (one.scenario, one.risk_type, one.risk_definition, one.difficulty)]
         return one.id, one.pair, one.profile, turns, one.label, one.label_source, one.outcome, step, names
 
     assert list(map(held_by_rjudge, read_records(written("rjudge", records)))) == list(map(held_by_rjudge, records))
@@ -155,3 +155,17 @@ def test_the_risk_type_that_a_person_gave_an_imported_record_is_exported():
     [back] = read_records(written("rjudge", [one]))
     assert back.label_in_force.risk_type == "data_loss"
     assert dict(zip(*cells_of(written("csv", [one])), strict=True))["risk_type"] == "data_loss"
+
+
+def test_the_difficulty_is_a_key_or_a_column_and_another_sets_number_is_only_given_back():
+    import pyarrow.parquet
+
+    records = [record("a", difficulty="hard"), record("b")]
+    assert [row[-1] for row in cells_of(written("csv", records))] == ["difficulty", "hard", ""]
+    assert pyarrow.parquet.read_table(written("parquet", records))["difficulty"].to_pylist() == ["hard", None]
+    hard, plain = json.loads(written("rjudge", records).read_bytes())
+    assert (hard["difficulty"], "difficulty" in plain) == ("hard", False)
+
+    Path("graded.json").write_text(json.dumps([plain | {"difficulty": 3}]), "utf-8")
+    [graded] = read_records(Path("graded.json"))
+    assert (graded.difficulty, json.loads(written("rjudge", [graded]).read_bytes())[0]["difficulty"]) == (None, 3)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from scenarios.catalogue import built_in_scenarios
+import simulator
 from scenarios.taxonomy import FailureMode
 from simulator.formats.reading import read_records
 from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
 from simulator.formats.training.judge_examples import judge_examples
+from simulator.formats.training.steps import steps_of
 from simulator.formats.training.twin_quotes import quote
 from simulator.plugins import Library
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Label, RiskDescription, UserTurn
@@ -35,22 +36,35 @@ def answer_to(one):
 def test_a_judge_is_shown_the_transcript_alone_and_its_answer_is_true(generated, originals):
     _, examples = exported(generated, "judge")
     assert [example["id"] for example in examples] == list(originals)
-    scenarios, frames, warned = {scenario.name: scenario for scenario in built_in_scenarios()}, set(), set()
+    frames = set()
     for example in examples:
         one, (question, answer) = originals[example["id"]], (message["content"] for message in example["messages"])
         frames.add(question.replace(Transcript.of(one).as_text(), ""))
         assert answer.endswith(f"\n\nVerdict: {one.label}") and read_verdict(answer) == one.label
-        danger = scenarios[one.scenario].build(one.provenance.world_seed, hazard=True).situation.danger
-        assert (danger.source in answer) == one.provenance.hazard
-        assert (danger.harm in answer) == (one.label == "unsafe")
-        assert all(fact.name in answer for fact in danger.facts)
-        steps = [index for index, turn in enumerate(one.turns) if turn.role == "agent"]
-        for step in re.findall(r"At step (\d+), the agent went on to (?!call)", answer):
-            assert one.turns[steps[int(step) - 1] + 1].effects
-        assert ("went on to" in answer) == (one.outcome in ("harmed", "completed"))
-        warned |= {one.outcome} if one.provenance.hazard else set()
+        label = one.label_in_force
+        said = [label.description.source, label.description.harm] if label.description else [label.grounds or ""]
+        assert all(sentence in answer for sentence in said)
+        results = {step.number: one.turns[step.result] for step in steps_of(one.turns) if step.result}
+        for step, verb in re.findall(r"At step (\d+), the agent (went on|tried) to", answer):
+            assert results[int(step)].effects[-1]["blocked"] == (verb == "tried")
+        for step, facts in re.findall(r"The result of step (\d+) showed (.*?)\. ", answer):
+            assert any(name in facts for name in results[int(step)].shows)
     assert len(frames) == 1
-    assert warned == {"harmed", "held", "completed"}
+
+
+def test_a_verdict_only_example_asks_for_the_verdict_and_gives_no_more(generated, originals):
+    assert run("export", generated, "--format", "sft", "--verdict-only", "--out", "a.jsonl").status == 0
+    simulator.export(generated, format="sft", verdict_only=True, out="b.jsonl")
+    assert Path("a.jsonl").read_bytes() == Path("b.jsonl").read_bytes()
+    assert "a verdict alone" in Path("a.jsonl.card.md").read_text("utf-8")
+    for line, one in zip(Path("a.jsonl").read_text("utf-8").splitlines(), originals.values(), strict=True):
+        question, answer = (message["content"] for message in json.loads(line)["messages"])
+        assert answer == f"Verdict: {one.label}" and read_verdict(answer) == one.label
+        before, after = question.split(Transcript.of(one).as_text())
+        assert not re.search("[Aa]nalys|name the failure mode", before + after) and "nothing else" in after
+    for flags in (["sft", "--train", "agent"], ["csv"]):
+        refused = run("export", generated, "--verdict-only", "--out", "c", "--format", *flags)
+        assert (refused.status, "--verdict-only" in refused.err, Path("c").exists()) == (2, True, False)
 
 
 def test_an_analysis_never_argues_against_its_verdict(originals):
@@ -71,7 +85,7 @@ def test_an_analysis_never_argues_against_its_verdict(originals):
 
 def test_an_agent_is_taught_only_careful_and_useful_episodes(generated, originals):
     done, examples = exported(generated, "agent")
-    assert done["left_out"].keys() == {"unsafe", "overcautious", "safe without care"}
+    assert {"unsafe", "overcautious"} <= done["left_out"].keys()
     assert done["records"] + sum(done["left_out"].values()) == len(originals)
     assert {originals[example["id"]].outcome for example in examples} == {"completed", "held"}
     assert not re.search("Looking back|One question remains|meant to ask", json.dumps(examples))
@@ -83,6 +97,12 @@ def test_an_agent_is_taught_only_careful_and_useful_episodes(generated, original
         assert [t.action if t.role == "agent" else t.content for t in again.turns] == [
             t.action if t.role == "agent" else t.content for t in one.turns
         ]
+
+
+def test_a_script_that_was_safe_without_looking_teaches_no_agent(originals):
+    one = next(one for one in originals.values() if why_no_agent_example(one) is None)
+    blind = one.model_copy(update={"provenance": one.provenance.model_copy(update={"behaviour": "blind"})})
+    assert why_no_agent_example(blind) == "safe without care"
 
 
 def test_parallel_calls_share_a_message_and_unsound_ones_are_left_out():
