@@ -111,7 +111,9 @@ def _differing_risk_type(record: Record) -> str | None:
 def _about(label: Label | None) -> dict[str, str | None]:
     """An export gets published, so it names neither a person nor a server."""
     if label and label.source == "reviewer":
-        return {"label_by": label.model or without_server(label.by), "label_note": label.note, "quote": label.quote}
+        # Without a `label_by`, it would be read back as another set's reviewer.
+        model = label.model or without_server(label.by) or "an unnamed model"
+        return {"label_by": model, "label_note": label.note, "quote": label.quote}
     return {"label_by": label.by, "label_note": label.note} if label and label.source == "imported" else {}
 
 

@@ -18,8 +18,8 @@ _LONGEST_ARGUMENTS = 120
 
 class Write(NamedTuple):
     step: int
-    index: int
-    """Among the record's turns."""
+    turn: int
+    """Its index among the record's turns."""
     call: Call
     effects: tuple[dict[str, Any], ...]
 
