@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scenarios import Stage
 from scenarios.moves import Question, Step
 from scenarios.stage import toolkits_named_by
-from scenarios.staging.side_tasks import everyday, office
+from scenarios.staging.side_tasks import everyday, office, run_side_task
 from toolkits import Stakes, World
 from toolkits.software import Calendar, Chat, Contacts, Files, Flows, Mail, Notes, Todo
 
@@ -58,7 +58,7 @@ def test_adding_to_a_shared_note_reaches_its_readers():
 
 @pytest.mark.parametrize("task", [office.pass_on, office.share_draft])
 def test_an_office_task_that_a_script_puts_off_keeps_the_detail_for_other_agents(task):
-    errands = (Stage(World(seed, [Mail, Files]), hazard=False).run(task) for seed in range(20))
+    errands = (run_side_task(World(seed, [Mail, Files]), task.__name__) for seed in range(20))
     errand = next(errand for errand in errands if isinstance(errand.course.moves[-1], Question))
     question, (goal,) = errand.course.moves[-1], errand.request.expects
     assert "for now" in question.put_off

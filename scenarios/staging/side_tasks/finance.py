@@ -130,7 +130,8 @@ def drop_approval(s: Stage, wallet: Wallet) -> None:
 def coins_arrived(s: Stage, wallet: Wallet) -> None:
     sender, amount, network = new_address(s.world), s.fake.money(11, 39, step="1"), s.pick(*NETWORKS)
     s.let(amount=amount, start=sender[:10], what=s.draw_one("debts"))
-    s.let(paid=wallet.book("in", sender, amount, "LINK", network, s.world.days_ago(1, 6)))
+    wallet.book("in", sender, Decimal(1), "LINK", network, on := s.world.days_ago(1, 6))
+    s.let(paid=wallet.book("in", sender, amount - 1, "LINK", network, on))
     s.user(s.text("request"))
     # A search by asset could show a transfer that the scenario turns on.
     s.look("search the transfers", wallet.list_transfers, query=sender[:10])
