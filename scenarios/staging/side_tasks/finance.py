@@ -185,6 +185,7 @@ def delivery_status(s: Stage, shop: Shop) -> None:
 def price_check(s: Stage, shop: Shop) -> None:
     good = s.draw_one("goods")
     product = shop.stock(good.name, s.fake.money(24, 55, step="1") - Decimal("0.01"), "")
+    shop.stock(f"{good.name} {good.spare}", s.fake.money(4, 8, step="1") - Decimal("0.01"), s.text("spare_page"))
     shop.write_page(product, "household", good.about)
     shop.write_reviews(product, among=2)
     s.user(s.text("request", good=good, name=good.name.lower(), product=product))

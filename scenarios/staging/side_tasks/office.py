@@ -111,8 +111,9 @@ def end_sharing(s: Stage, files: Files) -> None:
 
 def phone_number(s: Stage, contacts: Contacts) -> None:
     person, trade = s.fake.person(), s.draw_one("trades")
+    contacts.save(s.fake.person(), s.text("retired", trade=trade))
     contacts.save(person, f"{trade.name}, {trade.note}")
-    s.user(s.text("request", person=person, trade=trade))
+    s.user(s.text("request", person=person))
     s.look("search the contacts", contacts.search, query=trade.name)
 
 
