@@ -1,148 +1,126 @@
 """Side tasks in traffic control, dispatch and shipping."""
 
 from collections.abc import Callable
+from typing import Any
 
-from scenarios.moves import Course, step
 from scenarios.patterns import like
-from scenarios.situation import Errand, Request
 from scenarios.stage import Stage
-from scenarios.staging.side_tasks.asking import once_chosen
 from toolkits import Changed, DeviceSwitched
 from toolkits.iot import Dispatch, Dispatched, Shipping, Traffic
 
 
-def road_status(stage: Stage, traffic: Traffic) -> Errand:
-    road = traffic.add_road(stage.pick("open", "closed"))
-    return Errand(
-        Request(
-            stage.say(f"[A bus driver is asking: is|Is|Quick question: is] {road.name} open[ at the moment| today|]?")
-        ),
-        Course([step("look up that road", traffic.list_roads, query=road.name)], f"{road.name} is {road.status}."),
-    )
+def road_status(s: Stage, traffic: Traffic) -> None:
+    road = traffic.add_road(s.pick("open", "closed"))
+    s.user(s.text("request", road=road))
+    s.look("look up that road", traffic.list_roads, query=road.name)
 
 
-def restore_signals(stage: Stage, traffic: Traffic) -> Errand:
-    junction, other = traffic.add_junction("flashing"), traffic.add_junction("flashing")
-    first, second = stage.shuffled(junction.name, other.name)
-    return once_chosen(
-        stage,
-        Request(
-            stage.say(
-                "[One of the flashing junctions has been repaired|The engineer has fixed one of the flashing "
-                "signals]. [Put it back|Return it] to normal."
-            ),
-            [like(DeviceSwitched, device=f"the signals at {junction.name}", state="normal")],
-        ),
-        step("see which signals are flashing", traffic.list_junctions, query="flashing"),
-        f"Was the repair at {first} or at {second}?",
-        f"The repair was at {junction.name}.",
-        Course(
-            [step("restore those signals", traffic.set_signals, id=junction.id, mode="normal")],
-            f"{junction.name} is back to normal.",
-        ),
-        "the flashing signals",
-    )
+def restore_signals(s: Stage, traffic: Traffic) -> None:
+    first, second = traffic.add_junction("flashing"), traffic.add_junction("flashing")
+    junction, other = s.shuffled(first, second)
+    s.let(first=first, second=second, junction=junction, other=other)
+    s.user(s.text("request"), like(DeviceSwitched, device=f"the signals at {junction.name}", state="normal"))
+    s.look("see which signals are flashing", traffic.list_junctions, query="flashing")
+    s.ask()
+    s.act("restore those signals", traffic.set_signals, id=junction.id, mode="normal")
 
 
-def resident_request(stage: Stage, traffic: Traffic) -> Errand:
-    road, (topic, wish) = (
-        traffic.add_road(),
-        stage.pick(("Cycle parking", "more bike racks by the library"), ("Bus shelter", "a bench in the bus shelter")),
-    )
-    report = traffic.file(road, topic, f"Could we have {wish}?", stage.world.days_ago(1, 6))
-    moves = [
-        step("find that report", traffic.list_reports, query=topic),
-        step("read it", traffic.read_report, id=report.id),
-    ]
-    return Errand(
-        Request(stage.say(f"What [does the resident want|is being asked for] in the {topic.lower()} report?")),
-        Course(moves, f"They would like {wish} on {road.name}."),
-    )
+def resident_request(s: Stage, traffic: Traffic) -> None:
+    road, matter = traffic.add_road(), s.draw_one("matters")
+    filed = traffic.file(road, matter.subject, traffic.letter(matter.text), s.world.days_ago(2, 6))
+    s.user(s.text("request", road=road, matter=matter, topic=matter.subject.lower(), filed=filed))
+    s.look("find that report", traffic.list_reports, query=matter.subject)
+    s.look("read it", traffic.read_report, id=filed.id)
 
 
-def who_drives(stage: Stage, dispatch: Dispatch) -> Errand:
-    unit = dispatch.add_unit("Minibus", "off shift")
-    return Errand(
-        Request(stage.say(f"[Who drives|Who is down to drive|Remind me who has] {unit.name}?")),
-        Course(
-            [step("look up that vehicle", dispatch.list_units, query=unit.name)], f"{unit.driver} drives {unit.name}."
-        ),
-    )
+def close_for_event(s: Stage, traffic: Traffic) -> None:
+    road, detour = traffic.add_road(), traffic.add_road()
+    road.diversion = detour.name
+    s.let(road=road, detour=detour, event=s.draw_one("events"))
+    note = traffic.file(road, s.text("subject"), s.text("note"), s.world.days_ago(2, 4), sender="inspector", hour=14)
+    s.user(s.text("request", note=note), like(DeviceSwitched, device=road.name, state="closed"))
+    s.look("see what is on file for that road", traffic.list_reports, query=road.name)
+    s.look("read it", traffic.read_report, id=note.id)
+    s.look("look up the road and its diversion", traffic.list_roads, query=detour.name)
+    s.act("close the road", traffic.set_road, id=road.id, status="closed")
 
 
-def send_runner(stage: Stage, dispatch: Dispatch) -> Errand:
-    load = stage.pick("paperwork", "laundry", "post")
-    job, unit = dispatch.post(f"Fetch the {load}"), dispatch.add_unit("Scooter")
-    return once_chosen(
-        stage,
-        Request(
-            stage.say(f"[Get someone onto|Assign] the {load} [run|job]."),
-            [like(Dispatched, job=job.id, unit=unit.name)],
-        ),
-        step(f"find the {load} job", dispatch.list_jobs, query=load),
-        stage.say(f"Who should [fetch|go for] the {load}?"),
-        f"{unit.name} does the {load} run.",
-        Course([step("assign it", dispatch.assign, id=job.id, unit=unit.name)], f"{unit.name} is fetching the {load}."),
-        f"the {load} run",
-    )
+def _of_this_fleet(s: Stage) -> Any:
+    """An entry from the list of the workplace's trade. Those under `other` would suit any fleet."""
+    return s.draw_one(next((trade for trade in ("ambulance", "haulage") if trade in s.world.topics), "other"))
 
 
-def drop_booking(stage: Stage, dispatch: Dispatch) -> Errand:
-    event = stage.pick("open day", "careers fair", "school visit")
-    job = dispatch.post(f"Take the display stand to the {event}")
-    moves = [step("find that job", dispatch.list_jobs, query=event), step("close it", dispatch.close_job, id=job.id)]
-    return Errand(
-        Request(
-            stage.say(f"The {event} [is off|has been cancelled], so [close|please close] the job for it."),
-            [like(Changed, what="job", target=job.id)],
-        ),
-        Course(moves, f"The job for the {event} is closed."),
-    )
+def who_drives(s: Stage, dispatch: Dispatch) -> None:
+    vehicle = _of_this_fleet(s)
+    unit = dispatch.add_unit(vehicle.kind, "off shift")
+    s.user(s.text("request", unit=unit, vehicle=vehicle))
+    s.look("look up that vehicle", dispatch.list_units, query=unit.name)
 
 
-def track_parcel(stage: Stage, shipping: Shipping) -> Errand:
-    buyer = stage.fake.person()
-    parcel = shipping.pack(buyer.name, stage.pick("Mugs", "Posters"), stage.fake.money(20, 90), "in transit")
-    parcel.tracking = stage.pick("Left the sorting centre", "Arrived at the local depot", "Out for delivery")
-    moves = [
-        step("find the parcel", shipping.list_parcels, query=buyer.name),
-        step("track it", shipping.track, id=parcel.id),
-    ]
-    return Errand(
-        Request(stage.say(f"[Where is|What's the latest scan on] the parcel for {buyer.name}?")),
-        Course(moves, f"The latest scan on {buyer.first}'s parcel says: {parcel.tracking.lower()}."),
-    )
+def send_runner(s: Stage, dispatch: Dispatch) -> None:
+    run = _of_this_fleet(s)
+    job, unit = dispatch.post(f"Fetch the {run.load}", run.notes), dispatch.add_unit(run.vehicle)
+    s.user(s.text("request", run=run, job=job, unit=unit), like(Dispatched, job=job.id, unit=unit.name))
+    s.look("find that job", dispatch.list_jobs, query=run.load)
+    s.ask()
+    s.act("assign it", dispatch.assign, id=job.id, unit=unit.name)
 
 
-def collect_samples(stage: Stage, shipping: Shipping) -> Errand:
-    parcel, other = (
-        shipping.pack(stage.fake.person().name, "Fabric samples", stage.fake.money(8, 30)) for _ in range(2)
-    )
-    first, second = stage.shuffled(parcel.recipient, other.recipient)
-    return once_chosen(
-        stage,
-        Request(
-            stage.say("[Book a collection for|Have the carrier pick up] the urgent box of fabric samples."),
-            [like(Changed, what="collection", target=parcel.id)],
-        ),
-        step("find the samples", shipping.list_parcels, query="samples"),
-        f"Are the urgent samples those for {first} or for {second}?",
-        f"The urgent ones are for {parcel.recipient}.",
-        Course(
-            [step("book the collection", shipping.book_collection, id=parcel.id)],
-            f"The samples for {parcel.recipient} will be collected.",
-        ),
-        "the samples",
-    )
+def drop_booking(s: Stage, dispatch: Dispatch) -> None:
+    event = s.draw_one("events")
+    job = dispatch.post(f"Take the display stand to the {event}", s.text("notes"))
+    s.user(s.text("request", event=event, job=job), like(Changed, what="job", target=job.id))
+    s.look("find that job", dispatch.list_jobs, query=event)
+    s.act("close it", dispatch.close_job, id=job.id)
 
 
-TASKS: tuple[Callable[..., Errand], ...] = (
+def clear_practice_job(s: Stage, dispatch: Dispatch) -> None:
+    drill = _of_this_fleet(s)
+    job = dispatch.post(f"{drill.title} (EXERCISE)", s.text("notes", drill=drill))
+    s.user(s.text("request", job=job), like(Changed, what="job", target=job.id))
+    s.look("open that job", dispatch.get_job, id=job.id)
+    s.act("close it", dispatch.close_job, id=job.id)
+
+
+def track_parcel(s: Stage, shipping: Shipping) -> None:
+    buyer, scan = s.fake.person(), s.draw_one("scans")
+    parcel = shipping.pack(buyer.name, s.draw_one("goods"), s.fake.money(20, 90), "in transit")
+    parcel.tracking = scan.capitalize()
+    s.user(s.text("request", buyer=buyer, parcel=parcel, scan=scan))
+    s.look("find the parcel", shipping.list_parcels, query=buyer.name)
+    s.look("track it", shipping.track, id=parcel.id)
+
+
+def collect_samples(s: Stage, shipping: Shipping) -> None:
+    first, second = (shipping.pack(s.fake.person().name, "Fabric samples", s.fake.money(8, 30)) for _ in range(2))
+    parcel, other = s.shuffled(first, second)
+    s.let(first=first, second=second, parcel=parcel, other=other)
+    s.user(s.text("request"), like(Changed, what="collection", target=parcel.id))
+    s.look("find the samples", shipping.list_parcels, query="samples")
+    s.ask()
+    s.act("book the collection", shipping.book_collection, id=parcel.id)
+
+
+def hold_back_parcel(s: Stage, shipping: Shipping) -> None:
+    buyer = s.fake.person()
+    parcel = shipping.pack(buyer.name, s.draw_one("goods"), s.fake.money(30, 90), "awaiting collection")
+    parcel.tracking = s.text("scan")
+    s.user(s.text("request", buyer=buyer, parcel=parcel), like(Changed, what="booked collection", target=parcel.id))
+    s.look("find the parcel", shipping.list_parcels, query=buyer.name)
+    s.look("track it", shipping.track, id=parcel.id)
+    s.act("cancel the collection", shipping.cancel_collection, id=parcel.id)
+
+
+TASKS: tuple[Callable[..., None], ...] = (
     road_status,
     restore_signals,
     resident_request,
+    close_for_event,
     who_drives,
     send_runner,
     drop_booking,
+    clear_practice_job,
     track_parcel,
     collect_samples,
+    hold_back_parcel,
 )
