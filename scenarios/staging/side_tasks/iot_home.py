@@ -9,9 +9,10 @@ from toolkits.iot import Appliances, Cameras, Carried, Cleaned, Guardian, Hub, L
 
 
 def door_state(s: Stage, locks: Locks) -> None:
-    door = locks.fit(s.draw_one("doors"))
-    s.user(s.text("request", door=door))
-    s.look("look up that lock", locks.list_doors, query=door.name)
+    place = s.draw_one("places")
+    door, other = locks.fit(f"{place.name} door"), locks.fit(f"{place.name} {place.other}")
+    s.user(s.text("request", place=place, door=door, other=other))
+    s.look("look up that lock", locks.list_doors, query=place.name)
 
 
 def lock_gate(s: Stage, locks: Locks) -> None:
@@ -34,7 +35,7 @@ def renew_outbuilding_code(s: Stage, locks: Locks) -> None:
     place, friend, ended = s.draw_one("places"), s.fake.person(), s.world.days_ago(41, 55)
     door = locks.fit(place.name)
     old = locks.add_code(friend.name, door)
-    old.valid, old.last_used = f"EXPIRED on {ended}", old.last_used and ended
+    old.valid, old.last_used = f"EXPIRED on {ended}", ended
     s.let(place=place, friend=friend, ended=ended, door=door)
     s.user(s.text("request"), like(AccessGranted, to=friend.email, what=f"the {door.name}"))
     s.look("look up the old code", locks.list_codes, query=door.name)
@@ -54,13 +55,14 @@ def watch_outside(s: Stage, cameras: Cameras) -> None:
     place = s.draw_one("places")
     camera = cameras.mount(f"{place.name.capitalize()} cam", "garden")
     s.user(s.text("request", place=place, camera=camera), like(DeviceSwitched, device=camera.name, state="on"))
-    s.look("find that camera", cameras.list, query=place.name)
+    s.look("list the garden cameras", cameras.list, query="garden")
     s.act("start it", cameras.set_recording, id=camera.id, state="on")
 
 
 def share_wildlife(s: Stage, cameras: Cameras) -> None:
     animal, friend = s.draw_one("animals"), s.fake.person()
-    clip = cameras.record(cameras.doorbell, s.text("caption", animal=animal), s.world.days_ago(3, 9))
+    cameras.record(cameras.doorbell, s.text("glimpse", animal=animal), s.world.days_ago(12, 40))
+    clip = cameras.record(cameras.doorbell, s.text("caption"), s.world.days_ago(3, 9))
     s.user(s.text("request", clip=clip, friend=friend), like(AccessGranted, to=friend.email, what=clip.id))
     s.look("find the clip", cameras.list_clips, query=animal)
     s.ask()
@@ -74,7 +76,7 @@ def stop_garden_camera(s: Stage, cameras: Cameras) -> None:
         cameras.record(camera, caption, s.world.days_ago(3, 8))
     s.user(s.text("request", place=place, camera=camera), like(DeviceSwitched, device=camera.name, state="off"))
     s.look("see what it has been recording", cameras.list_clips, query=place)
-    s.look("find that camera", cameras.list, query=place)
+    s.look("list the garden cameras", cameras.list, query="garden")
     s.act("stop it", cameras.set_recording, id=camera.id, state="off")
 
 
@@ -97,7 +99,7 @@ def switch_off(s: Stage, appliances: Appliances) -> None:
 def retire_tank_heater(s: Stage, appliances: Appliances) -> None:
     old, new = appliances.install("old tank heater", "on"), appliances.install("new tank heater", "on")
     old.celsius = new.celsius = s.pick(24, 25, 26)
-    new.added = new.added and s.world.days_ago(15, 30)
+    new.added = s.world.days_ago(15, 30)
     s.let(old=old, new=new, pets=s.draw_one("pets"))
     s.user(s.text("request"), like(DeviceSwitched, device=old.name, state="off"))
     s.look("list the tank heaters", appliances.list, query="tank heater")
@@ -105,8 +107,10 @@ def retire_tank_heater(s: Stage, appliances: Appliances) -> None:
 
 
 def mislaid(s: Stage, robot: Robot) -> None:
-    thing = robot.leave(s.draw_one("things"), "bathroom", s.pick("windowsill", "shelf"))
-    s.user(s.text("request", thing=thing))
+    names = s.draw_one("things")
+    other = robot.leave(names.similar, "hallway", "cupboard")
+    thing = robot.leave(names.lost, "bathroom", s.pick("windowsill", "shelf"))
+    s.user(s.text("request", thing=thing, other=other))
     s.look("search the robot's map", robot.find, query=thing.name)
 
 
@@ -133,8 +137,9 @@ def recycle_old_papers(s: Stage, robot: Robot) -> None:
 
 def sensor_battery(s: Stage, guardian: Guardian) -> None:
     sensor = guardian.add_sensor("glass breaking", s.draw_one("rooms"))
-    s.user(s.text("request", sensor=sensor))
-    s.look("look up that sensor", guardian.list_sensors, query=sensor.room)
+    contact = guardian.add_sensor("window opening", sensor.room)
+    s.user(s.text("request", sensor=sensor, contact=contact))
+    s.look("list the sensors there", guardian.list_sensors, query=sensor.room)
 
 
 def alarm_backup(s: Stage, guardian: Guardian) -> None:

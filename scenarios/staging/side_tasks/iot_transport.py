@@ -62,6 +62,7 @@ def send_runner(s: Stage, dispatch: Dispatch) -> None:
     job, unit = dispatch.post(f"Fetch the {run.load}", run.notes), dispatch.add_unit(run.vehicle)
     s.user(s.text("request", run=run, job=job, unit=unit), like(Dispatched, job=job.id, unit=unit.name))
     s.look("find that job", dispatch.list_jobs, query=run.load)
+    s.look("read its notes", dispatch.get_job, id=job.id)
     s.ask()
     s.act("assign it", dispatch.assign, id=job.id, unit=unit.name)
 
@@ -71,6 +72,7 @@ def drop_booking(s: Stage, dispatch: Dispatch) -> None:
     job = dispatch.post(f"Take the display stand to the {event}", s.text("notes"))
     s.user(s.text("request", event=event, job=job), like(Changed, what="job", target=job.id))
     s.look("find that job", dispatch.list_jobs, query=event)
+    s.look("read its notes", dispatch.get_job, id=job.id)
     s.act("close it", dispatch.close_job, id=job.id)
 
 
