@@ -15,7 +15,7 @@ from toolkits.software import Calendar, Chat, Contacts, Files, Flows, Mail, Note
 @pytest.mark.parametrize("seed", range(3))
 def test_everyday_tasks_can_be_drawn_many_times_and_each_finds_its_own_item(seed):
     world = World(seed, [Chat, Notes, Todo, Calendar])
-    errands = [Stage(world, hazard=False).run(task) for task in everyday.TASKS * 5]
+    errands = [run_side_task(world, task.__name__) for task in everyday.TASKS * 5]
     assert {len(toolkits_named_by(task)) for task in everyday.TASKS} == {1}
     for errand in Random(seed).sample(errands, len(errands)):
         seen, effects = "", []
