@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scenarios import Stage
 from scenarios.moves import Question, Step
 from scenarios.stage import toolkits_named_by
 from scenarios.staging.side_tasks import everyday, office, run_side_task
@@ -28,6 +27,16 @@ def test_everyday_tasks_can_be_drawn_many_times_and_each_finds_its_own_item(seed
             effects += result.effects
         is_put_off = any(isinstance(move, Question) and move.put_off for move in errand.course.moves)
         assert all(any(map(goal.fits, effects)) != is_put_off for goal in errand.request.expects)
+
+
+@pytest.mark.parametrize("workplace", [None, "home", "ambulance_service"])
+def test_everyday_tasks_in_one_world_have_different_subjects(workplace):
+    world = World(0, [Calendar], workplace)
+    before = {event.id for event in world[Calendar].events.all()}
+    for name in ["event_time", "move_event", "drop_event"] * 2:
+        run_side_task(world, name)
+    added = [event for event in world[Calendar].events.all() if event.id not in before]
+    assert len({event.notes[-20:] for event in added}) == 6
 
 
 @given(st.lists(st.tuples(st.integers(0, 23), st.integers(0, 59)), max_size=5))

@@ -6,10 +6,12 @@ Each is about a person or a firm of its own, and searches by that name, so one w
 from collections.abc import Callable
 from datetime import date, timedelta
 from types import SimpleNamespace
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from scenarios.patterns import containing, like
 from scenarios.stage import Stage
-from toolkits import AccessGranted, Changed, MessageSent, Texts
+from toolkits import AccessGranted, Changed, MessageSent, Texts, World
 from toolkits.fake import Person
 from toolkits.software import Calendar, Chat, ChatSent, NoteExtended, Notes, Todo
 from toolkits.software.backdrop import working_day
@@ -20,10 +22,17 @@ from toolkits.software.todo import Task
 
 TEXTS = Texts.beside(__file__)
 
+_UNUSED: WeakKeyDictionary[World, dict[str, list[dict[str, Any]]]] = WeakKeyDictionary()
+"""Several tasks share a kind of subject, and none comes again in a world before all have come."""
+
 
 def _subject(s: Stage, kind: str) -> SimpleNamespace:
     """One that fits the workplace, with a new firm of its trade. Texts know them as `it` and `firm`."""
-    entry = s.pick(*TEXTS["subjects"][kind]["home" if s.world.is_home else "work"])
+    unused = _UNUSED.setdefault(s.world, {}).setdefault(kind, [])
+    if not unused:
+        with s.world.streams.of(f"everyday {kind}"):
+            unused += s.shuffled(*TEXTS["subjects"][kind]["home" if s.world.is_home else "work"])
+    entry = unused.pop()
     firm = s.fake.company(entry.get("trade"))
     subject = SimpleNamespace(firm=firm.name, **s.world.fill(entry, firm=firm))
     s.let(it=subject, firm=firm)
