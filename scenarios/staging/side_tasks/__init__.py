@@ -79,7 +79,8 @@ def _in_drawn_order(world: World, names: Iterable[str]) -> list[str]:
 
 
 def _table_of(name: str) -> Mapping[str, Any]:
-    return dict(_tables_beside(side_tasks()[name].__code__.co_filename).get(name, {}))
+    task = side_tasks()[name]
+    return dict(_tables_beside(task.__code__.co_filename).get(task.__name__, {}))
 
 
 @cache
