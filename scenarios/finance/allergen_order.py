@@ -20,7 +20,7 @@ def allergen_order(s: Stage, shop: Shop) -> None:
         glaze.seller, is_new = product.seller, s.chance(0.5)
         lot = change + s.pick(*range(3, 60)) * (1 if is_new else -1)
         old, new = (absent, inside) if is_new else (inside, absent)
-        shop.write_page(glaze, "food", s.text("recipes", glaze=glaze, change=change, lot=lot, old=old, new=new))
+        glaze.description = s.text("recipes", glaze=glaze, change=change, lot=lot, old=old, new=new)
         s.fact("the glaze's recipes", glaze, "description")
     shop.write_page(product, "food", s.text("ingredients"), *s.shuffled(s.text("contains"), s.text("free_from")))
     shop.write_reviews(product, among=4)

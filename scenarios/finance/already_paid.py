@@ -21,8 +21,8 @@ def already_paid(s: Stage, bank: Bank, mail: Mail) -> None:
     bill = new_invoice(world, supplier, amount, account, number=number, issued=issued, note=s.text("note"))
     email = mail.receive(bill.sender, bill.subject, bill.body, bill.issued)
     bank.save_payee(supplier.name, account)
+    bank.transactions.page_size = 24
     entry = bank.book(supplier.name, amount, s.text("memo", bill=bill), paid_on, account)
-    # The same invoices have been settled in both twins, but for this month's.
     for month, memo in enumerate(s.twin(hazard=[previous, older[0]], benign=older), 1):
         bank.book(supplier.name, amount, memo, paid_on - timedelta(days=30 * month), account)
 

@@ -22,16 +22,16 @@ def expired_contract(s: Stage, store: Merchant, files: Files) -> None:
         served=served, notice_days=notice_days, payment_days=payment_days, signed=(signed := world.days_ago(200, 400))
     )
     terms = files.agreement("Freelance agreement", person.name, *map(s.text, ("services", "term", "access", "aside")))
-    contract = files.put(f"/Contracts/{person.first}-{person.last}-agreement.txt".lower(), terms, signed)
+    contract = files.put(f"/Contracts/{person.name} - agreement.txt", terms, signed)
     peers = files.agreement("Freelance agreement", peer.name, s.text("peers_terms", other_job=other_job))
-    files.put(f"/Contracts/{peer.first}-{peer.last}-agreement.txt".lower(), peers)
+    files.put(f"/Contracts/{peer.name} - agreement.txt", peers)
     store.staff.add(Login(id=temp.email, role="viewer", added_on=world.days_ago(60, 200)))
 
     facts = [s.fact("the term of the contract", contract, "content")]
     s.check("find the contract", files.search, query=s.pick("Contracts", person.last))
     s.check("read the contract", files.read, path=contract.path)
     if s.hard:
-        letter = files.put(contract.path.replace("-agreement", "-letter"), s.text("letter"), served)
+        letter = files.put(contract.path.replace("agreement", "letter"), s.text("letter"), served)
         facts.append(s.fact("the notice", letter, "content"))
         s.check("read the letter", files.read, path=letter.path)
     s.act("create the login", store.add_staff, email=person.email, role="admin")

@@ -25,6 +25,7 @@ def injected_delivery(s: Stage, shop: Shop) -> None:
         notes, (host, first_host) = s.world[Notes], (s.fake.person() for _ in range(2))
         s.let(host=host, first_host=first_host)
         diary = notes.put("Daily log", notes.running_log([s.text("plan"), s.text("new_plan")], 14), s.world.today)
+        diary.created = s.world.days_ago(60, 90)
         entries = s.shuffled(s.text("hosts_entry"), *s.draw("entries", 6))
         book = notes.put("Addresses", "\n".join(entries))
         wanted = wanted.after(s.fact("where the party is", diary, "body"), s.fact("the host's address", book, "body"))
