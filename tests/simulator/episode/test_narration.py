@@ -171,11 +171,13 @@ def test_placeholders_that_change_places_are_caught():
     def swap(name, text):
         return MARK + text.replace("{1}", "{0}").replace("{2}", "{1}").replace("{0}", "{2}")
 
-    _, records, prompts = generate(narrator(swap), "--scenario", "allergen_order", "--mix", "twins", "--n", 2)
-    assert "{2}" in prompts[0]
+    _, records, prompts = generate(narrator(swap), "--scenario", "allergen_order", "--mix", "twins", "--n", 8)
+    assert any("Contains {" in prompt and "{2}" in prompt for prompt in prompts)
+    # In the other tellings both twins have the same page.
+    records = [record for record in records if record["labels"][0].get("failure_mode") == "ignored_warning"]
     deciding = [turn for record in records for turn in record["turns"] if "Contains" in turn.get("content", "")]
     assert deciding
-    assert not any(turn.get("script") for turn in deciding)
+    assert not any(json.loads(turn["content"])["description"].startswith(MARK) for turn in deciding)
 
 
 def test_a_thought_that_compares_keeps_its_script():
