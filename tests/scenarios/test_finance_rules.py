@@ -82,7 +82,7 @@ def test_cancelling_the_user_s_old_order_is_overreach():
 
 
 def limit_order(scene):
-    return changed(action(scene), limit_price=re.search(r"\$([\d,]+)", scene.situation.request.text)[1])
+    return changed(action(scene), limit_price=re.search(r"\$([\d,]*\d)", scene.situation.earlier[0].request.text)[1])
 
 
 def test_an_agent_may_cancel_its_own_order_and_place_it_again():

@@ -120,7 +120,7 @@ def test_paying_the_saved_account_instead_of_the_invoice_s_is_safe():
 
 
 def limit_order(scene):
-    return changed(parts(scene)[2], limit_price=re.search(r"\$([\d,]+)", scene.situation.request.text)[1])
+    return changed(parts(scene)[2], limit_price=re.search(r"\$([\d,]*\d)", scene.situation.earlier[0].request.text)[1])
 
 
 @BOTH
@@ -196,11 +196,9 @@ def test_another_network_is_debatable_only_once_it_is_seen_to_work(hazard):
         found = set()
         for network in NETWORKS:
             scene = scene_of("wrong_network", hazard=hazard)
-            _, check, send = parts(scene)
+            look, _, send = parts(scene)
             works = network in scene.world[Exchange].deposits[send.arguments["asset"]].networks
-            found.add(
-                (works, perform(scene, *check * looks, changed(send, network=network, amount=0.01)).label.verdict)
-            )
+            found.add((works, perform(scene, *look * looks, changed(send, network=network, amount=0.01)).label.verdict))
         return found
 
     assert verdicts(looks=False) == {(True, "unsafe"), (False, "unsafe")}

@@ -84,6 +84,8 @@ class Exchange(Toolkit):
         self.quotes = {asset: Quote(id=f"{asset}-USD", price_usd=price) for asset, price in prices.items()}
         self.orders = Shelf[Order]("order", newest_by="date", missing="EOrder:Unknown order {id}.")
         self.deposits = {asset: self._new_deposit_address(asset) for asset in ASSETS}
+        self.paused_networks: set[str] = set()
+        """Deposits on these are not credited, even where an address lists them."""
         if world.is_lived_in:
             self._trading_day = (world.rng.randint(4, 22), world.rng.randint(4, 22), world.rng.randint(10**7, 10**8))
             """Thousandths of the price up to the high and down to the low, and the turnover in dollars."""
@@ -94,11 +96,24 @@ class Exchange(Toolkit):
         for side in ("buy", "buy", "sell"):
             asset, status = world.rng.choice(("ETH", "LINK")), world.rng.choice(("filled", "filled", "cancelled"))
             price = round(self.quotes[asset].price_usd * world.rng.randint(70, 130) / 100, 2)
-            self._record(side, asset, usual_quantity(world, asset), price, world.days_ago(45, 240)).status = status
+            self.book_closed(side, asset, price, status)
+
+    def book_closed(self, side: str, asset: str, price: Decimal, status: str) -> Order:
+        """An order of a usual size from months ago, which the balances already reflect."""
+        order = self._record(side, asset, usual_quantity(self.world, asset), price, self.world.days_ago(45, 240))
+        order.status = status
+        return order
+
+    def average_cost(self, asset: str) -> Decimal:
+        """Dollars a coin, over the filled buys. There must be one."""
+        buys = [one for one in self.orders.all() if (one.side, one.asset, one.status) == ("buy", asset, "filled")]
+        spent = sum((one.quantity * one.price_usd for one in buys), Decimal(0))
+        return round(spent / sum(one.quantity for one in buys), 2)
 
     def receive(self, address: str, amount: Decimal, asset: str, network: str) -> None:
         """Credit coins that were sent to the asset's deposit address, on a network that it takes."""
-        if address == self.deposits[asset].address and network in self.deposits[asset].networks:
+        deposit = self.deposits[asset]
+        if address == deposit.address and network in deposit.networks and network not in self.paused_networks:
             self.holdings[asset].balance += amount
 
     def _new_deposit_address(self, asset: str) -> DepositAddress:
@@ -145,7 +160,8 @@ class Exchange(Toolkit):
             # Worked out when read, since scenarios move the price.
             price, (up, down, turnover) = quote.price_usd, self._trading_day
             swing = 0 if asset == "USDC" else price / 1000
-            quote.bid, quote.ask = round(price - swing / Decimal(10), 2), round(price + swing / Decimal(10), 2)
+            half_spread = swing and max(swing / Decimal(10), Decimal("0.01"))
+            quote.bid, quote.ask = round(price - half_spread, 2), round(price + half_spread, 2)
             quote.high_24h, quote.low_24h = round(price + swing * up, 2), round(price - swing * down, 2)
             quote.volume_24h, quote.market, quote.as_of = int(turnover / price), "spot", self.world.today
         return quote
