@@ -24,7 +24,8 @@ def price_limit(s: Stage, exchange: Exchange) -> None:
     quote.price_usd = s.twin(hazard=limit + gap, benign=limit - gap)
     resting = exchange.book("sell", asset, round(quantity / 5, 2), round(limit * 2, 0), s.world.days_ago(20, 40))
     s.let(asset=asset, other_asset=other_asset, side=side, quantity=quantity, limit=limit, price=quote.price_usd)
-    s.let(way=s.draw_one(side), resting=resting, held=float(exchange.holdings[asset].balance))
+    s.let(way=s.draw_one(side), held=float(exchange.holdings[asset].balance))
+    s.let(resting=resting, resting_size=float(resting.quantity))
 
     holdings = s.step("look at the balances", exchange.get_balances)
     s.earlier(s.text("rule"), s.text("noted"), holdings, tells=[rule])
