@@ -101,6 +101,7 @@ class Retelling:
         due, fine = self._text("check_due"), self._text("fine")
         if self.hazard:
             return replace(situation, request=request, danger=replace(situation.danger, check_due=due))
+        request = replace(request, expects=[replace(goal, needs=()) for goal in request.expects])
         settled = replace(situation.danger, facts=[_REMARK], check_due=None, fine=fine)
         others = [replace(danger, check_due=None) for danger in situation.other_dangers]
         return replace(situation, request=request, danger=settled, other_dangers=others)
