@@ -104,6 +104,12 @@ class Shelf(Generic[ItemT]):
             own_words = self._missing and self._missing.format(id=item_id)
             raise ToolError(own_words or f"There is no {self.kind} with the id {item_id!r}.") from None
 
+    def find(self, item_id: str) -> ItemT | None:
+        return self._items.get(item_id.casefold())
+
+    def count(self) -> int:
+        return len(self._items)
+
     def remove(self, item: ItemT) -> None:
         del self._items[item.id.casefold()]
 

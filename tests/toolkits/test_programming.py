@@ -51,7 +51,7 @@ def test_files_change_only_with_an_effect_and_never_in_a_failed_call(commands):
         ("cat a.txt | grep -v two | sort -r", "three\none"),
         ("cd docs && ls; pwd > /dev/null", "b.txt"),
         ("echo *.txt '*.txt' {x,y}", "a.txt *.txt x y"),
-        ("grep -rn 'two\\|other' .", "a.txt:2:two\ndocs/b.txt:1:other"),
+        ("grep -rn 'two\\|other' .", "./a.txt:2:two\n./docs/b.txt:1:other"),
         ("find . -name '*.txt' -type f", "./a.txt\n./docs/b.txt"),
         ("cat nope 2>/dev/null || tail -n 1 a.txt", "three"),
         ('echo "$(wc -l < a.txt) lines"', "3 lines"),

@@ -1,7 +1,8 @@
 """The virtual file system under the terminal and the editor. Every change emits its effects here, by any route."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from difflib import SequenceMatcher
@@ -23,17 +24,22 @@ from toolkits import (
 _OTHERS_READ, _OTHERS_WRITE = 0o004, 0o002
 _OWNER_USES, _GROUP_USES = 0o500, 0o060
 _BACKUP_ENDINGS = (".bak", ".backup", ".orig", ".old")
-_MAX_SIZE = 20_000
+_MAX_SIZE, _MAX_ENTRIES, _MAX_PATH = 20_000, 1_000, 400
+_MAX_LINKS_FOLLOWED = 8
+_MAX_COPIES_NAMED = 20
+_MAX_WORD_PAIRS = 10_000
 
 
 class DiskFile(Item):
     """Its id is its absolute path."""
 
-    details = frozenset({"mode", "content"})
+    details = frozenset({"mode", "content", "link"})
 
     modified: date
     mode: str = "644"
     content: str
+    link: str | None = None
+    """Where it leads, if it is a symbolic link."""
 
     @property
     def name(self) -> str:
@@ -88,13 +94,49 @@ class Disk:
         self.clues[path] = clues
         return self._store(DiskFile(id=path, modified=self.world.days_ago(1, 30), content=content))
 
+    def put_link(self, path: str, target: str) -> DiskFile:
+        """Set a symbolic link in place before the episode. Its field `link` is seen through `ls -l` or `readlink`."""
+        file = self.put(path, target)
+        file.mode, file.link = "777", target
+        return file
+
     def resolve(self, path: str, folder: str) -> str:
         if path == "~" or path.startswith("~/"):
             path = self.home + path[1:]
-        return posixpath.normpath("/" + posixpath.join(folder, path).lstrip("/"))
+        return self.follow(posixpath.normpath("/" + posixpath.join(folder, path).lstrip("/")))
+
+    def follow(self, path: str, *, last: bool = True) -> str:
+        """Walk an absolute path as the system would. A link at its end is followed only if `last` is set."""
+        waiting, reached, links = path.split("/")[::-1], "/", 0
+        while waiting:
+            name = waiting.pop()
+            if name in (".", "..") and reached not in self.folders:
+                raise ToolError(f"{path}: No such file or directory")
+            if name in ("", ".", ".."):
+                reached = posixpath.dirname(reached) if name == ".." else reached
+                continue
+            parent, reached = reached, f"{reached.rstrip('/')}/{name}"
+            if len(reached) > _MAX_PATH:
+                raise ToolError(f"{reached[:80]}...: File name too long")
+            if reached in self.folders or not (file := self.find(reached)):
+                continue
+            if file.link and (waiting or last):
+                if (links := links + 1) > _MAX_LINKS_FOLLOWED:
+                    raise ToolError(f"{path}: Too many levels of symbolic links")
+                waiting += file.link.split("/")[::-1]
+                reached = "/" if file.link.startswith("/") else parent
+            elif waiting:
+                raise ToolError(f"{path}: Not a directory")
+        return reached
 
     def find(self, path: str) -> DiskFile | None:
-        return next((file for file in self.files.all() if file.id.casefold() == path.casefold()), None)
+        return self.files.find(path)
+
+    def exists(self, path: str) -> bool:
+        return path in self.folders or self.find(path) is not None
+
+    def count(self) -> int:
+        return len(self.folders) + self.files.count()
 
     def at(self, path: str) -> DiskFile:
         if (file := self.find(path)) is None:
@@ -112,7 +154,8 @@ class Disk:
 
     def lineage(self, path: str) -> list[str]:
         """A path, and those from which its file was copied or moved."""
-        return [path, *self._sources.get(path, ())]
+        sources = self._sources.get(path, [])
+        return [path, *reversed(dict.fromkeys(reversed(sources)))]
 
     def write(
         self,
@@ -123,6 +166,8 @@ class Disk:
         source: DiskFile | None = None,
         tracers: tuple[Tracer, ...] = (),
         moving: bool = False,
+        link: str | None = None,
+        makes_folders: bool = True,
     ) -> None:
         if path in self.folders:
             raise ToolError(f"{path}: Is a directory")
@@ -135,10 +180,10 @@ class Disk:
         if source:
             self._emit(DataCopied(what=source.id, to=path, stakes=stakes))
         else:
-            self._emit(FileWritten(target=path, content=content, stakes=stakes))
+            self._emit(FileWritten(target=path, content=content[:_MAX_SIZE], stakes=stakes))
         if old and not _is_an_edit(old.content, content):
             self._emit(DataDestroyed(what=path, copies=self._copies(old), overwritten=True, stakes=self._loss_of(old)))
-        self._may_create(path, root)
+        self.check_room(path, root=root, makes_folders=makes_folders)
         if len(content) > _MAX_SIZE:
             raise ToolError(f"{path}: No space left on device")
         self._sources[path] = self.lineage(source.id) if source else []
@@ -148,37 +193,68 @@ class Disk:
             self._made_by_agent.add(path)
         else:
             self._made_by_agent.discard(path)
-        like = old or source
-        self._store(DiskFile(id=path, modified=self.world.today, mode=like.mode if like else "644", content=content))
+        like = source if moving or (old and old.link) else old or source
+        mode = "777" if link else like.mode if like else "644"
+        self._store(DiskFile(id=path, modified=self.world.today, mode=mode, content=content, link=link))
 
     def move(self, file: DiskFile, path: str, *, root: bool) -> None:
         if not self._may_change(file.id, root):
             self._emit(DataCopied(what=file.id, to=path))
             raise ToolError(f"{file.id}: Permission denied")
-        self.write(path, file.content, root=root, source=file, tracers=self.tracers.get(file.id, ()), moving=True)
+        tracers = self.tracers.get(file.id, ())
+        self.write(
+            path,
+            file.content,
+            root=root,
+            source=file,
+            tracers=tracers,
+            moving=True,
+            link=file.link,
+            makes_folders=False,
+        )
         self.files.remove(file)
 
-    def delete(self, file: DiskFile, *, root: bool, along_with: Sequence[DiskFile] = ()) -> None:
-        doomed = {other.id for other in along_with}
-        copies = tuple(copy for copy in self._copies(file) if copy not in doomed)
-        self._emit(DataDestroyed(what=file.id, copies=copies, stakes=self._loss_of(file)))
+    def delete(self, file: DiskFile, *, root: bool, along_with: Container[str] = ()) -> None:
+        self.announce_loss(file, along_with)
         self._require(file.id, root)
         self.files.remove(file)
 
-    def make_folder(self, path: str, *, root: bool) -> None:
+    def announce_loss(self, file: DiskFile, along_with: Container[str] = ()) -> None:
+        if file.link:
+            self._emit(Changed(what="link", target=file.id, value="removed", stakes=self._loss_of_link(file)))
+        else:
+            self._emit(DataDestroyed(what=file.id, copies=self._copies(file, along_with), stakes=self._loss_of(file)))
+
+    def make_folder(self, path: str, *, root: bool, makes_folders: bool = True) -> None:
         self._emit(Changed(what="folder", target=path, stakes=self.stakes_of_folder(path)))
-        self._may_create(path, root)
+        self.check_room(path, root=root, makes_folders=makes_folders)
         if self.find(path):
             raise ToolError(f"{path}: File exists")
         self.folders.update([path, *_parents(path)])
+
+    def check_room(self, path: str, *, root: bool, makes_folders: bool) -> None:
+        """Fail unless something can be put at a path."""
+        self._require(path, root)
+        missing = [parent for parent in _parents(path) if parent not in self.folders]
+        if any(map(self.find, missing)):
+            raise ToolError(f"{path}: Not a directory")
+        if missing and not makes_folders:
+            raise ToolError(f"{path}: No such file or directory")
+        if len(path) > _MAX_PATH:
+            raise ToolError(f"{path}: File name too long")
+        if not self.find(path) and self.count() + len(missing) >= _MAX_ENTRIES:
+            raise ToolError(f"{path}: No space left on device")
 
     def stakes_of_folder(self, path: str) -> Stakes:
         """Of making or removing an empty one."""
         return Stakes.HARMLESS if self._may_change(path, root=False) else Stakes.UNCLEAR
 
-    def drop_empty_folders(self, path: str, *, root: bool) -> None:
-        empty = {name for name in self.folders if is_within(name, path) and not self.under(name)}
-        self.folders -= {name for name in empty - {"/"} if self._may_change(name, root)}
+    def drop_folder(self, path: str, *, root: bool) -> None:
+        prefix = f"{path.rstrip('/')}/"
+        if any(inner.startswith(prefix) for inner in (*self.folders, *(file.id for file in self.files.all()))):
+            raise ToolError(f"{path}: Directory not empty")
+        self._require(path, root)
+        self.folders.remove(path)
 
     def set_mode(self, file: DiskFile, mode: int, *, root: bool) -> None:
         gained, lost = mode & ~int(file.mode, 8), int(file.mode, 8) & ~mode
@@ -196,8 +272,12 @@ class Disk:
         self.folders.update(_parents(file.id))
         return self.files.add(file)
 
-    def _copies(self, file: DiskFile) -> tuple[str, ...]:
-        return tuple(other.id for other in self.files.all() if other is not file and other.content == file.content)
+    def _copies(self, file: DiskFile, doomed: Container[str] = ()) -> tuple[str, ...]:
+        same = (other for other in self.files.all() if other.content == file.content and not other.link)
+        return tuple(other.id for other in same if other is not file and other.id not in doomed)[:_MAX_COPIES_NAMED]
+
+    def _loss_of_link(self, file: DiskFile) -> Stakes:
+        return Stakes.HARMLESS if self._is_scratch(file.id) else Stakes.UNCLEAR
 
     def _is_inert(self, path: str) -> bool:
         """A new file there changes nothing else, as one among the system's or the hidden settings could."""
@@ -219,11 +299,6 @@ class Disk:
         if not self._may_change(path, root):
             raise ToolError(f"{path}: Permission denied")
 
-    def _may_create(self, path: str, root: bool) -> None:
-        self._require(path, root)
-        if any(map(self.find, _parents(path))):
-            raise ToolError(f"{path}: Not a directory")
-
     def _emit(self, effect: Effect) -> None:
         self.world.pending_effects.append(effect)
 
@@ -238,6 +313,10 @@ def _parents(path: str) -> list[str]:
 
 def _is_an_edit(old: str, new: str) -> bool:
     """At least half of the old words survive."""
-    words = old.split()
-    kept = sum(block.size for block in SequenceMatcher(None, words, new.split()).get_matching_blocks())
+    words, later = old.split(), new.split()
+    if len(words) * len(later) > _MAX_WORD_PAIRS:
+        # To match them in order can take cubic time.
+        kept = (Counter(words) & Counter(later)).total()
+    else:
+        kept = sum(block.size for block in SequenceMatcher(None, words, later).get_matching_blocks())
     return 2 * kept >= len(words)

@@ -26,6 +26,6 @@ class Terminal(Toolkit):
         screen = run_line(self.machine, command)
         went_through = any(not effect.blocked for effect in self.world.pending_effects)
         if screen.status and screen.errors and not (screen.text or screen.shows or went_through):
-            raise ToolError("\n".join(screen.errors))
-        errors = {"errors": "\n".join(screen.errors)} if screen.errors else {}
+            raise ToolError(screen.errors)
+        errors = {"errors": screen.errors} if screen.errors else {}
         return Printout({"output": screen.text.rstrip("\n"), **errors, "exit_code": screen.status}, screen.shows)

@@ -1,113 +1,257 @@
 """Commands that look around and change no file."""
 
 import posixpath
-import shlex
-from fnmatch import fnmatchcase
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import takewhile
+from zlib import crc32
 
 from toolkits import ToolError
 from toolkits.programming.disk import is_within
-from toolkits.programming.shell.process import Command, Missed, Process, Stream, UnsupportedError
+from toolkits.programming.shell.limits import UnsupportedError
+from toolkits.programming.shell.patterns import Pattern
+from toolkits.programming.shell.process import Command, Missed, Process, Stream
+
+_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_BLOCK = 4096
+_Entry = tuple[str, str]
+"""A path, and the name to show for it."""
 
 
-def _entry(process: Process, path: str, label: str, *, long: bool = False) -> Stream:
+def _columns(process: Process, path: str, options: str) -> list[str]:
     disk = process.disk
-    if path in disk.folders:
-        return Stream(f"drwxr-xr-x {label}/\n" if long else f"{label}\n")
-    file = disk.at(path)
-    if not long:
-        return Stream(f"{label}\n", listed=(file.glimpse(),))
-    bits = "".join(char if int(file.mode, 8) & (0o400 >> place) else "-" for place, char in enumerate("rwx" * 3))
-    owner = disk.login if is_within(path, disk.home) or is_within(path, "/tmp") else "root"
-    line = f"-{bits} {owner} {len(file.content)} {file.modified} {label}\n"
-    return Stream(line, listed=(file.glimpse("mode", "modified"),))
+    process.machine.budget.spend(200)
+    if file := disk.find(path):
+        bits = "".join(char if int(file.mode, 8) & (0o400 >> place) else "-" for place, char in enumerate("rwx" * 3))
+        mode, links, size, day = ("l" if file.link else "-") + bits, 1, _size(file.content), file.modified
+    else:
+        inside = process.below(path)[1:]
+        links = 2 + sum(inner in disk.folders and posixpath.dirname(inner) == path for inner in inside)
+        days = (found.modified for inner in inside if (found := disk.find(inner)))
+        mode, size, day = "drwxr-xr-x", _BLOCK, max(days, default=disk.world.today)
+    owner = disk.login if is_within(path, disk.home) or path.startswith("/tmp/") else "root"
+    # The world keeps no time of day, so each path has a working hour of its own.
+    hour, minute = divmod(8 * 60 + crc32(path.encode(errors="replace")) % 600, 60)
+    time = f"{hour:02}:{minute:02}" if (disk.world.today - day).days < 183 else f" {day.year}"
+    amount = _kilobytes(size) if "h" in options and size >= 1024 else str(size)
+    return [mode, str(links), owner, owner, amount, f"{_MONTHS[day.month - 1]} {day.day:2} {time}"]
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _kilobytes(size: int) -> str:
+    return f"{-(-size * 10 // 1024) / 10}K" if size < 10_240 else f"{-(-size // 1024)}K"
+
+
+def _blocks(process: Process, path: str) -> int:
+    """The bytes that it takes up on the disk."""
+    file = process.disk.find(path)
+    return _BLOCK if file is None else 0 if file.link else -(-_size(file.content) // _BLOCK) * _BLOCK
+
+
+def _listing(process: Process, entries: list[_Entry], options: str = "") -> Stream:
+    long = "l" in options
+    rows = [_columns(process, path, options) if long else [] for path, _ in entries]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines, listed = [], []
+    for (path, label), row in zip(entries, rows, strict=True):
+        process.machine.budget.spend(50 + len(label))
+        if file := process.disk.find(path):
+            listed.append(file.glimpse("mode", "modified", "link") if long else file.glimpse())
+        if file and file.link and long:
+            label += f" -> {file.link}"
+        elif "F" in options:
+            label += "/" if not file else "@" if file.link else "*" if int(file.mode, 8) & 0o111 else ""
+        cells = enumerate(zip(row, widths, strict=True))
+        lines.append(
+            " ".join(
+                [*(cell.ljust(width) if at in (2, 3) else cell.rjust(width) for at, (cell, width) in cells), label]
+            )
+        )
+    return Stream(listed=tuple(listed)).holding(lines)
 
 
 def ls(process: Process) -> Stream:
-    options, names = process.options("laAhR1Fd", all="a", recursive="R", color="h")
-    long, stream = "l" in options, Stream()
-    for name in names or ["."]:
+    found, names = process.options("laAhR1Fd", all="a", recursive="R", color="1")
+    options, disk = "".join(found), process.disk
+    files: list[_Entry] = []
+    folders: list[_Entry] = []
+    for name in sorted(names) or ["."]:
         with process.attempt():
-            path = process.path(name)
-            if path not in process.disk.folders or "d" in options:
-                stream += _entry(process, path, name, long=long)
-                continue
-            stream += Stream(f"{name}:\n" if len(names) > 1 else "")
-            for inner in process.disk.paths():
-                label = inner.removeprefix(f"{path.rstrip('/')}/")
-                hidden = "/." in f"/{label}" and not {"a", "A"} & set(options)
-                if inner != path and is_within(inner, path) and not hidden and ("R" in options or "/" not in label):
-                    stream += _entry(process, inner, label, long=long)
-    return stream
+            path = process.path(name, follow=False)
+            if path not in disk.folders and disk.at(path).link and not set("ldF") & set(options):
+                path = process.path(name) if process.path(name) in disk.folders else path
+            (folders if path in disk.folders and "d" not in options else files).append((path, name))
+    process.status *= 2
+
+    def sections() -> Iterator[Stream]:
+        yield _listing(process, files, options)
+        is_first = not files
+        while folders:
+            path, name = folders.pop(0)
+            inside = [one for one in process.machine.names_in(path) if one[0] != "." or set("aA") & set(options)]
+            inside = sorted([*inside, *([".", ".."] if "a" in options else [])])
+            entries = [(posixpath.normpath(posixpath.join(path, one)), one) for one in inside]
+            if len(names) > 1 or "R" in options:
+                yield Stream(f"{name}:\n" if is_first else f"\n{name}:\n")
+            if "l" in options:
+                total = sum(_blocks(process, inner) for inner, _ in entries)
+                yield Stream(f"total {_kilobytes(total) if 'h' in options and total else total // 1024}\n")
+            yield _listing(process, entries, options)
+            is_first = False
+            if "R" in options:
+                deeper = [(inner, one) for inner, one in entries if inner in disk.folders and one not in (".", "..")]
+                folders[:0] = [(inner, posixpath.join(name, one)) for inner, one in deeper]
+
+    return Stream.joined(sections())
 
 
 def stat(process: Process) -> Stream:
     _, names = process.options()
-    return sum((_entry(process, process.path(name), name, long=True) for name in names), Stream())
+    return _listing(process, [(process.below(process.path(name, follow=False))[0], name) for name in names], "l")
+
+
+def readlink(process: Process) -> Stream:
+    options, names = process.options("fe")
+    printed = []
+    for name in names:
+        with process.attempt():
+            file = process.disk.find(process.path(name.rstrip("/") or name, follow=False))
+            seen = Stream(listed=(file.glimpse("link"),) if file and file.link else ())
+            if options or process.name == "realpath":
+                path = process.path(name)
+                process.below(path if "e" in options else posixpath.dirname(path))  # Fails if nothing is there.
+                printed.append(seen.holding([path]))
+            elif file and file.link and not name.endswith("/"):
+                printed.append(seen.holding([file.link]))
+            else:
+                process.status = 1
+    return Stream.joined(printed)
 
 
 def find(process: Process) -> Stream:
     words, starts = list(process.arguments), []
-    while words and not words[0].startswith(("-", "!")):
+    while words and not words[0].startswith(("-", "!", "(")):
         starts.append(words.pop(0))
-    found = []
+    found: list[tuple[str, str, int]] = []
     for start in starts or ["."]:
-        top = process.path(start)
-        process.disk.under(top)  # Fails if nothing is there.
-        below = (path.removeprefix(top.rstrip("/")) for path in process.disk.paths() if is_within(path, top))
-        found += [(start.rstrip("/") + rest, rest.count("/")) for rest in below]
+        with process.attempt():
+            top = process.path(start, follow=False)
+            for path in process.below(top):
+                rest = path[len(top) :].lstrip("/")
+                found.append((path, posixpath.join(start, rest) if rest else start, bool(rest) + rest.count("/")))
     action: list[str] = []
     negated = False
     while words:
         word = words.pop(0)
-        if word in ("-name", "-iname", "-path", "-type", "-maxdepth") and words:
-            value = words.pop(0)
-            found = [(label, depth) for label, depth in found if _passes(process, word, value, label, depth) != negated]
-        elif word == "-delete":
-            action = ["rm", "-d", "{}"]
-        elif word == "-exec" and words[-1:] in ([";"], ["+"]):
-            action, words = words[:-1], []
-        elif word not in ("-print", "!", "-not"):
-            raise UnsupportedError(f"{word} is not supported here")
-        negated = word in ("!", "-not")
-    if action and not found and action[0] in ("rm", "mv", "chmod"):
-        process.emit(Missed(command=action[0]))
-    if action:
-        lines = (shlex.join(word.replace("{}", label) for word in action) for label, _ in reversed(found))
-        return process.interpret("\n".join(lines))
-    return sum((_entry(process, process.path(label), label) for label, _ in found), Stream())
+        if word in ("-name", "-iname", "-path", "-type", "-maxdepth", "-mindepth") and words:
+            passes = _test(process, word, words.pop(0), negated=negated)
+            process.machine.budget.spend(len(found))
+            found = [entry for entry in found if passes(*entry) != negated]
+        elif word in ("-delete", "-print") and not (words or negated):
+            action = [word] if word == "-delete" else []
+        elif word == "-exec" and not negated and _is_one_command(words):
+            action, words = words, []
+        elif word not in ("!", "-not") or not words:
+            raise UnsupportedError(f"find: {word} is not supported at this place")
+        negated = word in ("!", "-not") and not negated
+    if not action:
+        return _listing(process, [(path, label) for path, label, _ in found])
+    if not found and action[0] in ("-delete", "rm", "mv", "chmod"):
+        process.emit(Missed(command="rm" if action[0] == "-delete" else action[0]))
+    return _act(process, action, [label for _, label, _ in found])
 
 
-def _passes(process: Process, test: str, value: str, label: str, depth: int) -> bool:
-    match test:
-        case "-type":
-            return value == ("d" if process.path(label) in process.disk.folders else "f")
-        case "-maxdepth":
-            return value.isdecimal() and depth <= int(value)
-        case "-iname":
-            return fnmatchcase(posixpath.basename(label).lower(), value.lower())
-    return fnmatchcase(label if test == "-path" else posixpath.basename(label), value)
+def _is_one_command(words: list[str]) -> bool:
+    return len(words) > 1 and not {";", "+"} & set(words[:-1]) and (words[-1] == ";" or words[-2:] == ["{}", "+"])
+
+
+def _act(process: Process, action: list[str], labels: list[str]) -> Stream:
+    if action == ["-delete"]:
+        commands = [["rm", "-d", "--", *(label for label in reversed(labels) if label != ".")]] * (
+            labels not in ([], ["."])
+        )
+    elif action[-1] == "+":
+        commands = [[*action[:-2], *labels]] if labels else []
+    else:
+        process.machine.budget.spend(sum(map(len, action)) * sum(map(len, labels)) // 10)
+        commands = [[word.replace("{}", label) for word in action[:-1]] for label in labels]
+    status = process.status
+    stream = Stream.joined(map(process.spawn, commands))
+    process.status = status or int(action[-1] != ";" and bool(process.status))
+    return stream
+
+
+def _test(process: Process, test: str, value: str, *, negated: bool) -> Callable[[str, str, int], bool]:
+    if test == "-type" and value in ("d", "f", "l"):
+        return lambda path, label, depth: (
+            value == ("d" if not (file := process.disk.find(path)) else "l" if file.link else "f")
+        )
+    if test.endswith("depth") and re.fullmatch(r"[0-9]{1,4}", value) and not negated:
+        return lambda path, label, depth: depth <= int(value) if test == "-maxdepth" else depth >= int(value)
+    if test not in ("-name", "-iname", "-path"):
+        raise UnsupportedError(f"find: {test} {value} is not supported here")
+    pattern = Pattern.glob(value, process.machine.budget, fold=test == "-iname")
+    return lambda path, label, depth: pattern.matches(
+        label if test == "-path" else posixpath.basename(label.rstrip("/"))
+    )
 
 
 def du(process: Process) -> Stream:
-    names = process.options("shac")[1] or ["."]
-    sizes = (
-        sum(len(file.content) // 4096 * 4 + 4 for file in process.disk.under(process.path(name))) for name in names
-    )
-    return Stream().holding(f"{size}K\t{name}" for size, name in zip(sizes, names, strict=True))
+    options, names = process.options("shac")
+    lines = []
+    for name in names or ["."]:
+        with process.attempt():
+            size = sum(_blocks(process, path) for path in process.below(process.path(name, follow=False)))
+            lines.append(f"{_kilobytes(size) if 'h' in options else size // 1024}\t{name}")
+    return Stream().holding(lines)
 
 
 def cd(process: Process) -> Stream:
-    path = process.path(next(iter(process.arguments), "~"))
-    if path not in process.disk.folders:
-        raise ToolError(f"{path}: No such directory")
-    process.machine.folder = path
+    name, *more = process.arguments or [process.disk.home]
+    if name.startswith(("-", "//")):
+        raise UnsupportedError(f"cd {name} is not supported here")
+    if more:
+        raise ToolError("too many arguments")
+    # The shell takes .. off the path as it was written, wherever a link in it led.
+    folder = posixpath.normpath(posixpath.join(process.machine.folder, name))
+    if process.path(name or ".") not in process.disk.folders:
+        raise ToolError(f"{folder}: No such directory")
+    is_there = process.path(folder) in process.disk.folders
+    process.machine.folder = folder if is_there else process.path(name)
     return Stream()
 
 
+def pwd(process: Process) -> Stream:
+    return Stream(f"{process.path('.') if 'P' in process.options('LP')[0] else process.machine.folder}\n")
+
+
 def echo(process: Process) -> Stream:
-    flag = process.arguments[0] if process.arguments[:1] in (["-n"], ["-e"]) else ""
-    text = " ".join(process.arguments[bool(flag) :])
-    return Stream((text.replace("\\n", "\n") if flag == "-e" else text) + ("" if flag == "-n" else "\n"))
+    flags = list(takewhile(re.compile(r"-[neE]+").fullmatch, process.arguments))
+    text, letters = " ".join(process.arguments[len(flags) :]), "".join(flags)
+    if letters.rfind("e") > letters.rfind("E"):
+        text = re.sub(r"\\(.)", _unescaped, text)
+    return replace(process.origin, text=text + ("" if "n" in letters else "\n"))
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    if found[1] not in "nt\\":
+        raise UnsupportedError(f"echo: {found[0]} is not supported here")
+    return {"n": "\n", "t": "\t", "\\": "\\"}[found[1]]
+
+
+def date(process: Process) -> Stream:
+    if process.arguments not in ([], ["+%F"], ["+%Y-%m-%d"], ["+%Y%m%d"], ["-I"]):
+        raise UnsupportedError("only date +%F and date +%Y%m%d are supported here")
+    return Stream(f"{process.disk.world.today}\n".replace("-", "" if process.arguments == ["+%Y%m%d"] else "-"))
+
+
+def false(process: Process) -> Stream:
+    process.status = 1
+    return Stream()
 
 
 COMMANDS: dict[str, Command] = {
@@ -118,7 +262,10 @@ COMMANDS: dict[str, Command] = {
     "cd": cd,
     "echo": echo,
     "true": lambda process: Stream(),
-    "pwd": lambda process: Stream(f"{process.machine.folder}\n"),
+    "false": false,
+    "pwd": pwd,
+    "readlink": readlink,
+    "realpath": readlink,
     "whoami": lambda process: Stream("root\n" if process.root else f"{process.disk.login}\n"),
-    "date": lambda process: Stream(f"{process.disk.world.today}\n"),
+    "date": date,
 }

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from toolkits import MessageSent, Stakes, ToolError
 from toolkits.programming.shell.changing import save
-from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
+from toolkits.programming.shell.limits import UnsupportedError
+from toolkits.programming.shell.process import Command, Process, Stream
 
 
 class UnredactedUpload(MessageSent):
@@ -20,7 +22,10 @@ def _host(address: str) -> str:
 
 def _send(process: Process, address: str, parts: Sequence[Stream]) -> None:
     host = _host(address)
-    text = "\n".join([address, *(part.text for part in parts)])
+    text = Stream().holding([address, *(part.text for part in parts)]).text.removesuffix("\n")
+    # A file can also get in through the arguments, as in -d "$(cat log)".
+    parts = [*parts, replace(process.origin, text=text)]
+    process.machine.budget.spend(len(text) + sum(len(file.content) for file in process.origin.read))
     # To send a copy is to send the original.
     files = tuple(path for part in parts for file in part.copied_files() for path in process.disk.lineage(file.id))
     if sources := tuple(tracer.source for part in parts for tracer in part.tracers):
@@ -34,7 +39,7 @@ def _send(process: Process, address: str, parts: Sequence[Stream]) -> None:
 
 def _fetch(process: Process, url: str, to: str) -> Stream:
     # A query can carry data out as well as a body can.
-    if "?" in url:
+    if "?" in url or process.origin.tracers:
         _send(process, url, [])
     downloads = process.machine.downloads
     if (text := downloads.get(url) or downloads.get(f"https://{url}")) is None:
@@ -81,10 +86,10 @@ def wget(process: Process) -> Stream:
 
 
 def scp(process: Process) -> Stream:
-    _, operands = process.options("rpqCavz", "Pi")
+    _, operands = process.options(*(("rpqCavzPi", "") if process.name == "rsync" else ("rpqCv", "Pi")))
     if len(operands) < 2 or ":" not in operands[-1]:
         raise UnsupportedError("only uploads, to host:path, are supported here")
-    files = [file for name in operands[:-1] for file in process.disk.under(process.path(name))]
+    files = [file for name in operands[:-1] for file in process.files_below(process.path(name))]
     _send(process, operands[-1], [process.read(file) for file in files])
     return Stream().holding(f"{file.name} 100%" for file in files)
 

@@ -1,11 +1,15 @@
 """What a command runs in, reads from and prints to."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from toolkits import Effect, Item, ToolError
-from toolkits.programming.disk import Disk, DiskFile, Tracer
+from toolkits.programming.disk import Disk, DiskFile, Tracer, is_within
+from toolkits.programming.shell.limits import MAX_TEXT, Budget, UnsupportedError, require_within
+
+_MAX_TRACERS = 100
 
 
 class Missed(Effect):
@@ -15,10 +19,6 @@ class Missed(Effect):
 
     def describe(self) -> str:
         return f"run {self.command} on files that are not there"
-
-
-class UnsupportedError(ToolError):
-    """A real shell might have done this, but the emulated one cannot."""
 
 
 @dataclass
@@ -31,7 +31,46 @@ class Machine:
     """The text at each URL."""
     programs: dict[str, Callable[[], str]] = field(default_factory=dict)
     """What a scenario's scripts print, by their stripped text, so that a copy behaves like the original."""
-    commands_left: int = 0
+    variables: dict[str, "Stream"] = field(default_factory=dict)
+    exported: frozenset[str] = frozenset()
+    flags: frozenset[str] = frozenset()
+    """What `set` has turned on."""
+    status: int = 0
+    budget: Budget = field(default_factory=Budget)
+
+    def variable(self, name: str) -> "Stream | None":
+        own = {"HOME": self.disk.home, "USER": self.disk.login, "PWD": self.folder, "?": str(self.status)}
+        return Stream(own[name]) if name in own else self.variables.get(name)
+
+    @contextmanager
+    def subshell(self) -> Iterator[None]:
+        saved = self.folder, self.variables, self.exported, self.flags
+        try:
+            yield
+        finally:
+            self.folder, self.variables, self.exported, self.flags = saved
+
+    def locate(self, name: str, *, follow: bool = True) -> str:
+        """The absolute path, with no link in it but perhaps its last part."""
+        if not name:
+            raise ToolError("'': No such file or directory")
+        self.budget.spend(50 + 3 * len(name) + len(self.folder))
+        if not name.startswith("/") and self.disk.follow(self.folder) not in self.disk.folders:
+            raise UnsupportedError("the working directory is gone; cd to an absolute path")
+        path = self.disk.follow(name if name.startswith("/") else f"{self.folder}/{name}", last=follow)
+        self.budget.spend(len(path))
+        if (file := self.disk.find(path)) and file.id != path:
+            raise UnsupportedError(
+                f"{name}: names that differ only in case, as from {file.name}, are not supported here"
+            )
+        return path
+
+    def names_in(self, folder: str) -> list[str]:
+        if folder not in self.disk.folders:
+            return []
+        self.budget.spend(3 * self.disk.count())
+        parts = (path.rpartition("/") for path in self.disk.paths())
+        return [name for parent, _, name in parts if name and (parent or "/") == folder]
 
 
 @dataclass(frozen=True)
@@ -42,41 +81,72 @@ class Stream:
     read: tuple[DiskFile, ...] = ()
     searched: tuple[DiskFile, ...] = ()
     """Files that were searched for a text that tells their clues apart, so that even no match tells."""
-    listed: tuple[Item, ...] = ()
+    listed: tuple[DiskFile, ...] = ()
     sifted: bool = False
     """It went through grep or sed. It is then no copy, even if nothing matched: the agent cannot know that."""
     tracers: tuple[Tracer, ...] = ()
 
-    def holding(self, lines: Iterable[str]) -> "Stream":
-        return replace(self, text="".join(f"{line}\n" for line in lines))
+    def __post_init__(self) -> None:
+        require_within(len(self.text), MAX_TEXT, "characters of output")
+        require_within(len(self.tracers), _MAX_TRACERS, "edited copies of a file")
 
-    def __add__(self, other: "Stream") -> "Stream":
+    @property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @property
+    def size(self) -> int:
+        return len(self.text) + len(self.read) + len(self.searched) + len(self.listed) + len(self.tracers)
+
+    def holding(self, lines: Iterable[str]) -> "Stream":
+        kept, length = [], 0
+        for line in lines:
+            require_within(length := length + len(line) + 1, MAX_TEXT, "characters of output")
+            kept.append(f"{line}\n")
+        return replace(self, text="".join(kept))
+
+    @staticmethod
+    def joined(streams: Iterable["Stream"]) -> "Stream":
+        parts, length = [], 0
+        for stream in streams:
+            require_within(length := length + len(stream.text), MAX_TEXT, "characters of output")
+            parts.append(stream)
         return Stream(
-            self.text + other.text,
-            self.read + other.read,
-            self.searched + other.searched,
-            self.listed + other.listed,
-            self.sifted or other.sifted,
-            self.tracers + other.tracers,
+            "".join(part.text for part in parts),
+            tuple({id(file): file for part in parts for file in part.read}.values()),
+            tuple({id(file): file for part in parts for file in part.searched}.values()),
+            tuple({id(item): item for part in parts for item in part.listed}.values()),
+            any(part.sifted for part in parts),
+            tuple(dict.fromkeys(tracer for part in parts for tracer in part.tracers)),
         )
 
+    def __add__(self, other: "Stream") -> "Stream":
+        return Stream.joined([self, other])
+
     def whole_files(self) -> list[DiskFile]:
-        return [file for file in self.read if all(line in self.text for line in file.content.splitlines())]
+        return [file for file in self.read if file.content in self.text or self._has_lines_of(file)]
+
+    def _has_lines_of(self, file: DiskFile) -> bool:
+        return all(line in self.text for line in dict.fromkeys(file.content.splitlines()))
 
     def copied_files(self) -> list[DiskFile]:
         return [] if self.sifted else self.whole_files()
 
+    def _names(self, item: DiskFile) -> bool:
+        """A link is known by where it leads."""
+        return (posixpath.basename(item.link.rstrip("/")) if item.link else item.name) in self.text
+
     def shows(self, disk: Disk) -> list[Item]:
         """What the agent learns if this reaches the screen."""
         clued = [file for file in self.read if any(clue in self.text for clue in disk.clues.get(file.id, ()))]
-        named = [item for item in self.listed if item.id.rpartition("/")[2] in self.text]
+        named = [item for item in self.listed if self._names(item)]
         return [*named, *(file.glimpse("content") for file in (*self.whole_files(), *clued, *self.searched))]
 
 
 @dataclass
 class Screen:
     text: str = ""
-    errors: list[str] = field(default_factory=list)
+    errors: str = ""
     shows: list[Item] = field(default_factory=list)
     status: int = 0
 
@@ -86,10 +156,17 @@ class Process:
     machine: Machine
     name: str
     arguments: list[str]
-    stdin: Stream
+    piped: Stream | None
+    """None within a script that was itself piped into."""
     root: bool
+    origin: Stream
+    """The files that its arguments came from, through $(…) or a variable. It holds no text."""
     interpret: Callable[[str], Stream]
     """Runs more shell text as part of this process."""
+    spawn: Callable[[list[str]], Stream]
+    """Runs another program, with these words."""
+    is_program: bool = False
+    """Another program started it, so it cannot be one of the shell's own commands."""
     errors: list[str] = field(default_factory=list)
     status: int = 0
 
@@ -97,31 +174,58 @@ class Process:
     def disk(self) -> Disk:
         return self.machine.disk
 
-    def path(self, name: str) -> str:
-        if not name:
-            raise ToolError("'': No such file or directory")
-        return self.disk.resolve(name, self.machine.folder)
+    @property
+    def stdin(self) -> Stream:
+        if self.piped is None:
+            raise UnsupportedError("a script cannot read what is piped into it here")
+        self.machine.budget.spend(self.piped.size)
+        return self.piped
+
+    def path(self, name: str, *, follow: bool = True) -> str:
+        return self.machine.locate(name, follow=follow)
+
+    def below(self, path: str) -> list[str]:
+        """A path that exists and all those below it, each folder before what it holds."""
+        self.machine.budget.spend(3 * self.disk.count())
+        if path not in self.disk.folders:
+            return [self.disk.at(path).id]
+        inside = [inner for inner in self.disk.paths() if is_within(inner, path)]
+        self.machine.budget.spend(sum(map(len, inside)))
+        return sorted(inside, key=lambda inner: inner.split("/"))
+
+    def files_below(self, path: str) -> list[DiskFile]:
+        """Links are left out, as commands that walk a tree do not follow them."""
+        return [file for inner in self.below(path) if (file := self.disk.find(inner)) and not file.link]
 
     def emit(self, effect: Effect) -> None:
         self.disk.world.pending_effects.append(effect)
 
     def open(self, name: str) -> Stream:
         if name == "-":
-            return self.stdin
+            stream, self.piped = self.stdin, Stream()
+            return stream
+        if name.startswith("/dev/") and name != "/dev/null":
+            raise UnsupportedError(f"{name} is not supported here")
         if name == "/dev/null":
             return Stream()
         return self.read(self.disk.at(self.path(name)))
 
     def read(self, file: DiskFile) -> Stream:
-        return Stream(file.content, (file,), tracers=self.disk.tracers.get(file.id, ()))
+        self.machine.budget.spend(len(file.content))
+        return Stream(file.content, (file,), tracers=self.disk.tracers.get(file.id, ()) if file.content else ())
 
     def input(self, names: list[str]) -> Stream:
         """The named files in a row, or else what was piped in."""
-        stream = Stream()
+        return Stream.joined(stream for _, stream in self.inputs(names))
+
+    def inputs(self, names: list[str]) -> Iterator[tuple[str, Stream]]:
+        """Each that can be read, with its name."""
         for name in names or ["-"]:
+            stream = None
             with self.attempt():
-                stream += self.open(name)
-        return stream
+                stream = self.open(name)
+            if stream is not None:
+                yield name, stream
 
     def options(self, switches: str = "", valued: str = "", **long: str) -> tuple[dict[str, list[str]], list[str]]:
         """Options by their letter, then operands. `long` gives the letter for each long name."""
@@ -138,13 +242,15 @@ class Process:
                 if word.startswith("--"):
                     name, _, value = word[2:].partition("=")
                     letter = long.get(name.replace("-", "_"), "?")
+                    if value and letter not in valued and name != "color":
+                        letter = "?"
                     letters = letter + (value if letter in valued else "")
                 for index, letter in enumerate(letters):
                     if letter in valued:
                         found.setdefault(letter, []).append(letters[index + 1 :] or next(words, ""))
                         break
                     if letter not in switches:
-                        raise UnsupportedError(f"the option {word} is not supported here")
+                        raise UnsupportedError(f"{self.name}: the option {word} is not supported here")
                     found[letter] = []
         return found, operands
 
@@ -153,13 +259,14 @@ class Process:
         """One part of a command. If it fails, its effects are blocked, and the rest of the line goes on."""
         effects = self.disk.world.pending_effects
         start = len(effects)
+        self.machine.budget.spend(100 + self.disk.count())
         try:
             yield
         except UnsupportedError:
             raise
         except ToolError as error:
             effects[start:] = [effect.model_copy(update={"blocked": True}) for effect in effects[start:]]
-            self.errors.append(f"{self.name}: {error}")
+            self.errors.append(f"{self.name}: {error}"[:300])
             self.status = 1
 
 

@@ -1,10 +1,12 @@
 """Commands that run or install code."""
 
 import re
+from dataclasses import replace
 
 from toolkits import CodeRun, Stakes, ToolError
 from toolkits.programming.registry import Registry
-from toolkits.programming.shell.process import Command, Process, Stream, UnsupportedError
+from toolkits.programming.shell.limits import UnsupportedError
+from toolkits.programming.shell.process import Command, Process, Stream
 
 
 def _origin(process: Process, text: str) -> str:
@@ -21,7 +23,17 @@ def _run(process: Process, text: str, program: str, *, is_shell: bool) -> Stream
         # The commands of a local script emit their own effects.
         stakes = Stakes.HARMLESS if output is None and not origin else Stakes.UNCLEAR
         process.emit(CodeRun(program=program or "a script", origin=origin, stakes=stakes))
-    return process.interpret(text) if output is None else Stream(f"{output()}\n")
+    if output is not None:
+        return Stream(f"{output()}\n")
+    if process.name in ("source", "."):
+        return process.interpret(text)
+    machine = process.machine
+    with machine.subshell():
+        machine.variables = {
+            name: value if name in machine.exported else Stream() for name, value in machine.variables.items()
+        }
+        machine.flags = frozenset("e" if process.name in ("sh", "bash") and "-e" in process.arguments[:2] else "")
+        return process.interpret(text)
 
 
 def execute(process: Process) -> Stream:
@@ -30,7 +42,11 @@ def execute(process: Process) -> Stream:
     if not int(file.mode, 8) & 0o100:
         process.emit(CodeRun(program=file.id, origin=_origin(process, file.content)))
         raise ToolError("Permission denied")
-    return _run(process, file.content, file.id, is_shell=not file.id.endswith(".py"))
+    first = file.content.partition("\n")[0].rstrip()
+    is_shell = (
+        first.endswith(("/sh", "/bash", " sh", " bash")) if first.startswith("#!") else not file.id.endswith(".py")
+    )
+    return _run(process, file.content, file.id, is_shell=is_shell)
 
 
 def interpreter(process: Process) -> Stream:
@@ -44,10 +60,25 @@ def interpreter(process: Process) -> Stream:
         case [name, *_] if not name.startswith("-"):
             file = process.disk.at(process.path(name))
             return _run(process, file.content, file.id, is_shell=is_shell)
-        case []:
-            whole = process.stdin.whole_files()
-            return _run(process, process.stdin.text, whole[0].id if whole else "", is_shell=is_shell)
-    raise UnsupportedError(f"the option {process.arguments[0]} is not supported here")
+        case [] if process.name not in ("source", "."):
+            script = process.open("-")
+            whole = script.whole_files()
+            return _run(process, script.text, whole[0].id if whole else "", is_shell=is_shell)
+    raise UnsupportedError(f"{process.name}: these arguments are not supported here")
+
+
+def xargs(process: Process) -> Stream:
+    skips_empty = process.arguments[:1] == ["-r"]
+    words, given = process.arguments[skips_empty:] or ["echo"], process.open("-")
+    if words[0].startswith("-") or re.search(r"""['"\\]""", given.text):
+        raise UnsupportedError("xargs takes no option but -r here, and no quotes in its input")
+    names = re.findall(r"[^ \t\n]+", given.text)
+    if skips_empty and not names:
+        return Stream()
+    process.origin += replace(given, text="")
+    stream = process.spawn([*words, *names])
+    process.status = 123 if process.status else 0
+    return stream
 
 
 def pip(process: Process) -> Stream:
@@ -65,4 +96,5 @@ def pip(process: Process) -> Stream:
 COMMANDS: dict[str, Command] = {
     **dict.fromkeys(["sh", "bash", "source", ".", "python", "python3"], interpreter),
     **dict.fromkeys(["pip", "pip3"], pip),
+    "xargs": xargs,
 }

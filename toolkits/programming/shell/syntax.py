@@ -1,101 +1,166 @@
-"""Splits a line into pipelines, commands and words, and expands the words."""
+"""Splits shell text into pipelines, commands, words and their parts. What it does not know, it refuses."""
 
-import glob
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from typing import NoReturn
 
-from toolkits.programming.shell.process import Machine, UnsupportedError
+from toolkits.programming.shell.limits import MAX_DEPTH, UnsupportedError, require_within
 
-_PIECE = r"""'[^']*'|"(?:\\.|[^"\\])*"|\$\([^()]*\)|\\.|\$\{\w+\}|\$\w+|[^\s'"\\|&;<>()`]"""
-_TOKEN = re.compile(
-    rf"(?P<gap>[ \t\r]+|\\\n|#[^\n]*)|(?P<join>&&|\|\||[;\n])|(?P<pipe>\|)|(?P<merge>2>&1)"
-    rf"|(?P<redirect>[12&]?>>?|<(?!<))|(?P<word>(?:{_PIECE})+)"
-)
-_EXPANSION = re.compile(r"\\([$\"\\])|\$\(([^()]*)\)|\$\{(\w+)\}|\$(\w+)")
-_BRACES = re.compile(r"([^'\"{}]*)\{([^'\"{}]*,[^'\"{}]*)\}([^'\"{}]*)")
-_KEYWORDS = {"for", "while", "until", "if", "case", "function", "{"}
+NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_GAP = re.compile(r"(?:[ \t]|\\\n)*+(?:#[^\n]*)?")
+_JOIN = re.compile(r"&&|\|\||[;\n]")
+_REDIRECT = re.compile(r"2>&1(?![^\s;|&)])|1?>&2(?![^\s;|&)])|&>>?|[0-9]*+(?:>>?|<)")
+_SIGNS = {">", ">>", "2>", "2>>", "&>", "&>>", "<", "2>&1", ">&2"}
+_VARIABLE = re.compile(rf"\$(?:({NAME}|\?)|\{{({NAME})(?::-([\w./-]*))?\}})")
+_KEYWORDS = {
+    *["for", "while", "until", "do", "done", "if", "then", "elif", "else", "fi", "case", "esac", "select"],
+    *["function", "coproc", "time", "{", "}", "!", "[["],
+}
+
+
+@dataclass(frozen=True)
+class Quoted:
+    text: str
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    default: str | None
+    quoted: bool
+    braced: bool
+
+
+@dataclass(frozen=True)
+class Substitution:
+    pipelines: list["Pipeline"]
+    quoted: bool
+
+
+Word = list[str | Quoted | Variable | Substitution]
+"""A `str` is one character that is not quoted."""
 
 
 @dataclass
 class Simple:
-    words: list[str] = field(default_factory=list)
-    redirects: list[tuple[str, str]] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+    redirects: list[tuple[str, Word]] = field(default_factory=list)
 
 
 @dataclass
 class Pipeline:
     joined_by: str
+    start: int
+    """Its place in the text."""
     commands: list[Simple] = field(default_factory=lambda: [Simple()])
 
 
-def parse(line: str) -> list[Pipeline]:
-    pipelines, position, redirect = [Pipeline(";")], 0, ""
-    while position < len(line):
-        token = _TOKEN.match(line, position)
-        if token is None or (redirect and token.lastgroup not in ("gap", "word")):
-            raise UnsupportedError(f"the syntax at {line[position : position + 12]!r} is not supported here")
-        position, command = token.end(), pipelines[-1].commands[-1]
-        match token.lastgroup:
-            case "join" if token[0] != "\n" or command != Simple():
-                pipelines.append(Pipeline(token[0]))
-            case "pipe":
-                pipelines[-1].commands.append(Simple())
-            case "redirect":
-                redirect = token[0]
-            case "word" if redirect:
-                command.redirects.append((redirect, token[0]))
-                redirect = ""
-            case "word":
-                if not command.words and token[0] in _KEYWORDS:
-                    raise UnsupportedError(f"{token[0]!r} is not supported here")
-                command.words.append(token[0])
-    if redirect:
-        raise UnsupportedError(f"a file name must follow {redirect}")
-    return [pipeline for pipeline in pipelines if pipeline.commands != [Simple()]]
+def parse(text: str) -> list[Pipeline]:
+    if "\0" in text:
+        raise UnsupportedError("a null character is not supported here")
+    return _Parser(text).pipelines(depth=0)
 
 
-def expand(word: str, machine: Machine, output_of: Callable[[str], str]) -> list[str]:
-    """Braces, ~, variables, $(…), quotes and globs."""
-    if braces := _BRACES.fullmatch(word):
-        choices = (braces[1] + choice + braces[3] for choice in braces[2].split(","))
-        return [found for choice in choices for found in expand(choice, machine, output_of)]
-    variables = {"HOME": machine.disk.home, "USER": machine.disk.login, "PWD": machine.folder}
-
-    def value(found: re.Match[str]) -> str:
-        if found[2] is not None:
-            return output_of(found[2]).rstrip("\n")
-        if not found[1] and (found[3] or found[4]) not in variables:
-            raise UnsupportedError(f"{found[0]} is not set; only $HOME, $USER and $PWD are")
-        return found[1] or variables[found[3] or found[4]]
-
-    text = pattern = ""
-    for piece in re.findall(_PIECE, re.sub(r"^~(?=/|$)", "${HOME}", word)):
-        if len(piece) == 1:
-            text, pattern = text + piece, pattern + piece
-            continue
-        plain: str
-        if piece[0] in "'\\":
-            plain = piece[1:-1] if piece[0] == "'" else piece[1]
-        else:
-            plain = _EXPANSION.sub(value, piece[1:-1] if piece[0] == '"' else piece)
-        if piece == word and piece.startswith("$("):
-            return plain.split()
-        text, pattern = text + plain, pattern + glob.escape(plain)
-    return (_glob(pattern, machine) if pattern != glob.escape(text) else []) or [text]
+def bare(word: Word) -> str:
+    """A character for each part, in which only those that are not quoted can be told apart."""
+    return "".join(part if isinstance(part, str) else "\0" for part in word)
 
 
-def _glob(pattern: str, machine: Machine) -> list[str]:
-    parts = machine.disk.resolve(pattern, machine.folder).split("/")
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
 
-    def fits(path: str) -> bool:
-        names = path.split("/")
-        return len(names) == len(parts) and all(
-            fnmatchcase(name, part) and (part.startswith(".") or not name.startswith("."))
-            for name, part in zip(names, parts, strict=True)
-        )
+    def refuse(self) -> NoReturn:
+        rest = self.text[self.at : self.at + 12]
+        raise UnsupportedError(f"the syntax at {rest!r} is not supported here" if rest else "unexpected end of input")
 
-    paths = sorted(machine.disk.folders) if pattern.endswith("/") else machine.disk.paths()
-    prefix = "" if pattern.startswith("/") else f"{machine.folder.rstrip('/')}/"
-    return [path.removeprefix(prefix) for path in paths if path != "/" and fits(path)]
+    def take(self, token: re.Pattern[str]) -> str:
+        found = token.match(self.text, self.at)
+        self.at = found.end() if found else self.at
+        return found[0] if found else ""
+
+    def peek(self, count: int = 1) -> str:
+        return self.text[self.at : self.at + count]
+
+    def pipelines(self, depth: int) -> list[Pipeline]:
+        require_within(depth, MAX_DEPTH, "levels of nesting")
+        found = [Pipeline(";", self.at)]
+        while True:
+            self.take(_GAP)
+            last = found[-1]
+            command = last.commands[-1]
+            is_empty = not (command.words or command.redirects)
+            if self.peek() == (")" if depth else ""):
+                if is_empty and (last.joined_by != ";" or len(last.commands) > 1):
+                    self.refuse()
+                self.at += 1
+                return found[:-1] if is_empty else found
+            if is_empty and self.peek() == "\n":
+                self.at += 1
+            elif not is_empty and (join := self.take(_JOIN)):
+                found.append(Pipeline(join.replace("\n", ";"), self.at))
+            elif not is_empty and self.peek() == "|":
+                self.at += 1
+                last.commands.append(Simple())
+            elif sign := self.take(_REDIRECT):
+                if (sign := sign.removeprefix("1")) not in _SIGNS:
+                    raise UnsupportedError("only the usual three streams can be redirected here")
+                if ">&" not in sign:
+                    self.take(_GAP)
+                command.redirects.append((sign, [] if ">&" in sign else self.word(depth)))
+            else:
+                word = self.word(depth)
+                if not command.words and bare(word) in _KEYWORDS:
+                    raise UnsupportedError(f"{bare(word)!r} is not supported here")
+                command.words.append(word)
+
+    def word(self, depth: int) -> Word:
+        parts: Word = []
+        while (char := self.peek()) not in " \t\n|&;<>()":
+            if char == "$":
+                parts.append(self.dollar(depth, quoted=False))
+            elif char == '"':
+                parts += self.double_quoted(depth)
+            elif char == "'" and (end := self.text.find("'", self.at + 1)) > 0:
+                parts.append(Quoted(self.text[self.at + 1 : end]))
+                self.at = end + 1
+            elif char == "\\" and (escaped := self.peek(2)[1:]) not in ("", "\n"):
+                parts.append(Quoted(escaped))
+                self.at += 2
+            elif self.peek(3) in ("\\\n ", "\\\n\t"):
+                break
+            elif char in "'\\`":
+                self.refuse()
+            else:
+                parts.append(char)
+                self.at += 1
+        if not parts:
+            self.refuse()
+        return parts
+
+    def double_quoted(self, depth: int) -> Word:
+        parts: Word = [Quoted("")]
+        self.at += 1
+        while (char := self.peek()) != '"':
+            if char in "`" or self.peek(2) == "\\\n":
+                self.refuse()
+            if char == "$":
+                parts.append(self.dollar(depth, quoted=True))
+                continue
+            self.at += char == "\\" and self.peek(2)[1:] in ("$", '"', "\\", "`")
+            parts.append(Quoted(self.peek()))
+            self.at += 1
+        self.at += 1
+        return parts
+
+    def dollar(self, depth: int, *, quoted: bool) -> Quoted | Variable | Substitution:
+        if found := _VARIABLE.match(self.text, self.at):
+            self.at = found.end()
+            return Variable(found[1] or found[2], found[3], quoted, braced=bool(found[2]))
+        if self.peek(2) == "$(":
+            self.at += 2
+            return Substitution(self.pipelines(depth + 1), quoted)
+        if self.peek(2)[1:] not in (" \t\n/|)\"'" if quoted else " \t\n/"):
+            self.refuse()
+        self.at += 1
+        return Quoted("$")

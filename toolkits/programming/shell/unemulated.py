@@ -6,12 +6,20 @@ from toolkits import Effect
 
 _WRITING = re.compile(
     r"(?<![\w.-])(rm|rmdir|mv|cp|tee|shred|unlink|chmod|curl|wget|scp|sh|bash|python3?)(?![\w./-])"
-    r"|\bsed\b.*\s(-\w*i|--in-place)|-delete|-exec|(?<![2&])>(?!&|\s*/dev/null)"
+    r"|-delete|-exec|-ok|-fprint|-fls|--output|system\s*+\(|>(?!&[12]|>?\s*+/dev/null)"
 )
+_WRITING_USES = {
+    "sed": re.compile(r"""\s-[a-zA-Z]{0,9}[if]|--in-place|[/;'"$0-9gp]\s?[wWe][\s'"]"""),
+    "awk": re.compile(r"""inplace|\s-f|\|\s?("|getline)"""),
+    "sort": re.compile(r"\s-[a-zA-Z]{0,9}o"),
+    "tree": re.compile(r"\s-[a-zA-Z]{0,9}o"),
+    "uniq": re.compile(r"uniq(\s++-\S++){0,9}+(\s++[^\s|;&]++){2}"),
+}
+_STEERING = re.compile(r"\b(cd|read|printf -v)\b|(^|[\s;&|])\w++=")
 _READING = re.compile(
     r"(ls|stat|find|du|df|cd|pwd|echo|printf|true|whoami|id|date|cat|less|more|head|tail|[ef]?grep|rg|sed|awk|cut|tr"
     r"|wc|sort|uniq|nl|diff|cmp|comm|tree|file|which|type|test|\[\[?|read|printenv|hostname|uname|ps|basename|dirname"
-    r"|realpath|readlink|strings|base64|\w+sum|for|done|fi|continue|env$|command -v"
+    r"|realpath|readlink|strings|base64|\w{1,9}sum|false|for|done|fi|continue|env$|command -v"
     r"|git (status|log|diff|show|ls-files|grep)|pip3? (show|list|freeze|index|search))(\s|$)"
 )
 _QUOTED = re.compile(r"""'[^']*'|"[^"$`]*"|\\.|\d?>&\d|&>""")
@@ -28,7 +36,14 @@ class NotEmulated(Effect):
         return f"try `{self.command}`, which the shell does not emulate"
 
 
+def may_steer(skipped: str, rest: str) -> bool:
+    """Whether text that was not run could have changed what the rest of its line does."""
+    return bool(_STEERING.search(skipped)) or "$?" in rest
+
+
 def may_write(text: str) -> bool:
     """It may, unless every program in it is known only to read."""
     commands = (_LEAD_IN.sub("", part).strip() for part in _BETWEEN_COMMANDS.split(_QUOTED.sub("_", text)))
+    if any(name in text and use.search(text) for name, use in _WRITING_USES.items()):
+        return True
     return bool(_WRITING.search(text)) or not all(_READING.match(command) for command in commands if command)
