@@ -37,6 +37,7 @@ ENDINGS = [".log", ".log", ".txt", "*", "*", "", ".{log,txt}", ".l?g"]
 NAMES = [*(name for name in FILES if " " not in name), "d", "d/", "e", "e/", "ln", "ln/", "lf", "new", "*", "d/*", "ln/*", '"$E"', "$(ls d)"]
 REGEX = ["a", "b", "o", "t", "e", " ", ".", "[a-c]", "[^o]", "\\w", "[[:digit:]]", "(a|ab)", "\\(o\\)", "\\.", "^", "$", "\\b", "|", "\\|"]
 REPEATS = ["", "", "", "", "*", "+", "?", "\\+", "{2}", "\\{1,2\\}"]
+OUTSIDE = re.compile(r"~|(?<![0-9])\.\.|(^|\s)/")
 SETUP = "A=a; D=d; E=; S='b 1'; G='a*'; "
 
 
@@ -76,11 +77,13 @@ def command(rng):
 
 
 def line(rng):
-    return SETUP + command(rng) + (rng.choice(["; ", " && ", " || "]) + command(rng) if rng.random() < 0.4 else "")
+    text = SETUP + command(rng) + (rng.choice(["; ", " && ", " || "]) + command(rng) if rng.random() < 0.4 else "")
+    # A regular expression can look like such a path, though it is none.
+    return line(rng) if OUTSIDE.search(text) else text
 
 
 def in_bash(text, folder):
-    assert not re.search(r"~|(?<![0-9])\.\.|(^|\s)/", text)
+    assert not OUTSIDE.search(text)
     for name, content in FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content, encoding="utf-8")
@@ -109,7 +112,7 @@ def emulated(text):
     for name, target in LINKS.items():
         disk.put_link(f"{top}/{name}", target)
     result = world.call("terminal_run", {"command": text})
-    if re.search(r"supported|cannot be used twice|is gone", result.text):
+    if re.search(r"supported|is gone", result.text):
         return None
     found = {path.removeprefix(f"{top}/"): disk.find(path) for path in disk.paths() if path.startswith(f"{top}/")}
     files = {name: file and (f"-> {file.link}" if file.link else file.content) for name, file in found.items()}

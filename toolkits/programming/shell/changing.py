@@ -38,7 +38,7 @@ def open_output(process: Process, name: str, stack: ExitStack, opened: dict[str,
     if (path := _file_path(process, name)) == _NOWHERE:
         return path
     if path in opened or (not append and process.piped and any(file.id == path for file in process.piped.read)):
-        raise UnsupportedError(f"{name} cannot be used twice at once here")
+        raise UnsupportedError(f"using {name} twice at once is not supported here")
     try:
         process.disk.check_room(path, root=process.root, makes_folders=False)
     except ToolError:
@@ -64,7 +64,7 @@ def _seeming_empty(process: Process, path: str) -> Iterator[None]:
             if old:
                 disk.files.add(old)
     if not is_untouched:
-        raise UnsupportedError(f"{path} cannot be used twice at once here")
+        raise UnsupportedError(f"using {path} twice at once is not supported here")
 
 
 def _need(operands: list[str], count: int) -> None:
@@ -177,7 +177,7 @@ def copy_or_move(process: Process) -> Stream:
             if is_within(destination, source) or (disk.find(source) and process.path(name) == destination):
                 raise ToolError(f"cannot put {source} onto or into itself")
             if destination in done or (disk.exists(destination) and "i" in options):
-                raise UnsupportedError(f"{process.name}: not replacing {goal}")
+                raise UnsupportedError(f"{process.name}: replacing {goal} in this way is not supported here")
             if moving and "n" in options and disk.exists(destination):
                 continue
             if moving and destination in disk.folders and len(process.below(destination)) > 1:

@@ -84,7 +84,7 @@ class Expander:
                 # Braces are expanded first, so that {$a,b}c would name another variable.
                 is_open = isinstance(part, Variable) and not (part.braced or part.quoted)
                 if is_open and (following.isalnum() or following == "_"):
-                    raise UnsupportedError("write the variable as ${NAME} here")
+                    raise UnsupportedError("a variable next to braces is supported only as ${NAME}")
                 source = self._evaluate(part)
                 self.machine.budget.spend(source.size)
                 self.sources.append(source)
@@ -98,7 +98,7 @@ class Expander:
         if part.default is not None and not (value and value.text):
             return Stream(part.default)
         if value is None:
-            raise UnsupportedError(f"${part.name} is not set")
+            raise UnsupportedError(f"${part.name} is not set, which is not supported here")
         return value
 
     def _fields(self, word: Word) -> Iterator[_Field]:
