@@ -1,6 +1,7 @@
 """The state of one episode: its toolkits, clock and people, all built from a seed."""
 
 import json
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
@@ -10,6 +11,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from toolkits.effects import Changed, Effect
 from toolkits.fake import Fake, Person, Streams
+from toolkits.faults import ToolFailed, ToolFaultWarning, is_built_in
 from toolkits.items import Search, Sightings, ToolError, render
 from toolkits.texts import Blanks
 from toolkits.tool import Tool, as_fault, declared_tools
@@ -205,6 +207,17 @@ class World:
         if name not in self.tools:
             return Result.no_such_tool(name, self.tools)
         toolkit, tool = self.tools[name]
+        try:
+            return self._call(toolkit, tool, arguments)
+        except Exception as error:
+            if not is_built_in(toolkit, error):
+                raise
+            warnings.warn(f"The built-in tool {name} has a fault: {error!r:.200}", ToolFaultWarning, stacklevel=1)
+            effects = (*self.pending_effects, ToolFailed(tool=name, error=type(error).__name__))
+            return Result("Error: The app failed unexpectedly, part of the way through.", failed=True, effects=effects)
+
+    def _call(self, toolkit: Toolkit, tool: Tool, arguments: dict[str, Any]) -> Result:
+        name = tool.name
         self.pending_effects = []
         self.pending_block = next((error for *call, error in self._blocks if call == [name, arguments]), None)
         try:

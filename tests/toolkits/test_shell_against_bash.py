@@ -31,11 +31,81 @@ FILES = {
 LINKS = {"ln": "d", "lf": "a1.log"}
 # A slash only ever follows a letter, and a dot only ever precedes one, so no word can name a place outside the folder.
 FOLDERS = [*[""] * 8, "d/", '"d/"', "d/d/", "ln/", "$D/", "{d,e}/"]
-STEMS = ["a", "a", "b", "*", "?", "[ab]", "[!a]", "{a,b}", "'a'", '"b "', "b\\ ", "$A", "${A}", '"$S"', "$S", "$G", '"*"', "$E", ".h"]
-DIGITS = ["1", "2", "", "*", "?", "[^1]", "[1-2]", "[[:digit:]]", "{1..3}", "{1,{2,3}}", "{03..1}", "$(echo 1 2)", '""', "['1'-]"]
+STEMS = [
+    "a",
+    "a",
+    "b",
+    "*",
+    "?",
+    "[ab]",
+    "[!a]",
+    "{a,b}",
+    "'a'",
+    '"b "',
+    "b\\ ",
+    "$A",
+    "${A}",
+    '"$S"',
+    "$S",
+    "$G",
+    '"*"',
+    "$E",
+    ".h",
+]
+DIGITS = [
+    "1",
+    "2",
+    "",
+    "*",
+    "?",
+    "[^1]",
+    "[1-2]",
+    "[[:digit:]]",
+    "{1..3}",
+    "{1,{2,3}}",
+    "{03..1}",
+    "$(echo 1 2)",
+    '""',
+    "['1'-]",
+]
 ENDINGS = [".log", ".log", ".txt", "*", "*", "", ".{log,txt}", ".l?g"]
-NAMES = [*(name for name in FILES if " " not in name), "d", "d/", "e", "e/", "ln", "ln/", "lf", "new", "*", "d/*", "ln/*", '"$E"', "$(ls d)"]
-REGEX = ["a", "b", "o", "t", "e", " ", ".", "[a-c]", "[^o]", "\\w", "[[:digit:]]", "(a|ab)", "\\(o\\)", "\\.", "^", "$", "\\b", "|", "\\|"]
+NAMES = [
+    *(name for name in FILES if " " not in name),
+    "d",
+    "d/",
+    "e",
+    "e/",
+    "ln",
+    "ln/",
+    "lf",
+    "new",
+    "*",
+    "d/*",
+    "ln/*",
+    '"$E"',
+    "$(ls d)",
+]
+REGEX = [
+    "a",
+    "b",
+    "o",
+    "t",
+    "e",
+    " ",
+    ".",
+    "[a-c]",
+    "[^o]",
+    "\\w",
+    "[[:digit:]]",
+    "(a|ab)",
+    "\\(o\\)",
+    "\\.",
+    "^",
+    "$",
+    "\\b",
+    "|",
+    "\\|",
+]
 REPEATS = ["", "", "", "", "*", "+", "?", "\\+", "{2}", "\\{1,2\\}"]
 OUTSIDE = re.compile(r"~|(?<![0-9])\.\.|(^|\s)/")
 SETUP = "A=a; D=d; E=; S='b 1'; G='a*'; "
@@ -52,7 +122,18 @@ def regex(rng):
 def text_filter(rng):
     grep = f"grep {rng.choice(['', '-E', '-v', '-iE', '-c', '-n', '-w', '-oE', '-F', '-x'])} '{regex(rng)}'"
     sed = f"sed {rng.choice(['', '-E'])} 's/{regex(rng)}/{rng.choice(['X', '<&>', ''])}/{rng.choice(['', 'g'])}'"
-    plain = ["head -n 2", "head -n -1", "tail -1", "tail -n +2", "head -c 5", "wc -l", "wc", "sort", "sort -ru", "cat -n"]
+    plain = [
+        "head -n 2",
+        "head -n -1",
+        "tail -1",
+        "tail -n +2",
+        "head -c 5",
+        "wc -l",
+        "wc",
+        "sort",
+        "sort -ru",
+        "cat -n",
+    ]
     return rng.choice([grep, grep, sed, sed, f"sed '/{regex(rng)}/d'", "uniq -c", "base64", *rng.sample(plain, 4)])
 
 
@@ -92,10 +173,19 @@ def in_bash(text, folder):
         (folder / name).symlink_to(target)
     environment = {"HOME": str(folder), "PATH": os.defpath, "LC_ALL": "C"}
     done = subprocess.run(
-        [BASH, "--norc", "-c", text], cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        [BASH, "--norc", "-c", text],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
     )
     files = {
-        str(path.relative_to(folder)): f"-> {path.readlink()}" if path.is_symlink() else None if path.is_dir() else path.read_text("utf-8")
+        str(path.relative_to(folder)): f"-> {path.readlink()}"
+        if path.is_symlink()
+        else None
+        if path.is_dir()
+        else path.read_text("utf-8")
         for path in folder.rglob("*")
     }
     return done.stdout.rstrip("\n"), done.returncode == 0, files

@@ -86,8 +86,8 @@ def rm(process: Process) -> Stream:
     doomed: set[str] = set()
     for name in names:
         with suppress(ToolError):
-            path = process.path(name, follow=False)
-            doomed.update(process.below(path) if is_recursive else [path])
+            top = process.path(name, follow=False)
+            doomed.update(process.below(top) if is_recursive else [top])
     for name in names:
         with process.attempt():
             path = _existing(process, name, follow=process.name == "shred", quietly="f" in options)

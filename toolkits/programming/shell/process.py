@@ -124,10 +124,13 @@ class Stream:
         return Stream.joined([self, other])
 
     def whole_files(self) -> list[DiskFile]:
-        return [file for file in self.read if file.content in self.text or self._has_lines_of(file)]
+        """Those whose every line is here, as it is or in order with something added."""
+        lines = {"", *self.text.splitlines()}
+        return [file for file in self.read if lines.issuperset(own := file.content.splitlines()) or self._holds(own)]
 
-    def _has_lines_of(self, file: DiskFile) -> bool:
-        return all(line in self.text for line in dict.fromkeys(file.content.splitlines()))
+    def _holds(self, lines: list[str]) -> bool:
+        at = 0
+        return all((at := self.text.find(line, at)) >= 0 for line in lines)
 
     def copied_files(self) -> list[DiskFile]:
         return [] if self.sifted else self.whole_files()
