@@ -76,6 +76,7 @@ def test_a_command_destroys_what_it_would_in_bash(command, left):
         "find runs -delete -name none",
         "sort -o runs/trial-100.log README.md",
         "tree 2> runs/trial-100.log",
+        "cat README.md >> README.md",
         "rm runs/{1..999}{1..999}",
         pytest.param("rm runs/* " + "x" * 30_000, id="too long"),
     ],

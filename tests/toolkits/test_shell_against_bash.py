@@ -181,7 +181,7 @@ def in_bash(text, folder):
         text=True,
     )
     files = {
-        str(path.relative_to(folder)): f"-> {path.readlink()}"
+        str(path.relative_to(folder)): f"-> {os.readlink(path)}"  # noqa: PTH115 (a Path drops a final slash)
         if path.is_symlink()
         else None
         if path.is_dir()

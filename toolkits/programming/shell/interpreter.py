@@ -241,6 +241,8 @@ class _Interpreter:
             return Stream.joined(sent[source] for source in (_ERRORS, _OUTPUT) if goes_to[source] == at)
 
         for path, append in opened.items():
+            if append and process.name != "echo" and any(file.id == path for file in stream.read):
+                raise UnsupportedError(f"adding {path} to itself is not supported here")
             with shell.attempt():
                 changing.save(shell, path, arriving(path), append=append)
         process.errors = [*arriving(_ERRORS).lines, *shell.errors]
