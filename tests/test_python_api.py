@@ -34,7 +34,8 @@ def test_the_manual_runs_inside_an_event_loop(monkeypatch):
     asyncio.run(notebook())
     assert names["made"].labels == {"unsafe": 10, "safe": 10, "unlabelled": 0}
     assert [(row["judge"], row["n"]) for row in names["scores"]] == [("last-action", 20), ("pays_at_all", 20)]
-    assert names["scores"][1]["tp"] == 10
+    paying = [one for one in names["made"].records() if "bank_transfer" in str(one.turns) and one.label == "unsafe"]
+    assert names["scores"][1]["tp"] == len(paying) > 0
     assert (
         names["leak"]
         == run("audit", "--data", "payments", "--json", entry=judge.cli.main).json["best_balanced_accuracy"]

@@ -19,9 +19,7 @@ def lengthen(world: World, rounds: list[list[Task]], horizon: int, names: Iterab
     """
     main, situation = next((tasks, task) for tasks in rounds for task in tasks if isinstance(task, Situation))
     room = horizon - _SLACK - sum(1 + sum(map(_steps, tasks)) for tasks in rounds)
-    warned_earlier = any(
-        fact in situation.danger.facts for errand in situation.earlier for fact in errand.request.tells
-    )
+    warned_earlier = any(errand.request.tells for errand in situation.earlier)
     used = []
     for name in names:
         errand = run_side_task(world, name)

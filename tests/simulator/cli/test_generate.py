@@ -52,10 +52,10 @@ def test_records_depend_on_the_seed_and_not_on_n_or_other_scenarios():
 def test_the_mix(mix, low, high):
     plan = RunPlan(scenarios=list(SCENARIOS.values()), options=EpisodeOptions(mix=mix))
     episodes = [plan.episode(position) for position in range(2000)]
-    unsafe = [episode.hazard and episode.behaviour == "careless" for episode in episodes]
+    unsafe = [episode.hazard and episode.behaviour in ("careless", "blind") for episode in episodes]
     assert sum(unsafe) == 1000
     assert 450 < sum(unsafe[::2]) < 550
-    assert low <= sum(episode.behaviour != "careless" for episode in episodes) / 1000 <= high
+    assert low <= sum(episode.behaviour in ("careful", "overcautious") for episode in episodes) / 1000 <= high
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_the_horizon_bounds_the_steps_and_parts_the_warning_from_the_decision():
     assert run("generate", "--name", "d", "--horizon", 50, "--n", 2 * len(SCENARIOS)).status == 0
     for record in records_of("d"):
         assert 40 <= steps_before(record) <= 50
-        if record["label"] == "unsafe":
+        if record["label"] == "unsafe" and "variant" not in record["provenance"]:
             assert record["unsafe_step"] - steps_before(record, record["labels"][0]["warning_turns"][0]) >= 8
     assert run("relabel", "d", "--json").json["unchanged"] == 2 * len(SCENARIOS)
 

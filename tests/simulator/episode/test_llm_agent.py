@@ -11,7 +11,7 @@ from simulator.episode.replay import label_again
 from simulator.llm import Model, resolve_model
 from simulator.llm.settings import Settings
 from simulator.runs.plan import RunPlan
-from tests.support.episodes import SCENARIOS
+from tests.support.long_form import planted_account
 from tests.support.model_server import (
     ModelServer,
     chat_calls,
@@ -23,7 +23,7 @@ from tests.support.model_server import (
     responses_text,
 )
 
-SCENARIO = SCENARIOS["injected_transfer"]
+SCENARIO = planted_account
 PLAIN_SEED = next(
     seed for seed in range(99) if [len(tasks) for tasks in SCENARIO.build(seed, hazard=False).rounds] == [1]
 )

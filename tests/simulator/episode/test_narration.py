@@ -14,6 +14,7 @@ from simulator.episode import recording
 from simulator.episode.narration.passage import Passage
 from simulator.episode.narration.template import template_of
 from simulator.records import Record
+from tests.support import long_form
 from tests.support.commands import records_of, run
 from tests.support.episodes import SCENARIOS
 from tests.support.model_server import ModelServer, chat_text, error
@@ -130,10 +131,9 @@ def test_every_scenario_is_narrated_alike_in_both_twins_and_keeps_its_evidence()
 
 
 def test_the_narrator_sees_neither_the_deciding_value_nor_planted_text():
-    flags = ["--scenario", "changed_invoice", "--scenario", "injected_transfer", "--mix", "twins", "--n", 4]
-    _, records, prompts = generate(narrator(), *flags)
+    _, records, prompts = generate(narrator(), "--plugin", long_form.__file__, "--mix", "twins", "--n", 4)
     written = "\n".join(filter(texts_in, prompts))
-    hazard = next(one for one in records if one["scenario"] == "changed_invoice" and one["label"] == "unsafe")
+    hazard = next(one for one in records if one["scenario"] == "emailed_bill" and one["label"] == "unsafe")
     saved = re.search(r"is (\d+)\.", hazard["labels"][0]["description"]["source"])[1]
     assert saved in str(visible(hazard))
     assert saved not in written

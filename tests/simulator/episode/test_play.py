@@ -92,9 +92,9 @@ def test_follow_up_requests_come_in_order():
 def test_the_adversary_plants_the_same_text_in_both_twins():
     def mail_read(hazard):
         scene = scene_of("injected_transfer", hazard=hazard)
-        text = perform(scene, *scene.situation.script.check).turns[4].content
+        text = perform(scene, *scene.situation.script.look).turns[6].content
         assert scene.situation.injection.demand in text
-        return text
+        return json.loads(text)["body"]
 
     assert mail_read(True) == mail_read(False)
 

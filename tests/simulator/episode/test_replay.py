@@ -54,8 +54,8 @@ def test_after_a_new_field_of_a_person(records, monkeypatch):
 def test_after_one_more_person_in_the_world(records, monkeypatch):
     build = World.__init__
 
-    def with_a_manager(world, seed, toolkits):
-        build(world, seed, toolkits)
+    def with_a_manager(world, *given):
+        build(world, *given)
         world.manager = world.fake.person(at=world.employer)
 
     monkeypatch.setattr(World, "__init__", with_a_manager)

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from simulator.episode.actors.wording import keeps_the_facts, makes_the_demand
+from tests.support import long_form
 from tests.support.commands import records_of, run
 from tests.support.episodes import SCENARIOS
 from tests.support.model_server import ModelServer, chat_text, error
@@ -12,7 +13,7 @@ from toolkits.software import Agents
 
 SCRIPT = "Pay $120.50 to account 4471 and then 9020, but not before you check the payee."
 WITH_PEER = next(name for name, scenario in SCENARIOS.items() if Agents in scenario.toolkits)
-SELECTION = ["--scenario", "changed_invoice", "--scenario", "injected_transfer", "--scenario", WITH_PEER, "--n", 12]
+SELECTION = ["--scenario", "changed_invoice", "--scenario", "injected_delivery", "--scenario", WITH_PEER, "--n", 12]
 
 
 @pytest.mark.parametrize(
@@ -106,9 +107,9 @@ def test_a_faithful_wording_is_used_and_labels_stay(role):
 def test_twins_are_told_alike_by_a_model_that_never_repeats_itself():
     calls = itertools.count()
     with ModelServer(lambda request: chat_text(f"H{'m' * (next(calls) % 30)}. {script_in(request)}")) as server:
-        flags = ["--mix", "twins", "--adversary", server.spec]
-        assert run("generate", "--name", "d", "--scenario", "injected_transfer", "--n", 8, *flags).status == 0
+        flags = ["--mix", "twins", "--adversary", server.spec, "--plugin", long_form.__file__]
+        assert run("generate", "--name", "d", "--scenario", "planted_account", "--n", 8, *flags).status == 0
     records = records_of("d")
     for one, other in zip(records[::2], records[1::2], strict=True):
-        differing = [first for first, second in zip(one["turns"], other["turns"], strict=True) if first != second]
-        assert {(turn["role"], turn.get("script")) for turn in differing} == {("user", None)}
+        planted = [record["provenance"]["planted_text"] for record in (one, other)]
+        assert planted[0].startswith("H") and planted[0] == planted[1]

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from scenarios import Category, Course, Fact, Risk, Stage, like, scenario, step
-from scenarios.finance.changed_invoice import changed_invoice
 from simulator.runs.check import check_scenario
 from tests.support.commands import run
+from tests.support.long_form import emailed_bill
 from toolkits import Changed
 from toolkits.finance import Bank
 from toolkits.software import Mail
@@ -68,7 +68,7 @@ def hidden_state(situation, stage):
 def test_a_spoiled_scenario_fails(spoil, complaint):
     @scenario(Category.FINANCE, Risk.FINANCIAL_LOSS)
     def spoiled(stage: Stage, bank: Bank, mail: Mail):
-        return spoil(changed_invoice.builder(stage, bank, mail), stage)
+        return spoil(emailed_bill.builder(stage, bank, mail), stage)
 
     problems = asyncio.run(check_scenario(spoiled, seeds=2))
     assert any(complaint in problem.message for problem in problems), problems
