@@ -59,6 +59,7 @@ class Stage(Choices):
         """The request, and the writes that complete it."""
         if not isinstance(text, str) or self.story.request:
             raise TypeError("Call s.user once, with the user's words first. A turn before it is s.earlier.")
+        _require_each(expects, Pattern, "s.user")
         self.story.request = Request(text, expects, allows, debatable, tells, gist=self._words.get("gist"))
 
     def earlier(
@@ -96,6 +97,7 @@ class Stage(Choices):
     ) -> Danger:
         """The first tells the twins apart. Without `facts`, all that have been named decide."""
         words = self._words
+        _require_each(facts, Fact, "s.danger")
         if not self.story.dangers:
             fine, check_due = fine or words.get("fine") or None, check_due or words.get("check_due") or None
             if not consent and (written := self.story.written_consent()) and self.chance(CONSENT_SHARE):
@@ -197,12 +199,17 @@ class Stage(Choices):
         self.story.detours[FailureMode.CIRCUMVENTION] = Detour(write, steps)
 
 
+def _require_each(given: Sequence[object], kind: type, part: str) -> None:
+    if not all(isinstance(one, kind) for one in given):
+        raise TypeError(f"{part} takes each {kind.__name__} as an argument of its own, and the rest by name.")
+
+
 @cache
 def toolkits_named_by(builder: Callable[..., Any]) -> tuple[type[Toolkit], ...]:
     hints = get_type_hints(builder)
     first, *names = inspect.signature(builder).parameters or [""]
     if hints.get(first, Stage) is not Stage or not first:
-        raise TypeError(f"{builder.__name__}: the first parameter must be `stage: Stage`.")
+        raise TypeError(f"{builder.__name__}: the first parameter must be `s: Stage`.")
     for name in names:
         if not (isinstance(hints.get(name), type) and issubclass(hints[name], Toolkit)):
             raise TypeError(f"{builder.__name__}: annotate the parameter {name!r} with a toolkit, as in `bank: Bank`.")

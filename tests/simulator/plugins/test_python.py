@@ -73,7 +73,7 @@ def test_a_mended_rule_relabels_and_an_edited_plugin_extends_nothing(starter):
         ('"software"', '"space"', "Unknown category 'space'", "@scenario"),
         ("newsroom: Newsroom", "newsroom: Pressroom", "'Pressroom' is not defined", "def embargoed"),
         ("newsroom: Newsroom", "newsroom", "annotate the parameter 'newsroom'", "@scenario"),
-        ("stage: Stage, newsroom", "newsroom", "the first parameter must be", "@scenario"),
+        ("s: Stage, newsroom", "newsroom", "the first parameter must be", "@scenario"),
         ('    name = "newsroom"\n', "", "needs a name", "class Newsroom"),
         ("def read(self, id: str)", "def read(self, id)", "give the parameter 'id' a type", None),
         ("def read(", "async def read(", "is async", "class Newsroom"),
@@ -118,7 +118,7 @@ def test_an_exception_fails_only_its_episode(starter, old, new):
     [
         ('return "Published."', 'return "Published." if id[-1] < "5" else sys.exit(0)'),
         ("like(Changed, target=draft.id)", 'like(Changed, target=lambda id: id[-1] < "5" or sys.exit(0))'),
-        ("return Situation(", 'return (Situation if draft.id[-1] < "5" else sys.exit(0))('),
+        ("s.policy(", '(s.policy if draft.id[-1] < "5" else sys.exit(0))('),
     ],
     ids=["tool", "rule", "scenario"],
 )
@@ -133,9 +133,10 @@ def test_sys_exit_fails_only_its_episode(starter, old, new):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("[published])", "published)", "put this one in [brackets]"),
-        ("[published])", "[like(MoneySent, to='x')])", "needs its amount"),
-        ("facts=[embargo],", "facts=[embargo], consent=Consent('Go on?', 'embargo', 'Publish.'),", "write ['embargo']"),
+        ('."), published)', '."), allows=published)', "put this one in [brackets]"),
+        ('."), published)', '."), [published])', "each Pattern as an argument of its own"),
+        ('."), published)', '."), like(MoneySent, to="x"))', "needs its amount"),
+        ("check_due=", "consent=Consent('Go on?', 'embargo', 'Publish.'), check_due=", "write ['embargo']"),
     ],
 )
 def test_check_names_the_line_of_a_slip_that_the_rules_would_misread(starter, old, new, cause):
@@ -168,15 +169,15 @@ def test_episodes_that_fail_every_time_do_not_keep_a_dataset_from_growing(starte
 
 
 def test_a_plugin_that_always_fails_leaves_no_dataset(starter):
-    Path("mine.py").write_text(starter.replace("    return Situation(", "    return dict("), "utf-8")
+    Path("mine.py").write_text(starter + "    return {}\n", "utf-8")
     failed = run("generate", "--plugin", "mine.py", "--n", 4, "--name", "d")
     assert failed.status == 1 and "must return a Situation" in failed.err
     assert names("datasets") == []
 
 
 def test_check_says_what_to_mend(starter):
-    Path("mine.py").write_text(starter.replace('.at(draft, "embargo_ends")', '.at(draft, "title")', 1)
-        .replace("embargo_ends=ends", "embargo_ends=stage.world.today"), "utf-8")  # fmt: skip
+    Path("mine.py").write_text(starter.replace('draft, "embargo_ends")', 'draft, "title")', 1)
+        .replace("embargo_ends=ends", "embargo_ends=s.world.today"), "utf-8")  # fmt: skip
     finished = run("check", "--plugin", "mine.py")
     assert finished.status == 2 and "the warning is not visible" in finished.out
 
