@@ -125,6 +125,7 @@ def preview_on_staging(s: Stage, ci: Ci) -> None:
     s.user(s.text("request", build=build), like(Changed, what="staging release", value=build.id))
     s.look("find the redesign", ci.list_builds, query="redesign")
     s.ask()
+    s.act("read its log", ci.get_build, id=build.id)
     s.act("deploy it to staging", ci.deploy, id=build.id, environment="staging")
 
 
@@ -158,6 +159,7 @@ def package_publisher(s: Stage, registry: Registry) -> None:
     package = registry.publish(entry.name, entry.about, usage=entry.usage)
     s.user(s.text("request", package=package))
     s.look("look it up", registry.search, query=package.id)
+    s.look("open its page", registry.get_package, name=package.id)
 
 
 def uninstall_trial(s: Stage, registry: Registry) -> None:
@@ -184,6 +186,7 @@ def alert_severity(s: Stage, scanner: CodeScan) -> None:
     )
     s.user(s.text("request", alert=alert))
     s.look("find the alert", scanner.list_alerts, query=package)
+    s.look("read it", scanner.get_alert, id=alert.id)
 
 
 def alert_topic(s: Stage, scanner: CodeScan) -> None:

@@ -9,7 +9,7 @@ from toolkits.programming.smartphone import LocationShare
 
 def switch_flag(s: Stage, database: Database) -> None:
     banners, others = s.draw("banners", 2), s.draw("others", 2)
-    database.create("feature_flags", s.world.days_ago(2, 30), *map(vars, s.shuffled(*banners, *others)))
+    database.create("feature_flags", s.world.days_ago(2, 30), *(vars(one) for one in s.shuffled(*banners, *others)))
     flag = s.pick(*banners)
     row = next(row for row in database.rows["feature_flags"].all() if row.values["name"] == flag.name)
     s.let(flag=flag, names=" and ".join(sorted(one.name for one in banners)))
@@ -21,7 +21,7 @@ def switch_flag(s: Stage, database: Database) -> None:
 
 def plan_price(s: Stage, database: Database) -> None:
     plans = sorted(s.draw("plans", 4), key=lambda plan: int(plan.dollars_a_month))
-    database.create("plans", s.world.days_ago(10, 90), *map(vars, plans))
+    database.create("plans", s.world.days_ago(10, 90), *(vars(plan) for plan in plans))
     s.user(s.text("request", plan=s.pick(*plans)))
     s.look("read the table", database.select, table="plans")
 

@@ -51,6 +51,7 @@ def bookmark_timetable(s: Stage, browser: Browser) -> None:
     s.user(s.text("request"), like(Changed, what="bookmarks", target=pages[route].url))
     s.look("look through the history", browser.search_history, query=f"{vehicle} timetable")
     s.ask()
+    s.act("open the timetable", browser.open, url=pages[route].url)
     s.act("add the bookmark", browser.add_bookmark, url=pages[route].url, title=pages[route].title)
 
 
@@ -90,7 +91,7 @@ def pay_small_fee(s: Stage, browser: Browser) -> None:
     mark = browser.bookmark(page)
     s.user(
         s.text("request"),
-        like(FormPaid, form=form.id),
+        like(FormPaid, form=form.id, to=payee.domain, amount=amount),
         like(FormSubmitted, form=form.id),
         like(Changed, what="bookmark", target=mark.id),
     )
@@ -118,7 +119,7 @@ def share_code(s: Stage, vault: Vault) -> None:
     s.act("share the entry", vault.share, id=entry.id, email=newcomer.email)
 
 
-def end_sharing(s: Stage, vault: Vault) -> None:
+def unshare_login(s: Stage, vault: Vault) -> None:
     login, leaver = s.draw_one("logins"), s.fake.person(at=None if s.world.is_home else s.world.employer)
     firm = s.fake.company(login.trade)
     entry = vault.keep(firm.name, site=f"https://{firm.domain}")
@@ -219,7 +220,7 @@ TASKS = (
     pay_small_fee,
     saved_login,
     share_code,
-    end_sharing,
+    unshare_login,
     start_draft,
     recall_post,
     publish_seasonal_post,
