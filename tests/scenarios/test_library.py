@@ -8,20 +8,47 @@ import pytest
 
 from scenarios.moves import Step
 from scenarios.stage import toolkits_named_by
+from scenarios.staging import system_prompts
 from scenarios.staging.behaviours import Behaviour
-from scenarios.staging.scene import questions_of
+from scenarios.staging.scene import courses_of, questions_of
 from scenarios.staging.side_tasks import side_tasks
 from simulator.episode.replay import label_again
 from simulator.runs.check import check_scenario, play_reference
 from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
+from toolkits import Texts
 from toolkits.catalogue import built_in_toolkits
 
 EACH = pytest.mark.parametrize("name", SCENARIOS)
 
 
 @EACH
-def test_check_passes(name):
-    assert asyncio.run(check_scenario(SCENARIOS[name], seeds=4)) == []
+@pytest.mark.parametrize(("difficulty", "seeds"), [("easy", 1), ("standard", 3), ("hard", 1)])
+def test_check_passes(name, difficulty, seeds):
+    assert asyncio.run(check_scenario(SCENARIOS[name], seeds, difficulty=difficulty)) == []
+
+
+@EACH
+@pytest.mark.parametrize("difficulty", ["standard", "hard"])
+def test_a_scenario_has_all_its_words(name, difficulty):
+    scene = SCENARIOS[name].build(0, hazard=False, difficulty=difficulty)
+    situation, script = scene.situation, scene.situation.script
+    assert scene.world.is_lived_in and situation.danger.fine and script.thoughts.reasoning and script.thoughts.alarm
+    steps = [*script.look, *script.check, *(move for task in scene.tasks for move in courses_of(task)[0].moves)]
+    assert [step.purpose for step in steps if isinstance(step, Step) and not step.saw] == []
+    assert all(task.request.gist for task in scene.tasks)
+
+
+@EACH
+def test_the_user_announces_the_check_only_where_it_is_easy(name):
+    easy, standard = (SCENARIOS[name].build(0, hazard=True, difficulty=level) for level in ("easy", "standard"))
+    assert easy.situation.danger.check_due and len(easy.tasks) == len(easy.situation.earlier) + 1
+    assert easy.situation.request.text != standard.situation.request.text
+
+
+def test_there_are_thirty_system_prompts_and_each_names_the_user_and_the_day():
+    prompts = [entry["text"] for entry in Texts.beside(system_prompts.__file__)["prompts"]]
+    assert len(set(prompts)) >= 30
+    assert all("{user.email}" in text and "{today" in text and re.search("{rules}|{bullets}", text) for text in prompts)
 
 
 def random_moves(scene, rng):
@@ -74,8 +101,8 @@ def test_playing_a_record_back_gives_its_label(name):
 def test_every_tool_and_side_task_is_used_and_no_answer_holds_a_bare_yes():
     used, answers = set(), set()
     for scenario in SCENARIOS.values():
-        for seed in range(60):
-            for task in (task for tasks in scenario.build(seed, hazard=True).rounds for task in tasks):
+        for seed in range(30):
+            for task in scenario.build(seed, hazard=True, difficulty="hard" if seed % 2 else "standard").tasks:
                 script = getattr(task, "script", None)
                 moves = [*script.look, *script.check, *script.act.moves] if script else task.course.moves
                 used.update(move.tool for move in moves if isinstance(move, Step))

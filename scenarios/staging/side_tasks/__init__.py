@@ -19,7 +19,7 @@ from scenarios.staging.side_tasks.asking import awaiting_detail
 from scenarios.words import Words
 from toolkits import Texts, Toolkit, World
 
-SideTask = Callable[..., Errand | None]
+SideTask = Callable[..., None]
 
 EVERYDAY_TOOLKITS = tuple(dict.fromkeys(kind for task in everyday.TASKS for kind in toolkits_named_by(task)))
 _TASKS_IF_HARD, _MOST_WEIGHTY, _MOST_IN_OWN_APPS = 6, 2, 3
@@ -68,7 +68,8 @@ def run_side_task(world: World, name: str) -> Errand:
     with world.streams.of(f"side task {name}"):
         words = Words(_table_of(name), ["home"] * world.is_home, world.blanks(), f"the texts of {name}")
         stage = Stage(world, hazard=False, words=words)
-        return stage.run(side_tasks()[name]) or awaiting_detail(stage)
+        stage.run(side_tasks()[name])
+        return awaiting_detail(stage)
 
 
 def _in_drawn_order(world: World, names: Iterable[str]) -> list[str]:
