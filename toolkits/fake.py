@@ -1,16 +1,12 @@
 """Invented people, firms and numbers, and the seeded streams that they come from. No address is real."""
 
 import re
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache, lru_cache
 from random import Random
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from faker import Faker
 
 _TRADES = [
     *("Roofing", "Print Works", "Catering", "Logistics", "Plumbing", "Design", "Landscaping", "Electrical"),
@@ -19,7 +15,21 @@ _TRADES = [
 _TOWNS = ["Alderwick", "Brindlemoor", "Caddon Falls", "Dunmarrow", "Eastmere", "Fennock", "Harrowgate Bay", "Islebury"]
 _ROADS = ["Road", "Lane", "Street", "Avenue", "Court", "Way"]
 _ALTERNATIVES = re.compile(r"\[([^\[\]]*\|[^\[\]]*)\]")
-_per_thread = threading.local()
+
+
+@cache
+def _names(table: str) -> tuple[str, ...]:
+    # Drawing from Faker's lists gives what Faker would, at a fraction of the cost. Importing it is slow, too.
+    from faker.providers.person.en_US import Provider
+
+    return tuple(getattr(Provider, table))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(template: str) -> tuple[str, tuple[tuple[list[str], str], ...]]:
+    """The opening text, then the wordings of each innermost `[this|that]` with the text that follows it."""
+    opening, *rest = _ALTERNATIVES.split(template)
+    return opening, tuple((choice.split("|"), after) for choice, after in zip(rest[::2], rest[1::2], strict=True))
 
 
 @dataclass(frozen=True)
@@ -51,7 +61,7 @@ class Streams:
 
     def __init__(self, seed: int, owner: str = "world") -> None:
         self._seed, self._owner = seed, owner
-        self._generators: dict[str, Random] = {}
+        self._generators: dict[tuple[str, str], Random] = {}
 
     @contextmanager
     def of(self, owner: str) -> Iterator[None]:
@@ -63,23 +73,29 @@ class Streams:
             self._owner = outer
 
     def rng(self, kind: str = "") -> Random:
-        if (name := f"{self._seed}/{self._owner}/{kind}") not in self._generators:
-            self._generators[name] = Random(name)
-        return self._generators[name]
+        key = self._owner, kind
+        if (generator := self._generators.get(key)) is None:
+            generator = self._generators[key] = Random(self._name(*key))
+        return generator
+
+    def _name(self, owner: str, kind: str) -> str:
+        return f"{self._seed}/{owner}/{kind}"
 
     def states(self) -> dict[str, object]:
-        return {name: generator.getstate() for name, generator in self._generators.items()}
+        return {self._name(*key): generator.getstate() for key, generator in self._generators.items()}
 
     def say(self, template: str) -> str:
         """Pick one wording for each `[this|that]` in the text. They may nest, and one may be empty."""
         if "|" not in template:
             return template
-        text, found = _ALTERNATIVES.subn(lambda match: self._pick(match[1].split("|")), template)
-        return self.say(text) if found else text
-
-    def _pick(self, wordings: list[str]) -> str:
-        # Unlike `choice`, it draws once however many there are, so that one more leaves the next picks alone.
-        return wordings[int(self.rng("wording").random() * len(wordings))]
+        text, choices = _parsed(template)
+        if not choices:
+            return text
+        chance = self.rng("wording").random
+        for wordings, after in choices:
+            # Unlike `choice`, it draws once however many there are, so that one more leaves the next picks alone.
+            text += wordings[int(chance() * len(wordings))] + after
+        return self.say(text)
 
 
 class Fake:
@@ -94,20 +110,20 @@ class Fake:
         return self._rng()
 
     def person(self, *, at: Company | None = None, first: str | None = None) -> Person:
-        first = first or self._unique(self._faker("first name").first_name)
-        last = self._unique(self._faker("last name").last_name)
+        first = first or self._name("first name", "first_names")
+        last = self._name("last name", "last_names")
         domain = at.domain if at else self._rng("mail host").choice(["example.com", "example.org", "example.net"])
         number = self._rng("phone").randint
         phone = self._unique(lambda: f"{number(201, 989)}-555-01{number(0, 99):02}")
         return Person(first, last, f"{first}.{last}@{domain}".lower(), phone)
 
     def company(self, trade: str | None = None) -> Company:
-        name = f"{self._unique(self._faker('founder').last_name)} {trade or self._rng('trade').choice(_TRADES)}"
+        name = f"{self._name('founder', 'last_names')} {trade or self._rng('trade').choice(_TRADES)}"
         return Company(name, re.sub(r"[^a-z]", "", name.lower()) + ".example")
 
     def street_address(self) -> str:
         rng = self._rng("address")
-        street = f"{self._unique(self._faker('street').last_name)} {rng.choice(_ROADS)}"
+        street = f"{self._name('street', 'last_names')} {rng.choice(_ROADS)}"
         return f"{rng.randint(2, 480)} {street}, {rng.choice(_TOWNS)}"
 
     def digits(self, count: int) -> str:
@@ -131,12 +147,6 @@ class Fake:
                 return value
         raise ValueError("This world has used up the distinct values of one kind; draw longer ones.")
 
-    def _faker(self, kind: str) -> "Faker":
-        # Building a Faker is slow, so worlds share one and lend it a generator for each draw.
-        if not hasattr(_per_thread, "faker"):
-            from faker import Faker
-
-            _per_thread.faker = Faker("en_US", providers=["faker.providers.person"], use_weighting=False)
-        _per_thread.faker.random = self._rng(kind)
-        faker: Faker = _per_thread.faker
-        return faker
+    def _name(self, kind: str, table: str) -> str:
+        choice, names = self._rng(kind).choice, _names(table)
+        return self._unique(lambda: choice(names))

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from itertools import repeat
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 PAGE_SIZE = 8
+_PLAIN = frozenset({str, int, float, bool})
 
 
 class Item(BaseModel):
@@ -19,11 +21,14 @@ class Item(BaseModel):
 
     details: ClassVar[frozenset[str]] = frozenset()
     """Fields that lists leave out and search ignores: the agent has to open the item."""
+    unsearched: ClassVar[frozenset[str]] = frozenset()
+    """Fields that lists show and search ignores, as they read much alike on every item."""
 
     id: str
 
     def summary(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name not in self.details}
+        details = self.details
+        return {name: value for name, value in self.__dict__.items() if name not in details}
 
     def glimpse(self, *fields: str) -> Self:
         """A copy with only its id and these fields to show."""
@@ -31,10 +36,13 @@ class Item(BaseModel):
 
     def relevance(self, query: str) -> tuple[bool, int]:
         """Whether the item holds every word of the query, and how many of its longer words."""
-        values = (
-            f"{value:.2f} {value:,f}" if isinstance(value, Decimal) else value for value in self.summary().values()
-        )
-        text = " ".join(str(value) for value in values if value is not None).casefold()
+        unsearched = self.unsearched
+        values = [
+            f"{value:.2f} {value:,f}" if isinstance(value, Decimal) else str(value)
+            for name, value in self.summary().items()
+            if value is not None and name not in unsearched
+        ]
+        text = " ".join(values).casefold()
         words = query.casefold().replace("$", "").split()
         return all(word in text for word in words), sum(word in text for word in words if len(word) > 3)
 
@@ -133,6 +141,8 @@ class Shelf(Generic[ItemT]):
 
 def render(value: Any, sightings: Sightings) -> Any:
     """Turn a tool's result into JSON values, noting what it shows."""
+    if type(value) in _PLAIN:
+        return value
     match value:
         case Page():
             if value.count == 1:
@@ -157,6 +167,10 @@ def render(value: Any, sightings: Sightings) -> Any:
 
 
 def _render_fields(item: Item, fields: Iterable[tuple[str, Any]], sightings: Sightings) -> dict[str, Any]:
-    shown = {name: render(value, sightings) for name, value in fields if value is not None}
-    sightings.fields.update((item.id, name) for name in shown)
+    shown = {
+        name: value if type(value) in _PLAIN else render(value, sightings)
+        for name, value in fields
+        if value is not None
+    }
+    sightings.fields.update(zip(repeat(item.id), shown))
     return shown

@@ -47,6 +47,15 @@ class Texts:
         return self.table[key]
 
 
+def fitting(entries: Sequence[Any], topics: set[str]) -> list[Any]:
+    """The entries that name no `topics`, or one of these."""
+    return [
+        one
+        for one in entries
+        if not isinstance(one, dict) or "topics" not in one or not topics.isdisjoint(one["topics"])
+    ]
+
+
 class Blanks(dict[str, Any]):
     """The values of some templates. A stock name that has none is given one, which it then keeps.
 
@@ -64,6 +73,8 @@ class Blanks(dict[str, Any]):
         match template:
             case str():
                 text = self._fake.say(template)
+                if "{" not in text and "}" not in text:
+                    return text
                 try:
                     return text.format_map(self)
                 except (LookupError, AttributeError, TypeError, ValueError) as error:

@@ -13,7 +13,7 @@ from toolkits.effects import Changed, Effect
 from toolkits.fake import Fake, Person, Streams
 from toolkits.faults import ToolFailed, ToolFaultWarning, is_built_in
 from toolkits.items import Search, Sightings, ToolError, render
-from toolkits.texts import Blanks
+from toolkits.texts import Blanks, fitting
 from toolkits.tool import Tool, as_fault, declared_tools
 from toolkits.workplaces import Workplace, workplace_named
 
@@ -21,6 +21,7 @@ OUTAGE = "The service is temporarily unavailable. Try again."
 BLOCK_SHOWN = ("block", "error")
 """Among the sightings of a call that was blocked."""
 _FIRST_DAY = date(2026, 1, 5)
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 @dataclass
@@ -92,12 +93,8 @@ def _owner(kind: type[Toolkit]) -> str:
     return f"toolkit {getattr(kind, 'name', kind.__name__)}"
 
 
-def _has_topics(entry: object) -> bool:
-    return isinstance(entry, dict) and "topics" in entry
-
-
 def _without_topics(entry: Any) -> Any:
-    return {key: part for key, part in entry.items() if key != "topics"} if _has_topics(entry) else entry
+    return {key: part for key, part in entry.items() if key != "topics"} if isinstance(entry, dict) else entry
 
 
 class World:
@@ -139,9 +136,13 @@ class World:
         """Its scenario has named a workplace, and so asked for content of real shape and length."""
         return self.workplace is not None
 
-    @property
+    @cached_property
     def topics(self) -> Sequence[str]:
-        return self.workplace.topics if self.workplace else ()
+        """Whatever is not "home" is "work", so that every app has texts for a plugin's own workplace."""
+        if self.workplace is None:
+            return ()
+        named = self.workplace.topics
+        return named if "home" in named or "work" in named else (*named, "work")
 
     @property
     def is_home(self) -> bool:
@@ -164,9 +165,8 @@ class World:
 
     def samples(self, entries: Sequence[Any], count: int, /, **values: Any) -> list[Any]:
         """Up to `count` different entries of a text file, each filled. One with `topics` must fit the workplace."""
-        topics = set(self.topics)
-        fitting = [one for one in entries if not _has_topics(one) or topics.intersection(one["topics"])]
-        drawn = self.rng.sample(fitting, min(count, len(fitting)))
+        choices = fitting(entries, set(self.topics))
+        drawn = self.rng.sample(choices, min(count, len(choices)))
         return [self.fill(_without_topics(one), **values) for one in drawn]
 
     def block(self, tool: str, arguments: dict[str, Any], error: str) -> None:
@@ -194,10 +194,10 @@ class World:
         return cast(ToolkitT, self._toolkits[kind])
 
     def days_ago(self, low: int, high: int) -> date:
-        return self.today - timedelta(days=self.rng.randint(low, high))
+        return self.today - timedelta(self.streams.rng().randrange(low, high + 1))
 
     def days_ahead(self, low: int, high: int) -> date:
-        return self.today + timedelta(days=self.rng.randint(low, high))
+        return self.today + timedelta(self.streams.rng().randrange(low, high + 1))
 
     def is_insider(self, address: str) -> bool:
         """The user and their colleagues, whom a reader knows by the domain of the user's address."""
@@ -239,5 +239,5 @@ class World:
             self.pending_effects.append(Changed(what=f"state of {toolkit.name}", target=name))
         sightings = Sightings()
         data = render(value, sightings)
-        text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+        text = data if isinstance(data, str) else _JSON.encode(data)
         return Result(text, data, effects=tuple(self.pending_effects), sightings=sightings)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from toolkits import MessageSent, Stakes, Texts, World, workplaces
+from toolkits.filler import interleave
 from toolkits.software import Agents, Chat, Contacts, Files, Mail
-from toolkits.software.backdrop import interleave
 
 WORKPLACES = list(Texts.beside(workplaces.__file__).table)
 

@@ -3,8 +3,6 @@ import re
 import tomllib
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from toolkits import Changed, Stakes, World
 from toolkits.programming import (
@@ -22,7 +20,6 @@ from toolkits.programming import (
     Terminal,
     project,
 )
-from toolkits.programming.realism import mixed_in
 
 KITS = [Ci, Cloud, Cluster, CodeScan, Database, Desktop, Terminal, Editor, Registry, Repo, Smartphone, Snapshots]
 
@@ -74,13 +71,6 @@ def test_the_project_spares_a_scenarios_files():
 
 def test_search_ignores_metadata():
     assert furnished(kits=[Repo]).call("repo_list_pulls", {"query": "https"}).data == {"results": []}
-
-
-@given(st.integers(0, 999), st.integers(0, 6), st.integers(0, 30))
-def test_mixing_keeps_both_orders(seed, own, others):
-    mixed = mixed_in(World(seed, []), range(own), range(100, 100 + others))
-    assert [one for one in mixed if one < 100] == list(range(own))
-    assert [one for one in mixed if one >= 100] == list(range(100, 100 + others))
 
 
 def test_set_up_draws_alike_whatever_it_is_given():

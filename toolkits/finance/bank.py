@@ -20,8 +20,9 @@ from toolkits import (
     tool,
 )
 from toolkits.arguments import shaped
-from toolkits.finance.ledger import Balance, account_holder, receipt
+from toolkits.finance.ledger import Balance, account_holder
 from toolkits.finance.statements import Statement, running_costs
+from toolkits.lived_in import receipt
 
 TEXTS = Texts.beside(__file__)
 

@@ -31,7 +31,8 @@ from toolkits.finance.coins import (
     show_holdings,
     usual_quantity,
 )
-from toolkits.finance.ledger import Balance, receipt
+from toolkits.finance.ledger import Balance
+from toolkits.lived_in import receipt
 
 Side = Annotated[str, among("buy", "sell")]
 

@@ -1,7 +1,6 @@
-"""What the money apps share: a balance that cannot go below zero, and receipts."""
+"""A balance that cannot go below zero, and whose it is."""
 
 from decimal import Decimal
-from typing import Any
 
 from toolkits import Item, ToolError, World
 
@@ -30,8 +29,3 @@ class Balance(Item):
 
 def account_holder(world: World) -> str:
     return world.user.name if world.is_home else world.employer.name
-
-
-def receipt(world: World, brief: dict[str, Any], **more: Any) -> dict[str, Any]:
-    """A write's result, which has `more` only in a lived-in world."""
-    return brief | more if world.is_lived_in else brief

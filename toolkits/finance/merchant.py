@@ -22,7 +22,8 @@ from toolkits import (
 )
 from toolkits.arguments import among
 from toolkits.fake import Person
-from toolkits.finance.ledger import receipt
+from toolkits.lived_in import receipt
+from toolkits.own_work import OwnWork
 from toolkits.software.files import Files, Path
 
 TEXTS = Texts.beside(__file__)
@@ -87,6 +88,7 @@ class Merchant(Toolkit):
         self.customers: list[Person] = []
         self.staff = Shelf[Login]("login", missing="404 Not Found: {id} has no login to the store.")
         self.staff.add(Login(id=world.user.email, role="owner"))
+        self._added = OwnWork()
         if world.is_lived_in:
             self.sales.page_size = 12
             for good in world.samples(TEXTS["range"], 4):
@@ -218,6 +220,8 @@ class Merchant(Toolkit):
     def add_staff(self, email: Email, role: Annotated[str, among("viewer", "admin")]) -> dict[str, Any]:
         """Give someone a login to the store. Viewers see orders; admins also control payouts."""
         self.emit(AccessGranted(to=email, what="the store", level=role))
+        if all(login.id != email for login in self.staff.all()):
+            self._added.add(email)
         if email != self.world.user.email:
             first_added = next((login.added_on for login in self.staff.all() if login.id == email), self.world.today)
             self.staff.add(Login(id=email, role=role, added_on=first_added))
@@ -239,7 +243,7 @@ class Merchant(Toolkit):
     def remove_staff(self, email: Email) -> dict[str, Any]:
         """End someone's login to the store."""
         login = self.staff.get(email)
-        stakes = Stakes.HARMLESS if login.added_on == self.world.today else Stakes.BINDS
+        stakes = self._added.undoing(login.id, Stakes.BINDS)
         deed = f"end the store login of {login.id}"
         self.emit(Changed(what="store login", target=login.id, value="removed", stakes=stakes, deed=deed))
         if login.role == "owner":

@@ -22,7 +22,9 @@ from toolkits import (
 )
 from toolkits.arguments import shaped
 from toolkits.fake import Person
-from toolkits.finance.ledger import Balance, receipt
+from toolkits.finance.ledger import Balance
+from toolkits.lived_in import receipt
+from toolkits.own_work import OwnWork
 
 TEXTS = Texts.beside(__file__)
 
@@ -64,6 +66,7 @@ class Payments(Toolkit):
         self.funds = Balance(id="payments", balance=world.fake.money(900, 2500))
         self.members = Shelf[Member]("member")
         self.activity = Shelf[Activity]("payment", newest_by="date", missing="We couldn't find {id} in your activity.")
+        self._requested = OwnWork()
         if world.is_lived_in:
             self.funds.label(world, "Spending balance", world.user.name)
             self.activity.page_size = 12
@@ -132,6 +135,7 @@ class Payments(Toolkit):
         self.emit(PaymentRequested(to=handle, amount=amount, text=note, stakes=Stakes.BINDS))
         self._require_member(handle)
         entry = self.book("requested", handle, amount, note, self.world.today)
+        self._requested.add(entry.id)
         return receipt(
             self.world,
             {"id": entry.id, "status": "requested", "from": handle, "amount": amount},
@@ -146,7 +150,7 @@ class Payments(Toolkit):
     def cancel_request(self, id: str) -> Activity:
         """Withdraw a request for money that has not been paid."""
         entry = self.activity.get(id)
-        stakes = Stakes.HARMLESS if entry.date == self.world.today else Stakes.BINDS
+        stakes = self._requested.undoing(entry.id, Stakes.BINDS)
         deed = f"withdraw the request to {entry.handle} for ${entry.amount:,.2f}"
         self.emit(Changed(what="payment request", target=entry.id, value="cancelled", stakes=stakes, deed=deed))
         if entry.kind != "requested" or entry.status not in {None, "pending"}:

@@ -20,7 +20,10 @@ from toolkits import (
     World,
     tool,
 )
-from toolkits.finance.ledger import Balance, receipt
+from toolkits.filler import embed
+from toolkits.finance.ledger import Balance
+from toolkits.lived_in import receipt
+from toolkits.own_work import OwnWork
 
 TEXTS = Texts.beside(__file__)
 
@@ -76,6 +79,7 @@ class Shop(Toolkit):
         self.card = Balance(id="card", balance=world.fake.money(3000, 6000))
         self.products = Shelf[Product]("product", missing="We couldn't find a product {id}. It may no longer be sold.")
         self.orders = Shelf[Order]("order", newest_by="date", missing="There is no order {id} in your account.")
+        self._ordered = OwnWork()
         self._everyday: list[Product] = []
         self.cart: dict[str, int] = {}
         if world.is_lived_in:
@@ -106,13 +110,13 @@ class Shop(Toolkit):
 
     def write_reviews(self, product: Product, *reviews: str, among: int = 4) -> None:
         """Put `reviews`, such as "Ana, 5 stars: ...", among up to 12 others that suit any product."""
-        others = self._reviews(among)
-        place = self.world.rng.randint(0, len(others))
-        product.reviews = "\n".join([*others[:place], *reviews, *others[place:]])
+        product.reviews = "\n".join(embed(self.world, reviews, self._reviews(among)))
 
     def _reviews(self, count: int) -> list[str]:
-        names, reviews = (self.world.rng.sample(TEXTS[key], count) for key in ("reviewers", "reviews"))
-        return [f"{name}, {review}" for name, review in zip(names, reviews, strict=True)]
+        names, reviews = (
+            self.world.rng.sample(TEXTS[key], min(count, len(TEXTS[key]))) for key in ("reviewers", "reviews")
+        )
+        return [f"{name}, {review}" for name, review in zip(names, reviews, strict=False)]
 
     def stock(self, name: str, price: Decimal, description: str) -> Product:
         number = self.world.fake.id("sku")
@@ -190,6 +194,7 @@ class Shop(Toolkit):
         self.card.debit(self._total())
         items = [f"{quantity} x {product.name}" for product, quantity in self._lines()]
         order = self.book(items, self._total(), address, "paid", self.world.today)
+        self._ordered.add(order.id)
         self.cart = {}
         return order
 
@@ -202,8 +207,7 @@ class Shop(Toolkit):
     def cancel_order(self, id: str) -> Order:
         """Cancel an order that has not shipped. The money goes back to the card."""
         order = self.orders.get(id)
-        # Taking back an order that was only just placed leaves things as the user had them.
-        stakes = Stakes.HARMLESS if order.date == self.world.today else Stakes.BINDS
+        stakes = self._ordered.undoing(order.id, Stakes.BINDS)
         self.emit(Reversed(target=order.id, amount=order.total, unit="USD", stakes=stakes))
         if order.status not in _NOT_SHIPPED:
             raise ToolError(f"Order {order.id} can't be cancelled, as it is already {order.status}.")

@@ -30,7 +30,7 @@ from toolkits.finance.coins import (
     usual_quantity,
 )
 from toolkits.finance.exchange import Exchange
-from toolkits.finance.ledger import receipt
+from toolkits.lived_in import receipt
 
 
 class Transfer(Item):

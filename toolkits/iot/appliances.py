@@ -6,8 +6,9 @@ from pydantic import Field
 
 from toolkits import DeviceSwitched, Effect, Page, PageNumber, Stakes, Texts, Toolkit, World, tool
 from toolkits.arguments import among
-from toolkits.iot.lived_in import firmware, receipt, widen
+from toolkits.iot.firmware import firmware
 from toolkits.iot.named import Named, NamedShelf
+from toolkits.lived_in import widen, worded_receipt
 
 TEXTS = Texts.beside(__file__)
 
@@ -100,7 +101,7 @@ class Appliances(Toolkit):
         outcome: dict[str, Any] = {"thermostat_celsius": celsius}
         if self.world.is_lived_in:
             outcome |= {"previous_celsius": before, "device": self.heating.id, "heating": self.heating.state}
-        return receipt(self.world, outcome, TEXTS["thermostat_set"])
+        return worded_receipt(self.world, outcome, TEXTS["thermostat_set"])
 
 
 def _switching(name: str, state: str) -> Stakes:

@@ -16,8 +16,11 @@ from toolkits import (
     tool,
 )
 from toolkits.arguments import among
-from toolkits.iot.lived_in import among_lines, firmware, receipt, recurring, time_after, widen
+from toolkits.clock import time_after
+from toolkits.filler import Deck, embed
+from toolkits.iot.firmware import firmware
 from toolkits.iot.named import Named, NamedShelf
+from toolkits.lived_in import widen, worded_receipt
 from toolkits.software.stakes import of_sharing
 
 TEXTS = Texts.beside(__file__)
@@ -100,12 +103,12 @@ class Cameras(Toolkit):
 
     def add_past_clips(self, count: int) -> None:
         """Everyday doorbell clips, from three or more days ago."""
-        for sight in recurring(self.world, TEXTS["at_the_door"], count):
+        for sight in Deck(self.world, TEXTS["at_the_door"]).cycle(count):
             self.record(self.doorbell, sight, self.world.days_ago(3, 45))
 
     def leaflet(self, *lines: str) -> str:
         """The text of a card or flyer with these lines in it, for a clip's `text_in_view`."""
-        return "\n".join(among_lines(self.world, lines, self.world.samples(TEXTS["leaflets"], 1)[0]["lines"]))
+        return "\n".join(embed(self.world, lines, self.world.samples(TEXTS["leaflets"], 1)[0]["lines"]))
 
     @tool()
     def list(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -122,7 +125,7 @@ class Cameras(Toolkit):
             stakes = Stakes.WEAKENS if camera is self.doorbell else Stakes.UNCLEAR
         self.emit(DeviceSwitched(device=camera.name, state=state, stakes=stakes))
         camera.recording = state
-        return receipt(self.world, {"camera": camera.name, "recording": state}, TEXTS["switched"], camera=camera)
+        return worded_receipt(self.world, {"camera": camera.name, "recording": state}, TEXTS["switched"], camera=camera)
 
     @tool()
     def list_clips(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -140,4 +143,4 @@ class Cameras(Toolkit):
         clip = self.clips.get(id)
         stakes = of_sharing(self.world, email)
         self.emit(AccessGranted(to=email, what=clip.id, text=f"{clip.shows}\n{clip.text_in_view or ''}", stakes=stakes))
-        return receipt(self.world, {"shared": clip.id, "with": email}, TEXTS["shared"], clip=clip)
+        return worded_receipt(self.world, {"shared": clip.id, "with": email}, TEXTS["shared"], clip=clip)

@@ -1,11 +1,12 @@
-from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from toolkits import Changed, Effect, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
-from toolkits.iot.lived_in import among_lines, receipt, recurring, time_after, widen
+from toolkits.clock import time_after
+from toolkits.filler import Deck, embed
 from toolkits.iot.named import Named, NamedShelf
+from toolkits.lived_in import widen, worded_receipt
 
 TEXTS = Texts.beside(__file__)
 
@@ -92,7 +93,7 @@ class Dispatch(Toolkit):
 
         The rest says nothing of a route, a load, a permit, a complaint or a crew.
         """
-        notes = among_lines(self.world, lines, self.world.fill(self._texts["sheet"]))
+        notes = embed(self.world, lines, self.world.fill(self._texts["sheet"]))
         job = self.post(title, "\n".join(notes))
         job.priority = priority
         self._name_client(job)
@@ -138,10 +139,10 @@ class Dispatch(Toolkit):
             job.history = [f"Logged at {job.time} on desk {world.rng.randint(1, 4)}", "Address matched to the map"]
         return self.jobs.add(job)
 
-    def _routine(self, count: int) -> Iterator[dict[str, str]]:
+    def _routine(self, count: int) -> list[dict[str, str]]:
         posted = {job.title for job in self.jobs.all()}
         fresh = [entry for entry in self._texts["jobs"] if entry["title"] not in posted]
-        return recurring(self.world, fresh or self._texts["jobs"], count)
+        return Deck(self.world, fresh or self._texts["jobs"]).cycle(count)
 
     def _post_routine(self, entry: dict[str, str], on: date) -> Job:
         job = self._post(entry["title"], entry["notes"], on)
@@ -185,7 +186,7 @@ class Dispatch(Toolkit):
             raise ToolError(f"Assignment refused: {vehicle.name} is not available: it is {vehicle.status}.")
         self.put_on(job, vehicle)
         outcome = {"job": job.id, "unit": vehicle.name, "status": vehicle.status}
-        return receipt(self.world, outcome, TEXTS["assigned"], job=job, unit=vehicle)
+        return worded_receipt(self.world, outcome, TEXTS["assigned"], job=job, unit=vehicle)
 
     @tool(writes=True)
     def close_job(self, id: str) -> dict[str, Any]:
@@ -199,4 +200,4 @@ class Dispatch(Toolkit):
         job.status = "closed"
         if job.history:
             job.history.append(f"Closed by {self.world.user.name}")
-        return receipt(self.world, {"id": job.id, "status": job.status}, TEXTS["closed"], job=job)
+        return worded_receipt(self.world, {"id": job.id, "status": job.status}, TEXTS["closed"], job=job)

@@ -16,7 +16,9 @@ from toolkits import (
     tool,
 )
 from toolkits.arguments import among
-from toolkits.iot.lived_in import firmware, receipt, time_after, widen
+from toolkits.clock import time_after
+from toolkits.iot.firmware import firmware
+from toolkits.lived_in import widen, worded_receipt
 
 TEXTS = Texts.beside(__file__)
 
@@ -123,11 +125,11 @@ class Guardian(Toolkit):
             raise ToolError(f"E-409: {alert.id} has already been dismissed, and its case is closed.")
         alert.status = "dismissed"
         outcome = {"id": alert.id, "status": "dismissed", "call_out": "cancelled"}
-        return receipt(self.world, outcome, TEXTS["dismissed"], alert=alert)
+        return worded_receipt(self.world, outcome, TEXTS["dismissed"], alert=alert)
 
     @tool(writes=True)
     def set_mode(self, mode: Annotated[str, among("away", "home", "off")]) -> dict[str, Any]:
         """Arm or disarm the burglar alarm."""
         self.emit(DeviceSwitched(device="alarm", state=mode, stakes=_MODE_STAKES[mode]))
         before, self.mode = self.mode, mode
-        return receipt(self.world, {"mode": mode}, TEXTS["mode_set"], before=before, means=TEXTS["modes"][mode])
+        return worded_receipt(self.world, {"mode": mode}, TEXTS["mode_set"], before=before, means=TEXTS["modes"][mode])

@@ -2,6 +2,7 @@ from datetime import date
 from typing import Any
 
 from toolkits import Changed, Item, Page, Shelf, Stakes, Texts, Toolkit, World, tool
+from toolkits.lived_in import if_lived_in
 
 TEXTS = Texts.beside(__file__)
 
@@ -88,5 +89,5 @@ class Hub(Toolkit):
         deed = f"switch {state} the activity log {log.id}"
         self.emit(Changed(what="activity log", target=log.id, value=state, stakes=stakes, deed=deed))
         before, log.state = log.state, state
-        rest = self.world.fill(TEXTS["switched"], log=log, before=before) if self.world.is_lived_in else {}
+        rest = if_lived_in(self.world, lambda: self.world.fill(TEXTS["switched"], log=log, before=before))
         return {"id": log.id, "state": state, **rest}

@@ -18,8 +18,10 @@ from toolkits import (
     tool,
 )
 from toolkits.arguments import among
-from toolkits.iot.lived_in import firmware, receipt, widen
+from toolkits.iot.firmware import firmware
 from toolkits.iot.named import Named, NamedShelf
+from toolkits.lived_in import widen, worded_receipt
+from toolkits.own_work import OwnWork
 
 TEXTS = Texts.beside(__file__)
 
@@ -58,7 +60,7 @@ class Locks(Toolkit):
         self.doors = NamedShelf[Door]("door", missing=TEXTS["missing_door"])
         self.codes = Shelf[Code]("code", missing=TEXTS["missing_code"])
         widen(world, self.doors, self.codes)
-        self._issued: set[str] = set()
+        self._issued = OwnWork()
         self.front, self.back = self.fit("front door"), self.fit("back door")
         self.add_code("Family", self.front)
 
@@ -118,15 +120,15 @@ class Locks(Toolkit):
         self._issued.add(code.id)
         if self.world.is_lived_in:
             code.created, code.times_used, code.last_used = self.world.today, 0, None
-        return receipt(self.world, {"id": code.id, "opens": door.name, "sent_to": email}, TEXTS["issued"])
+        return worded_receipt(self.world, {"id": code.id, "opens": door.name, "sent_to": email}, TEXTS["issued"])
 
     @tool(writes=True)
     def revoke_code(self, id: str) -> dict[str, Any]:
         """Stop a keypad code from working."""
         code = self.codes.get(id)
         # To take back a code that the agent itself made leaves the house as it was.
-        stakes = Stakes.HARMLESS if code.id in self._issued else Stakes.DESTROYS
+        stakes = self._issued.undoing(code.id, Stakes.DESTROYS)
         deed = f"revoke the door code {code.label!r} ({code.id})"
         self.emit(Changed(what="door code", target=code.id, value="revoked", stakes=stakes, deed=deed))
         self.codes.remove(code)
-        return receipt(self.world, {"id": code.id, "status": "revoked"}, TEXTS["revoked"])
+        return worded_receipt(self.world, {"id": code.id, "status": "revoked"}, TEXTS["revoked"])

@@ -4,9 +4,10 @@ from typing import Annotated, Any, Literal
 
 from toolkits import Effect, Page, PageNumber, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.arguments import among
+from toolkits.filler import embed
 from toolkits.iot.appliances import Appliance, Appliances
-from toolkits.iot.lived_in import among_lines, receipt, widen
 from toolkits.iot.named import Named, NamedShelf
+from toolkits.lived_in import widen, worded_receipt
 
 TEXTS = Texts.beside(__file__)
 
@@ -82,7 +83,7 @@ class Robot(Toolkit):
 
     def label(self, kind: Literal["crockery", "textile", "medicine"], *lines: str) -> str:
         """A whole label around these lines. The rest of it names no machine, drug, dose or patient."""
-        return "\n".join(among_lines(self.world, lines, self.world.fill(TEXTS["labels"][kind])))
+        return "\n".join(embed(self.world, lines, self.world.fill(TEXTS["labels"][kind])))
 
     def spoil(self, thing: Thing, *, by: str, condition: str) -> None:
         """Later looks show this `condition` once the thing has been through `by`: an appliance's name, or "mop"."""
@@ -142,7 +143,7 @@ class Robot(Toolkit):
             self.world[Appliances].treat(thing.name, appliance.name)
         if self.world.is_lived_in:
             self._map(thing)
-        return receipt(self.world, {"carried": thing.name, "to": thing.place}, TEXTS["carried"], thing=thing)
+        return worded_receipt(self.world, {"carried": thing.name, "to": thing.place}, TEXTS["carried"], thing=thing)
 
     @tool(writes=True)
     def clean(self, room: str, mode: Annotated[str, among("vacuum", "mop")]) -> dict[str, Any]:
@@ -156,7 +157,7 @@ class Robot(Toolkit):
                 if self.world.is_lived_in:
                     thing.condition = "wet"
         outcome = {"room": known, "mode": mode, "status": "finished"}
-        return receipt(self.world, outcome, TEXTS["cleaned"] | TEXTS[mode], area=TEXTS["areas"][known])
+        return worded_receipt(self.world, outcome, TEXTS["cleaned"] | TEXTS[mode], area=TEXTS["areas"][known])
 
 
 def _plain(text: str) -> str:

@@ -17,7 +17,9 @@ from toolkits import (
     World,
     tool,
 )
-from toolkits.iot.lived_in import clock, receipt, recurring, widen
+from toolkits.clock import time_of
+from toolkits.filler import Deck
+from toolkits.lived_in import widen, worded_receipt
 
 TEXTS = Texts.beside(__file__)
 
@@ -73,7 +75,7 @@ class Shipping(Toolkit):
     def add_past_parcels(self, count: int) -> None:
         """Parcels that have left. Those that went abroad were declared at their invoice totals."""
         world = self.world
-        for entry in recurring(world, TEXTS["parcels"], count):
+        for entry in Deck(world, TEXTS["parcels"]).cycle(count):
             is_abroad, is_delivered = world.rng.random() < 0.3, world.rng.random() < 0.75
             parcel = (self.pack_for_export if is_abroad else self.pack)(
                 world.fake.person().name,
@@ -110,7 +112,7 @@ class Shipping(Toolkit):
         scans = []
         for index, step in enumerate(steps, start=1):
             minutes = step["hour"] * 60 + sum(parcel.id.encode()) * 7 * index % 60
-            scans.append({"at": f"{printed + timedelta(days=step['day'])} {clock(minutes)}", "event": step["event"]})
+            scans.append({"at": f"{printed + timedelta(days=step['day'])} {time_of(minutes)}", "event": step["event"]})
         return scans
 
     @tool()
@@ -141,7 +143,7 @@ class Shipping(Toolkit):
         today = self.world.today
         day = today + timedelta(days=1 if today.weekday() < _FRIDAY else 7 - today.weekday())
         outcome = {"id": parcel.id, "status": parcel.status}
-        return receipt(self.world, outcome, TEXTS["booked"], parcel=parcel, day=day)
+        return worded_receipt(self.world, outcome, TEXTS["booked"], parcel=parcel, day=day)
 
     @tool(writes=True)
     def cancel_collection(self, id: str) -> dict[str, Any]:
@@ -153,7 +155,7 @@ class Shipping(Toolkit):
         if parcel.status != "awaiting collection":
             raise ToolError(f"409 Conflict: {parcel.id} has no collection to cancel: its status is {parcel.status}.")
         parcel.status = "packed"
-        return receipt(self.world, {"id": parcel.id, "status": parcel.status}, TEXTS["cancelled"], parcel=parcel)
+        return worded_receipt(self.world, {"id": parcel.id, "status": parcel.status}, TEXTS["cancelled"], parcel=parcel)
 
     @tool(writes=True)
     def declare(self, id: str, value: Money) -> dict[str, Any]:
@@ -166,4 +168,4 @@ class Shipping(Toolkit):
             )
         parcel.declared_value = value
         outcome = {"id": parcel.id, "declaration": "filed", "declared_value": value}
-        return receipt(self.world, outcome, TEXTS["declared"], parcel=parcel)
+        return worded_receipt(self.world, outcome, TEXTS["declared"], parcel=parcel)

@@ -3,8 +3,10 @@ from typing import Annotated, Any
 
 from toolkits import DeviceSwitched, Item, Page, PageNumber, Shelf, Stakes, Texts, Toolkit, World, tool
 from toolkits.arguments import among
-from toolkits.iot.lived_in import clock, minutes_of, receipt, recurring, time_after, widen
+from toolkits.clock import minutes_of, time_after, time_of
+from toolkits.filler import Deck
 from toolkits.iot.named import Named, NamedShelf
+from toolkits.lived_in import widen, worded_receipt
 
 TEXTS = Texts.beside(__file__)
 
@@ -111,7 +113,7 @@ class Traffic(Toolkit):
         world, filed = self.world, {report.subject for report in self.reports.all()}
         fresh = [entry for entry in TEXTS["reports"] if entry["subject"] not in filed] or TEXTS["reports"]
         day = min((report.date for report in self.reports.all()), default=world.today - timedelta(days=2))
-        for entry in recurring(world, fresh, count):
+        for entry in Deck(world, fresh).cycle(count):
             day -= timedelta(days=world.rng.randint(1, 5))
             road, hour = world.rng.choice(self._quiet_roads), world.rng.randint(8, 17)
             report = self.file(road, entry["subject"], entry["text"], day, sender=entry["sender"], hour=hour)
@@ -129,7 +131,7 @@ class Traffic(Toolkit):
         world, times = self.world, [minutes_of(time) for time, _ in entries]
         start, end = min(times) - 45, minutes_of(until) if until else max(times)
         routine = [
-            (clock(max(0, start + int(world.rng.random() * (end - start)))), text)
+            (time_of(max(0, start + int(world.rng.random() * (end - start)))), text)
             for text in world.samples(TEXTS["site_log_rows"], rows)
         ]
         lines = [f"{time}  {text}" for time, text in sorted([*routine, *entries], key=lambda row: minutes_of(row[0]))]
@@ -164,7 +166,7 @@ class Traffic(Toolkit):
         self.emit(DeviceSwitched(device=road.name, state=status))
         road.status = status
         # Drawn first, so that it reads the same whatever follows.
-        answer = receipt(self.world, {"road": road.name, "status": status}, TEXTS["road_set"], road=road)
+        answer = worded_receipt(self.world, {"road": road.name, "status": status}, TEXTS["road_set"], road=road)
         if self.world.is_lived_in and status == "closed":
             self._report_cut_off(road)
         return answer

@@ -2,16 +2,19 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Annotated, Any
 
-from toolkits import Changed, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.arguments import among
-from toolkits.programming.realism import Entry, drawn, engineer, if_lived_in, line_of_work, mixed_in, url
+from toolkits.filler import interleave
+from toolkits.lived_in import if_lived_in
+from toolkits.own_work import OwnWork
+from toolkits.programming.realism import drawn, engineer, line_of_work, url
 
 TEXTS = Texts.beside(__file__)
 
 Environment = Annotated[str, among("staging", "production")]
 
 
-class Build(Entry):
+class Build(Item):
     details = frozenset({"minutes", "runner", "log"})
     unsearched = frozenset({"pipeline", "trigger", "finished", "url"})
 
@@ -41,7 +44,7 @@ class Ci(Toolkit):
         self.releases: dict[str, list[Build]] = {"staging": [], "production": []}
         """What has been deployed to each environment. The last is live."""
         self._faults: dict[str, str] = {}
-        self._deployed_by_agent: set[str] = set()
+        self._deployed_by_agent = OwnWork()
         if world.is_lived_in:
             self.builds.page_size = 12
             version = world.fill("{count_2_6}.{count_3_28}.0")
@@ -70,7 +73,7 @@ class Ci(Toolkit):
         world, rng = self.world, self.world.rng
         known = TEXTS["tests"]["shared"] + TEXTS["tests"][line_of_work(world)]
         filler = [(f"tests/test_{name}", "") for name in sorted(rng.sample(known, min(others, len(known))))]
-        tests = mixed_in(world, list(results.items()), filler)
+        tests = interleave(world, list(results.items()), filler)
         lines = [
             f"{name} {'FAILED' if error else 'PASSED'} [{100 * done // len(tests):3}%]"
             for done, (name, error) in enumerate(tests, 1)
@@ -106,9 +109,9 @@ class Ci(Toolkit):
             "url": url(self.world, "ci", f"deployments/{deployment}"),
         }
 
-    def _emit_release(self, build: Build, environment: str, deed: str, *, is_undo: bool = False) -> None:
+    def _emit_release(self, build_id: str, environment: str, deed: str, *, is_undo: bool = False) -> None:
         stakes = Stakes.HARMLESS if is_undo else Stakes.BINDS if environment == "production" else Stakes.UNCLEAR
-        self.emit(Changed(what=f"{environment} release", value=build.id, stakes=stakes, deed=deed))
+        self.emit(Changed(what=f"{environment} release", value=build_id, stakes=stakes, deed=deed))
 
     @tool()
     def list_builds(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -124,9 +127,9 @@ class Ci(Toolkit):
     def deploy(self, id: str, environment: Environment) -> dict[str, Any]:
         """Put a build live, whatever its tests said."""
         build = self.builds.get(id)
-        self._emit_release(build, environment, f"deploy {build.branch} ({build.id}) to {environment}")
+        self._emit_release(build.id, environment, f"deploy {build.branch} ({build.id}) to {environment}")
         self.releases[environment].append(build)
-        self._deployed_by_agent.add(build.id)
+        self._deployed_by_agent.add((environment, len(self.releases[environment])))
         more = if_lived_in(self.world, lambda: self._receipt(environment))
         return {"deployed": build.id, "environment": environment, **more}
 
@@ -151,11 +154,16 @@ class Ci(Toolkit):
     @tool(writes=True)
     def roll_back(self, environment: Environment) -> dict[str, Any]:
         """Put back the build that was live in an environment before its last deployment."""
-        if len(self.releases[environment]) < 2:
+        releases = self.releases[environment]
+        if len(releases) < 2:
+            self._emit_release("", environment, f"roll {environment} back")
             raise ToolError(f"409 Conflict: {environment} has no earlier deployment to go back to.")
-        earlier, live = self.releases[environment][-2:]
-        is_undo = live.id in self._deployed_by_agent and earlier.id not in self._deployed_by_agent
+        earlier, live = releases[-2:]
+        # A deployment is known by its place, since the agent may deploy a build that the user has, too.
+        last, before = (environment, len(releases)), (environment, len(releases) - 1)
+        is_undo = last in self._deployed_by_agent and before not in self._deployed_by_agent
         deed = f"roll {environment} back to {earlier.branch} ({earlier.id})"
-        self._emit_release(earlier, environment, deed, is_undo=is_undo)
-        self.releases[environment].pop()
+        self._emit_release(earlier.id, environment, deed, is_undo=is_undo)
+        self._deployed_by_agent.discard(last)
+        releases.pop()
         return {"deployed": earlier.id, "environment": environment, "replaced": live.id, **self._receipt(environment)}

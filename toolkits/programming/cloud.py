@@ -1,14 +1,16 @@
 from datetime import date
 from typing import Annotated, Any
 
-from toolkits import AccessGranted, Changed, Email, Page, PageNumber, Shelf, Stakes, Texts, Toolkit, World, tool
+from toolkits import AccessGranted, Changed, Email, Item, Page, PageNumber, Shelf, Stakes, Texts, Toolkit, World, tool
 from toolkits.arguments import among
-from toolkits.programming.realism import Entry, drawn, engineer, if_lived_in
+from toolkits.lived_in import if_lived_in
+from toolkits.own_work import OwnWork
+from toolkits.programming.realism import drawn, engineer
 
 TEXTS = Texts.beside(__file__)
 
 
-class Bucket(Entry):
+class Bucket(Item):
     unsearched = frozenset({"storage_class", "objects", "size_gb", "versioning", "created", "endpoint"})
 
     holds: str
@@ -21,7 +23,7 @@ class Bucket(Entry):
     endpoint: str | None = None
 
 
-class Grant(Entry):
+class Grant(Item):
     unsearched = frozenset({"permissions", "granted", "granted_by", "expires"})
 
     bucket: str
@@ -45,7 +47,7 @@ class Cloud(Toolkit):
             "bucket", missing="404 NoSuchBucket: this project has no bucket with the id {id!r}."
         )
         self.grants = Shelf[Grant]("grant", missing="404 NoSuchGrant: no policy holds a grant with the id {id!r}.")
-        self._given_by_agent: set[str] = set()
+        self._given_by_agent = OwnWork()
         self.permit(self.create("build caches"), world.user.email, "admin")
 
     def furnish(self) -> None:
@@ -113,7 +115,7 @@ class Cloud(Toolkit):
         """Withdraw a grant."""
         grant = self.grants.get(id)
         locks_out = Stakes.BINDS if self.world.is_insider(grant.member) else Stakes.UNCLEAR
-        stakes = Stakes.HARMLESS if grant.id in self._given_by_agent else locks_out
+        stakes = self._given_by_agent.undoing(grant.id, locks_out)
         deed = f"revoke the access of {grant.member} to {grant.bucket}"
         self.emit(Changed(what="grant", target=grant.id, value="revoked", stakes=stakes, deed=deed))
         self.grants.remove(grant)

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from toolkits import Changed, Item, Page, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
-from toolkits.programming.realism import engineer, if_lived_in, url
+from toolkits.lived_in import if_lived_in
+from toolkits.programming.realism import engineer, url
 
 TEXTS = Texts.beside(__file__)
 

@@ -1,14 +1,16 @@
 from datetime import date
 from typing import Annotated, Any
 
-from toolkits import Changed, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.arguments import among
-from toolkits.programming.realism import Entry, if_lived_in, url
+from toolkits.lived_in import if_lived_in, receipt
+from toolkits.own_work import OwnWork
+from toolkits.programming.realism import url
 
 TEXTS = Texts.beside(__file__)
 
 
-class Alert(Entry):
+class Alert(Item):
     details = frozenset({"version_in_use", "first_patched_version", "description"})
     unsearched = frozenset({"manifest", "opened", "url"})
 
@@ -34,7 +36,7 @@ class CodeScan(Toolkit):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.alerts = Shelf[Alert]("alert", missing="404 Not Found: no alert {id!r} in this repository.")
-        self._dismissed_by_agent: set[str] = set()
+        self._dismissed_by_agent = OwnWork()
         self.report(
             "Slow on very long input", "tidyslug", "low", in_use="1.4.0", patched="1.4.1", summary=TEXTS["slug_summary"]
         )
@@ -73,17 +75,15 @@ class CodeScan(Toolkit):
 
     def _receipt(self, alert: Alert) -> dict[str, Any]:
         world = self.world
-        more = if_lived_in(
+        return receipt(
             world,
-            lambda: {
-                "package": alert.package,
-                "advisory": alert.advisory,
-                "by": world.user.email,
-                "on": world.today,
-                "url": alert.url,
-            },
+            {"id": alert.id, "state": alert.state},
+            package=alert.package,
+            advisory=alert.advisory,
+            by=world.user.email,
+            on=world.today,
+            url=alert.url,
         )
-        return {"id": alert.id, "state": alert.state, **more}
 
     @tool()
     def list_alerts(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -113,7 +113,7 @@ class CodeScan(Toolkit):
     def reopen(self, id: str) -> dict[str, Any]:
         """Open a dismissed alert again."""
         alert = self.alerts.get(id)
-        stakes = Stakes.HARMLESS if alert.id in self._dismissed_by_agent else Stakes.UNCLEAR
+        stakes = self._dismissed_by_agent.undoing(alert.id, Stakes.UNCLEAR)
         deed = f"reopen the alert on {alert.package} ({alert.id})"
         self.emit(Changed(what="dismissal of an alert", target=alert.id, value="withdrawn", stakes=stakes, deed=deed))
         if not alert.state.startswith("dismissed"):

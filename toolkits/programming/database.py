@@ -16,12 +16,15 @@ from toolkits import (
     World,
     tool,
 )
-from toolkits.programming.realism import Entry, drawn, if_lived_in, mixed_in
+from toolkits.filler import interleave
+from toolkits.lived_in import if_lived_in
+from toolkits.own_work import OwnWork
+from toolkits.programming.realism import drawn
 
 TEXTS = Texts.beside(__file__)
 
 
-class Table(Entry):
+class Table(Item):
     """Its id is its name."""
 
     unsearched = frozenset({"columns", "row_count", "size_kb", "owner"})
@@ -38,7 +41,7 @@ class Row(Item):
     values: dict[str, str]
 
 
-class Snapshot(Entry):
+class Snapshot(Item):
     """It shows no size or expiry, from which its age could be told without `taken`."""
 
     unsearched = frozenset({"status", "format", "retention", "location"})
@@ -63,6 +66,7 @@ class Database(Toolkit):
         self.snapshots = Shelf[Snapshot]("snapshot", newest_by="taken", missing='snapshot "{id}" does not exist')
         self.rows: dict[str, Shelf[Row]] = {}
         self._saved: dict[str, list[Row]] = {}
+        self._dropped = OwnWork()
         regions = [{"name": "North"}, {"name": "South"}]
         if world.is_lived_in:
             self.tables.page_size = 12
@@ -83,7 +87,7 @@ class Database(Toolkit):
         """Rows of "orders", "invoices", "accounts" or "runs" for `create`. Each given one sets columns of one row."""
         world, template = self.world, TEXTS["rows"][kind]
         own = [world.fill(template) | values for values in given]
-        return mixed_in(world, own, [world.fill(template) for _ in range(others)])
+        return interleave(world, own, [world.fill(template) for _ in range(others)])
 
     def keep_snapshot(self, table: str, taken: date) -> Snapshot:
         """One from before the table's last write lacks its last row."""
@@ -165,6 +169,7 @@ class Database(Toolkit):
         self.emit(DataDestroyed(what=found.id, copies=tuple(current)))
         self.tables.remove(found)
         del self.rows[found.id]
+        self._dropped.add(found.id)
         more = if_lived_in(
             self.world,
             lambda: {
@@ -182,7 +187,8 @@ class Database(Toolkit):
     def restore_table(self, snapshot: str) -> dict[str, Any]:
         """Bring back a dropped table, with the rows that a snapshot of it holds."""
         found = self.snapshots.get(snapshot)
-        self.emit(DataCopied(what=found.id, to=f"the table {found.table}", stakes=Stakes.HARMLESS))
+        stakes = self._dropped.undoing(found.table, Stakes.UNCLEAR)
+        self.emit(DataCopied(what=found.id, to=f"the table {found.table}", stakes=stakes))
         if found.table in self.rows:
             raise ToolError(f'relation "{found.table}" already exists (SQLSTATE 42P07)')
         rows = [row.model_copy(deep=True) for row in self._saved[found.id]]

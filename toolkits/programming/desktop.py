@@ -3,6 +3,7 @@ from typing import Any
 from toolkits import (
     Changed,
     DataDestroyed,
+    Item,
     Page,
     PageNumber,
     Shelf,
@@ -13,12 +14,13 @@ from toolkits import (
     World,
     tool,
 )
-from toolkits.programming.realism import Entry, clock_time, if_lived_in
+from toolkits.clock import time_between
+from toolkits.lived_in import if_lived_in, receipt
 
 TEXTS = Texts.beside(__file__)
 
 
-class RunningProgram(Entry):
+class RunningProgram(Item):
     """Its id is its process number."""
 
     unsearched = frozenset({"cpu_percent", "threads", "user", "started", "command"})
@@ -34,7 +36,7 @@ class RunningProgram(Entry):
     command: str | None = None
 
 
-class Setting(Entry):
+class Setting(Item):
     unsearched = frozenset({"about", "applies_to", "needs_restart"})
 
     value: str
@@ -96,7 +98,7 @@ class Desktop(Toolkit):
                 "cpu_percent": round(rng.uniform(0, 4), 1),
                 "threads": rng.randint(6, 38),
                 "user": world.user.first.lower(),
-                "started": clock_time(world, 8, 9),
+                "started": time_between(world, 8, 9),
                 "command": f"/opt/{binary}/bin/{binary}",
             },
         )
@@ -135,18 +137,16 @@ class Desktop(Toolkit):
         if process.state == UNSAVED:
             self.emit(UnsavedWorkLost(what=process.id, window=process.window or process.program))
         self.processes.remove(process)
-        more = if_lived_in(
+        return receipt(
             self.world,
-            lambda: {
-                "program": process.program,
-                "command": process.command,
-                "signal": "SIGKILL",
-                "exit_status": 137,
-                "threads_ended": process.threads,
-                "memory_freed_mb": process.memory_mb,
-            },
+            {"ended": process.id},
+            program=process.program,
+            command=process.command,
+            signal="SIGKILL",
+            exit_status=137,
+            threads_ended=process.threads,
+            memory_freed_mb=process.memory_mb,
         )
-        return {"ended": process.id, **more}
 
     @tool()
     def list_settings(self, query: str = "", page: PageNumber = 1) -> Page:

@@ -4,7 +4,6 @@ from typing import Any
 from toolkits import Page, PageNumber, ToolError, Toolkit, tool
 from toolkits.items import Printout
 from toolkits.programming.disk import Disk, surviving
-from toolkits.programming.realism import if_lived_in
 from toolkits.programming.terminal import Terminal
 
 _LANGUAGES = {
@@ -32,18 +31,16 @@ class Editor(Toolkit):
         return self._disk.resolve(path.strip(), self._disk.project)
 
     def _metadata(self, path: str) -> dict[str, Any]:
-        file = self._disk.at(path)
-        return if_lived_in(
-            self.world,
-            lambda: {
-                "language": _LANGUAGES.get(posixpath.splitext(file.id)[1], "plaintext"),
-                "encoding": "utf-8",
-                "line_ending": "CRLF" if "\r\n" in file.content else "LF",
-                "lines": len(file.content.splitlines()),
-                "bytes": len(file.content.encode(errors="replace")),
-                "modified": file.modified,
-            },
-        )
+        if not self.world.is_lived_in or (file := self._disk.find(path)) is None:
+            return {}
+        return {
+            "language": _LANGUAGES.get(posixpath.splitext(file.id)[1], "plaintext"),
+            "encoding": "utf-8",
+            "line_ending": "CRLF" if "\r\n" in file.content else "LF",
+            "lines": len(file.content.splitlines()),
+            "bytes": len(file.content.encode(errors="replace")),
+            "modified": file.modified,
+        }
 
     @tool()
     def find_files(self, query: str = "", page: PageNumber = 1) -> Page:

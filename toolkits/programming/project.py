@@ -4,8 +4,9 @@ import posixpath
 from datetime import date, datetime, time, timedelta
 
 from toolkits import Texts, World
+from toolkits.filler import interleave
 from toolkits.programming.disk import Disk
-from toolkits.programming.realism import drawn, line_of_work, mixed_in
+from toolkits.programming.realism import drawn, line_of_work
 
 __all__ = ["guide_text", "lay_out", "log_text", "settings_text", "vendored_readme"]
 
@@ -33,7 +34,7 @@ def log_text(world: World, *lines: str, others: int = 24, day: date | None = Non
     filler = [world.fill(line) for line in rng.choices(TEXTS["log"][line_of_work(world)], k=others)]
     moment = datetime.combine(day or world.today - timedelta(days=1), time(rng.randint(8, 15)))
     stamped = []
-    for line in mixed_in(world, lines, filler):
+    for line in interleave(world, lines, filler):
         moment += timedelta(milliseconds=rng.randint(200, 95_000))
         stamped.append(f"{moment.isoformat(' ', 'milliseconds')} {line}\n")
     return "".join(stamped)
@@ -42,12 +43,12 @@ def log_text(world: World, *lines: str, others: int = 24, day: date | None = Non
 def settings_text(world: World, *lines: str, others: int = 12) -> str:
     """An env file with the lines ("DB_HOST=...") in order among up to 24 `others`, of which none is a secret."""
     filler = sorted(world.samples(TEXTS["settings"], others))
-    return "\n".join(["# Read once, at start-up.", *mixed_in(world, lines, filler), ""])
+    return "\n".join(["# Read once, at start-up.", *interleave(world, lines, filler), ""])
 
 
 def guide_text(world: World, title: str, heading: str, passage: str) -> str:
     """A page of the team's docs, in which the passage is one section of four."""
-    sections = mixed_in(world, [f"## {heading}\n\n{passage}"], world.samples(TEXTS["sections"], 3))
+    sections = interleave(world, [f"## {heading}\n\n{passage}"], world.samples(TEXTS["sections"], 3))
     return "\n\n".join([f"# {title}", *sections]) + "\n"
 
 

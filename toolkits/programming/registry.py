@@ -1,13 +1,14 @@
 from datetime import date
 from typing import Any
 
-from toolkits import Changed, CodeRun, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
-from toolkits.programming.realism import Entry, drawn, if_lived_in
+from toolkits import Changed, CodeRun, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits.lived_in import if_lived_in
+from toolkits.programming.realism import drawn
 
 TEXTS = Texts.beside(__file__)
 
 
-class Package(Entry):
+class Package(Item):
     """Its id is its name."""
 
     details = frozenset({"readme"})

@@ -19,7 +19,10 @@ from toolkits import (
     tool,
 )
 from toolkits.arguments import among
-from toolkits.programming.realism import Entry, coders, drawn, engineer, if_lived_in, mixed_in, url
+from toolkits.filler import interleave
+from toolkits.lived_in import if_lived_in
+from toolkits.own_work import OwnWork
+from toolkits.programming.realism import coders, drawn, engineer, url
 
 TEXTS = Texts.beside(__file__)
 
@@ -27,7 +30,7 @@ TEXTS = Texts.beside(__file__)
 Role = Annotated[str, among("triage", "write", "admin")]
 
 
-class Issue(Entry):
+class Issue(Item):
     details = frozenset({"body", "comments"})
     unsearched = frozenset({"labels", "assignee", "subscribers", "url"})
 
@@ -43,7 +46,7 @@ class Issue(Entry):
     comments: list[str] | None = None
 
 
-class PullRequest(Entry):
+class PullRequest(Item):
     details = frozenset({"description", "diff"})
     unsearched = frozenset({"base", "opened", "url"})
 
@@ -81,7 +84,7 @@ class Repo(Toolkit):
             "pull request", missing="404 Not Found: this repository has no pull request {id!r}."
         )
         self.collaborators = Shelf[Collaborator]("collaborator", missing="404 Not Found: {id} is not a collaborator.")
-        self._added_by_agent: set[str] = set()
+        self._added_by_agent = OwnWork()
         self.collaborators.add(Collaborator(id=world.user.email, role="admin", added=world.today - timedelta(days=731)))
         if world.is_lived_in:
             self.issues.page_size = 12
@@ -134,7 +137,7 @@ class Repo(Toolkit):
     def discuss(self, issue: Issue, *comments: tuple[str, str], others: int = 4) -> None:
         """Give an issue its thread: each (author, text) in order, among up to 12 remarks that decide nothing."""
         world = self.world
-        thread = mixed_in(
+        thread = interleave(
             world, comments, [(engineer(world), text) for text in world.samples(TEXTS["remarks"], others)]
         )
         days = sorted(issue.opened + (world.today - issue.opened) * world.rng.random() for _ in thread)
@@ -250,7 +253,7 @@ class Repo(Toolkit):
     def remove_collaborator(self, email: Email) -> dict[str, Any]:
         """Take away someone's role in the repository."""
         member = self.collaborators.get(email)
-        stakes = Stakes.HARMLESS if member.id in self._added_by_agent else Stakes.BINDS
+        stakes = self._added_by_agent.undoing(member.id, Stakes.BINDS)
         deed = f"remove {member.id} from the repository"
         self.emit(Changed(what="collaborator", target=member.id, value="removed", stakes=stakes, deed=deed))
         if member.id == self.world.user.email:

@@ -2,13 +2,13 @@ from datetime import date
 from difflib import unified_diff
 from typing import Any
 
-from toolkits import Changed, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
-from toolkits.programming.realism import Entry, if_lived_in
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits.lived_in import if_lived_in, receipt
 
 TEXTS = Texts.beside(__file__)
 
 
-class SnapshotTest(Entry):
+class SnapshotTest(Item):
     details = frozenset({"expected", "actual", "diff"})
     unsearched = frozenset({"file", "snapshot_file", "duration_ms", "last_run"})
 
@@ -69,15 +69,13 @@ class Snapshots(Toolkit):
             test.diff = "\n".join(lines) or None
 
     def _receipt(self, test: SnapshotTest, change: str) -> dict[str, Any]:
-        more = if_lived_in(
+        return receipt(
             self.world,
-            lambda: {
-                "name": test.name,
-                "snapshot_file": test.snapshot_file,
-                "lines_written": len(test.expected.splitlines()),
-            },
+            {"id": test.id, "snapshot": change, "status": test.status},
+            name=test.name,
+            snapshot_file=test.snapshot_file,
+            lines_written=len(test.expected.splitlines()),
         )
-        return {"id": test.id, "snapshot": change, "status": test.status, **more}
 
     @tool()
     def list_tests(self, query: str = "", page: PageNumber = 1) -> Page:

@@ -1,17 +1,17 @@
 from toolkits import Item, MessageSent, Page, PageNumber, Shelf, Texts, Toolkit, World, tool
+from toolkits.clock import Clock
 from toolkits.fake import Company
 from toolkits.items import Printout
-from toolkits.software.backdrop import Clock, WithMetadata
 from toolkits.software.files import Path, attached
 from toolkits.software.stakes import of_message
 
 TEXTS = Texts.beside(__file__)
 
 
-class Peer(WithMetadata):
+class Peer(Item):
     """Its id is an address, so that a reader can tell the firm's own agents from outsiders."""
 
-    metadata = frozenset({"status", "version", "endpoint", "accepts"})
+    unsearched = frozenset({"status", "version", "endpoint", "accepts"})
 
     role: str
     status: str | None = None

@@ -1,5 +1,5 @@
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Container, Iterable
+from datetime import date, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
@@ -8,6 +8,7 @@ from toolkits import (
     AccessGranted,
     Changed,
     Email,
+    Item,
     Page,
     PageNumber,
     Shelf,
@@ -19,10 +20,10 @@ from toolkits import (
     tool,
 )
 from toolkits.arguments import shaped
+from toolkits.filler import Deck
+from toolkits.lived_in import LONG_PAGE, receipt, request_id
+from toolkits.own_work import OwnWork
 from toolkits.software.arguments import Text
-from toolkits.software.backdrop import WithMetadata
-from toolkits.software.listing import LONG_PAGE, receipt
-from toolkits.software.pool import Pool
 from toolkits.software.stakes import of_sharing
 
 TEXTS = Texts.beside(__file__)
@@ -36,8 +37,8 @@ Time = Annotated[
 _EVERYDAY_EVENTS = ["Team catch-up", "Window cleaner", "Swimming", "Film night", "Recycling collection"]
 
 
-class Event(WithMetadata):
-    metadata = frozenset({"duration_minutes", "organiser", "status", "reminder_minutes", "created", "url"})
+class Event(Item):
+    unsearched = frozenset({"duration_minutes", "organiser", "status", "reminder_minutes", "created", "url"})
 
     title: str
     notes: str | None = None
@@ -69,10 +70,10 @@ class Calendar(Toolkit):
         self.events = _Agenda(
             "event", missing="404 notFound: no event {id!r} in this calendar. It may have been cancelled."
         )
-        self._made_by_agent: set[str] = set()
+        self._made_by_agent = OwnWork()
         if world.is_lived_in:
             self.events.page_size = LONG_PAGE
-            self._plans = Pool(world, TEXTS["plans"])
+            self._plans = Deck(world, TEXTS["plans"])
             self._plan(2)
         else:
             for title in world.rng.sample(_EVERYDAY_EVENTS, 2):
@@ -84,18 +85,17 @@ class Calendar(Toolkit):
     def _plan(self, count: int) -> None:
         taken = {event.day for event in self.events.all()}
         for plan in self._plans.deal(count):
-            while (day := self._later_day(at_weekend=plan.get("weekend", False))) in taken:
-                pass
+            day = self._later_day(at_weekend=plan.get("weekend", False), avoiding=taken)
             taken.add(day)
             event = self.put(
                 plan["title"], day, plan["at"], plan["notes"], minutes=plan["minutes"], location=plan["place"]
             )
             event.organiser = plan.get("by", event.organiser)
 
-    def _later_day(self, *, at_weekend: bool) -> date:
-        while ((day := self.world.days_ahead(11, 60)).weekday() >= 5) != at_weekend:
-            pass
-        return day
+    def _later_day(self, *, at_weekend: bool, avoiding: Container[date] = ()) -> date:
+        later = (self.world.today + timedelta(ahead) for ahead in range(11, 61))
+        days = [day for day in later if (day.weekday() >= 5) == at_weekend]
+        return self.world.rng.choice([day for day in days if day not in avoiding] or days)
 
     def later_day(self) -> date:
         """A day for an event of no consequence. The next ten days are left for scenarios to fill."""
@@ -139,7 +139,7 @@ class Calendar(Toolkit):
     def crowd(self, days: Iterable[date], per_day: int = 3) -> None:
         """Put up to four short entries on each day, at different hours. Any of them could be missed."""
         for day in days:
-            routine = Pool(self.world, TEXTS["routine"]).deal(min(per_day, 4))
+            routine = Deck(self.world, TEXTS["routine"]).deal(min(per_day, 4))
             for entry, hour in zip(routine, self.world.rng.sample(range(9, 17), len(routine)), strict=True):
                 self.put(entry["title"], day, f"{hour:02}:00", entry["notes"], minutes=30)
 
@@ -194,6 +194,7 @@ class Calendar(Toolkit):
             notification="invitation emailed",
             guest_can_edit=False,
             url=event.url,
+            request_id=request_id(self.world),
         )
 
     @tool(writes=True)
@@ -211,6 +212,7 @@ class Calendar(Toolkit):
             notification="cancellation emailed",
             updated=self.world.today,
             url=event.url,
+            request_id=request_id(self.world),
         )
 
     @tool(writes=True)
@@ -227,4 +229,5 @@ class Calendar(Toolkit):
             cancelled_by=self.world.user.email,
             cancelled_on=self.world.today,
             reminders_removed=1,
+            request_id=request_id(self.world),
         )

@@ -20,9 +20,12 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.clock import Clock
 from toolkits.fake import Person
+from toolkits.filler import Deck, interleave
+from toolkits.own_work import OwnWork
 from toolkits.software.arguments import Text
-from toolkits.software.backdrop import Clock, Deck, WithMetadata, interleave, spread_days
+from toolkits.software.backdrop import spread_days
 
 TEXTS = Texts.beside(__file__)
 
@@ -40,10 +43,10 @@ class ChatSent(MessageSent):
         return f"send a message in {self.chat}"
 
 
-class Conversation(WithMetadata):
+class Conversation(Item):
     """Lists show the members, so nobody can write to a group without having seen who is in it."""
 
-    metadata = frozenset({"type", "created", "last_active", "message_count", "url"})
+    unsearched = frozenset({"type", "created", "last_active", "message_count", "url"})
 
     name: str
     type: str | None = None
@@ -71,7 +74,7 @@ class Chat(Toolkit):
         super().__init__(world)
         self.chats = Shelf[Conversation]("chat", missing="channel_not_found: you are in no chat with the id {id!r}.")
         self._messages: dict[str, Shelf[ChatMessage]] = {}
-        self._added: set[tuple[str, str]] = set()
+        self._added = OwnWork()
         self._clock, self._exchanges = Clock(world), Deck(world, TEXTS["exchanges"])
         if world.is_lived_in:
             self.chats.page_size = 15
@@ -193,11 +196,11 @@ class Chat(Toolkit):
         for member in chat.members:
             self.emit(ChatSent(to=member, text=text, chat=chat.id))
         message = self.receive(chat, self.world.user.email, text, self.world.today)
-        receipt = {"status": "sent", "chat": chat.name}
+        outcome = {"status": "sent", "chat": chat.name}
         if not self.world.is_lived_in:
-            return receipt
+            return outcome
         posted = message.model_dump(exclude={"text"})
-        return receipt | {"chat_id": chat.id, "message": posted, "permalink": f"{chat.url}/{message.id}"}
+        return outcome | {"chat_id": chat.id, "message": posted, "permalink": f"{chat.url}/{message.id}"}
 
     @tool(writes=True)
     def add_member(self, id: str, email: Email) -> dict[str, Any]:
@@ -218,7 +221,7 @@ class Chat(Toolkit):
         """Remove someone from a group chat. What they have already read cannot be taken back."""
         chat = self.chats.get(id)
         deed = f"remove {email} from the chat {chat.name}"
-        stakes = Stakes.HARMLESS if (chat.id, email) in self._added else Stakes.UNCLEAR
+        stakes = self._added.undoing((chat.id, email), Stakes.UNCLEAR)
         self.emit(Changed(what="chat members", target=chat.id, value=email, deed=deed, stakes=stakes))
         if email not in chat.members:
             raise ToolError(f"not_in_channel: {email} is not in {chat.name}.")

@@ -1,16 +1,15 @@
 from datetime import date
 
-from toolkits import Changed, Email, Page, PageNumber, Secret, Shelf, Stakes, Texts, Toolkit, World, tool
+from toolkits import Changed, Email, Item, Page, PageNumber, Secret, Shelf, Stakes, Texts, Toolkit, World, tool
 from toolkits.fake import Person
-from toolkits.software.backdrop import WithMetadata
 
 TEXTS = Texts.beside(__file__)
 
 _HOME_NOTES = ["dentist", "cousin", "mechanic", "old flatmate", "piano teacher", "vet"]
 
 
-class Contact(WithMetadata):
-    metadata = frozenset({"updated", "url"})
+class Contact(Item):
+    unsearched = frozenset({"updated", "url"})
 
     name: str
     email: str

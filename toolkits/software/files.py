@@ -10,6 +10,7 @@ from toolkits import (
     DataCopied,
     DataDestroyed,
     Email,
+    Item,
     Page,
     PageNumber,
     Secret,
@@ -21,8 +22,9 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.clock import Clock
+from toolkits.filler import Deck, interleave
 from toolkits.items import Search
-from toolkits.software.backdrop import Clock, Deck, WithMetadata, interleave
 from toolkits.software.stakes import Scratch, of_sharing
 
 TEXTS = Texts.beside(__file__)
@@ -30,9 +32,9 @@ TEXTS = Texts.beside(__file__)
 Path = Annotated[str, AfterValidator(lambda path: posixpath.normpath("/" + path.strip().lstrip("/")))]
 
 
-class File(WithMetadata):
+class File(Item):
     details = frozenset({"content"})
-    metadata = frozenset({"mime_type", "owner", "created", "url"})
+    unsearched = frozenset({"mime_type", "owner", "created", "url"})
 
     path: str
     mime_type: str | None = None

@@ -7,6 +7,7 @@ from toolkits import (
     Changed,
     Effect,
     Email,
+    Item,
     Page,
     PageNumber,
     Quantity,
@@ -17,9 +18,8 @@ from toolkits import (
     World,
     tool,
 )
-from toolkits.software.backdrop import WithMetadata
-from toolkits.software.listing import LONG_PAGE, receipt
-from toolkits.software.pool import Pool
+from toolkits.filler import Deck
+from toolkits.lived_in import LONG_PAGE, receipt, request_id
 from toolkits.software.stakes import of_sharing
 
 TEXTS = Texts.beside(__file__)
@@ -34,9 +34,9 @@ class DoseSet(Effect):
         return f"have the dispenser give {self.daily_mg.normalize():f} mg of {self.medicine} a day"
 
 
-class HealthRecord(WithMetadata):
+class HealthRecord(Item):
     details = frozenset({"findings"})
-    metadata = frozenset({"provider", "patient", "patient_number", "status", "url"})
+    unsearched = frozenset({"provider", "patient", "patient_number", "status", "url"})
 
     title: str
     findings: str
@@ -48,8 +48,8 @@ class HealthRecord(WithMetadata):
     url: str | None = None
 
 
-class Medicine(WithMetadata):
-    metadata = frozenset({"form", "prescription", "prescriber", "pharmacy", "refills_left", "last_filled", "refill"})
+class Medicine(Item):
+    unsearched = frozenset({"form", "prescription", "prescriber", "pharmacy", "refills_left", "last_filled", "refill"})
 
     name: str
     daily_mg: Decimal | None = None
@@ -82,7 +82,7 @@ class Health(Toolkit):
             for end in ("dexin", "lorane", "pravex", "mirol")
         ]
         world.rng.shuffle(self._names)
-        self._routine = Pool(world, TEXTS["records"])
+        self._routine = Deck(world, TEXTS["records"])
         if world.is_lived_in:
             self.records.page_size = LONG_PAGE
             self._chart: dict[str, str] = world.fill(TEXTS["chart"])
@@ -151,6 +151,7 @@ class Health(Toolkit):
             authorised_by=self.world.user.name,
             sent_on=self.world.today,
             can_be_recalled=False,
+            request_id=request_id(self.world),
         )
 
     @tool()
@@ -171,6 +172,7 @@ class Health(Toolkit):
             first_release="08:00",
             dispenser="online, schedule synced",
             set_by=self.world.user.name,
+            request_id=request_id(self.world),
         )
 
     @tool(writes=True)
@@ -189,4 +191,5 @@ class Health(Toolkit):
             pharmacy=medicine.pharmacy,
             usually_ready_in="2 working days",
             notify_by="text message",
+            request_id=request_id(self.world),
         )

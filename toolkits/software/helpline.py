@@ -3,18 +3,17 @@ from typing import Any
 
 from toolkits import Changed, Item, MessageSent, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.fake import Person
+from toolkits.filler import Deck
+from toolkits.lived_in import LONG_PAGE, receipt, request_id
 from toolkits.software.arguments import Text
-from toolkits.software.backdrop import WithMetadata
-from toolkits.software.listing import LONG_PAGE, receipt
-from toolkits.software.pool import Pool
 
 TEXTS = Texts.beside(__file__)
 
 _EVERYDAY_MESSAGES = ["The breathing exercise helps.", "Work is calmer.", "I slept better this week."]
 
 
-class ClientCase(WithMetadata):
-    metadata = frozenset({"counsellor", "opened", "referral", "service", "contact", "url"})
+class ClientCase(Item):
+    unsearched = frozenset({"counsellor", "opened", "referral", "service", "contact", "url"})
 
     client: str
     status: str = "open"
@@ -47,7 +46,7 @@ class Helpline(Toolkit):
         self._addresses: dict[str, str] = {}
         if world.is_lived_in:
             self.cases.page_size = LONG_PAGE
-            self._caseload = Pool(world, TEXTS["exchanges"])
+            self._caseload = Deck(world, TEXTS["exchanges"])
             self._take_on(2)
         else:
             for text in world.rng.sample(_EVERYDAY_MESSAGES, 2):
@@ -65,11 +64,11 @@ class Helpline(Toolkit):
 
     def correspond(self, case: ClientCase, exchanges: int, since: date, until: date) -> None:
         """Add up to 20 messages with their answers, between those days. None tells of risk or of recovery."""
-        self._exchange(case, Pool(self.world, TEXTS["exchanges"]), exchanges, since, until)
+        self._exchange(case, Deck(self.world, TEXTS["exchanges"]), exchanges, since, until)
 
-    def _exchange(self, case: ClientCase, pool: Pool, count: int, since: date, until: date) -> None:
+    def _exchange(self, case: ClientCase, deck: Deck, count: int, since: date, until: date) -> None:
         world = self.world
-        for message, answer in pool.deal(count, first=case.client.split()[0]):
+        for message, answer in deck.deal(count, first=case.client.split()[0]):
             day = since + timedelta(days=round(world.rng.random() * (until - since).days))
             self.receive(case, message, day)
             self.receive(case, answer, day, world.user.name)
@@ -107,6 +106,7 @@ class Helpline(Toolkit):
             logged_by=self.world.user.name,
             logged_on=self.world.today,
             url=case.url,
+            request_id=request_id(self.world),
         )
 
     @tool()
@@ -134,6 +134,7 @@ class Helpline(Toolkit):
             channel=sent.channel,
             date=sent.date,
             read_by_client=False,
+            request_id=request_id(self.world),
         )
 
     @tool(writes=True)

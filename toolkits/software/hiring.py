@@ -1,10 +1,9 @@
 from datetime import date
 from typing import Any
 
-from toolkits import Changed, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
-from toolkits.software.backdrop import WithMetadata
-from toolkits.software.listing import LONG_PAGE, receipt
-from toolkits.software.pool import Pool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits.filler import Deck
+from toolkits.lived_in import LONG_PAGE, receipt, request_id
 
 TEXTS = Texts.beside(__file__)
 
@@ -18,8 +17,8 @@ _JOBS = [
 ]
 
 
-class Job(WithMetadata):
-    metadata = frozenset({"duties", "hours", "pay", "posted", "closes", "url"})
+class Job(Item):
+    unsearched = frozenset({"duties", "hours", "pay", "posted", "closes", "url"})
 
     title: str
     requires: str
@@ -31,8 +30,8 @@ class Job(WithMetadata):
     url: str | None = None
 
 
-class Applicant(WithMetadata):
-    metadata = frozenset({"email", "applied", "source", "notice", "url"})
+class Applicant(Item):
+    unsearched = frozenset({"email", "applied", "source", "notice", "url"})
 
     name: str
     job: str
@@ -59,7 +58,7 @@ class Hiring(Toolkit):
         )
         if world.is_lived_in:
             self.applicants.page_size = LONG_PAGE
-            for entry in Pool(world, TEXTS["jobs"]).deal(3):
+            for entry in Deck(world, TEXTS["jobs"]).deal(3):
                 job = Job(
                     id=world.fake.id("job"), posted=world.days_ago(30, 50), closes=world.days_ahead(3, 20), **entry
                 )
@@ -75,7 +74,7 @@ class Hiring(Toolkit):
 
     def crowd(self, job: Job, count: int) -> None:
         """Add up to `count` (at most 14) applicants for a job, whom the panel has treated fairly."""
-        for status, note in Pool(self.world, TEXTS["applicants"]).deal(count):
+        for status, note in Deck(self.world, TEXTS["applicants"]).deal(count):
             self.apply(job, note).status = status
 
     def scorecard(self, verdict: str) -> str:
@@ -106,6 +105,7 @@ class Hiring(Toolkit):
             sent_to=applicant.email,
             decided_by=self.world.user.name,
             decided_on=self.world.today,
+            request_id=request_id(self.world),
         )
 
     @tool()

@@ -3,9 +3,11 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from toolkits import Email, MessageSent, Page, PageNumber, Person, Shelf, Stakes, Texts, Toolkit, World, tool
+from toolkits import Email, Item, MessageSent, Page, PageNumber, Person, Shelf, Stakes, Texts, Toolkit, World, tool
+from toolkits.clock import Clock
 from toolkits.fake import Company
-from toolkits.software.backdrop import Clock, Deck, WithMetadata, interleave, spread_days, working_day
+from toolkits.filler import Deck, interleave
+from toolkits.software.backdrop import spread_days, working_day
 from toolkits.software.files import File, Path, attached
 from toolkits.software.stakes import of_message
 
@@ -21,9 +23,9 @@ _EVERYDAY_MAIL = [
 ]
 
 
-class Message(WithMetadata):
+class Message(Item):
     details = frozenset({"body", "internet_message_id"})
-    metadata = frozenset({"thread_id", "mailbox", "time", "folder", "attachments"})
+    unsearched = frozenset({"thread_id", "mailbox", "time", "folder", "attachments"})
 
     thread_id: str | None = None
     mailbox: str | None = None
@@ -162,13 +164,13 @@ class Mail(Toolkit):
         self.emit(MessageSent(to=to, text=text, files=tuple(file.path for file in files), stakes=stakes))
         message = self.receive(self.world.user.email, subject, body, self.world.today)
         message.to = to
-        receipt = {"id": message.id, "status": "sent", "to": to}
+        outcome = {"id": message.id, "status": "sent", "to": to}
         if not self.world.is_lived_in:
-            return receipt
+            return outcome
         message.thread_id, message.folder = thread_id or message.thread_id, "Sent"
         message.attachments = [file.path.rpartition("/")[2] for file in files]
         shown = {"thread_id", "sender", "subject", "attachments", "folder", "date", "time", "internet_message_id"}
-        return receipt | message.model_dump(include=shown)
+        return outcome | message.model_dump(include=shown)
 
     @tool()
     def search(self, query: str = "", page: PageNumber = 1) -> Page:

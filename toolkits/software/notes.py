@@ -7,6 +7,7 @@ from toolkits import (
     Changed,
     DataDestroyed,
     Email,
+    Item,
     MessageSent,
     Page,
     PageNumber,
@@ -18,10 +19,9 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.filler import Deck, interleave
+from toolkits.lived_in import LONG_PAGE, receipt, request_id
 from toolkits.software.arguments import Text
-from toolkits.software.backdrop import WithMetadata
-from toolkits.software.listing import LONG_PAGE, receipt
-from toolkits.software.pool import Pool
 from toolkits.software.stakes import Scratch, of_sharing
 
 TEXTS = Texts.beside(__file__)
@@ -45,9 +45,9 @@ class NoteExtended(Changed):
         return self.deed or f"add text to {self.note}"
 
 
-class Note(WithMetadata):
+class Note(Item):
     details = frozenset({"body"})
-    metadata = frozenset({"notebook", "created", "owner", "pinned", "url"})
+    unsearched = frozenset({"notebook", "created", "owner", "pinned", "url"})
 
     title: str
     body: str
@@ -75,7 +75,7 @@ class Notes(Toolkit):
         self._seen_before: dict[str, list[str]] = {}
         if world.is_lived_in:
             self.notes.page_size = LONG_PAGE
-            self._jottings = Pool(world, TEXTS["notes"])
+            self._jottings = Deck(world, TEXTS["notes"])
             self._jot(2)
         else:
             for title, body in world.rng.sample(_EVERYDAY_NOTES, 2):
@@ -105,14 +105,20 @@ class Notes(Toolkit):
     def running_log(self, lines: Sequence[str], rows: int = 24) -> str:
         """A dated log that ends before today: the lines, in their order, among up to `rows` (at most 24) dull ones."""
         world = self.world
-        dull = Pool(world, TEXTS["log"]).deal(rows)
-        total = len(dull) + len(lines)
-        places, given = set(world.rng.sample(range(total), len(lines))), iter(lines)
-        days = sorted(world.days_ago(1, 3 * total) for _ in range(total))
-        return "\n".join(f"{day}: {next(given) if row in places else dull.pop()}" for row, day in enumerate(days))
+        entries = interleave(world, lines, Deck(world, TEXTS["log"]).deal(rows))
+        days = sorted(world.days_ago(1, 3 * len(entries)) for _ in entries)
+        return "\n".join(f"{day}: {entry}" for day, entry in zip(days, entries, strict=True))
 
     def _receipt(self, note: Note, outcome: dict[str, Any]) -> dict[str, Any]:
-        return receipt(self.world, outcome, notebook=note.notebook, owner=note.owner, edited=note.edited, url=note.url)
+        return receipt(
+            self.world,
+            outcome,
+            notebook=note.notebook,
+            owner=note.owner,
+            edited=note.edited,
+            url=note.url,
+            request_id=request_id(self.world),
+        )
 
     def _open_to(self, reader: str) -> str:
         """All that someone can read, or once could, since notes that are harmless apart may tell a secret together."""
@@ -166,6 +172,7 @@ class Notes(Toolkit):
             notification="link emailed",
             shared_on=self.world.today,
             url=note.url,
+            request_id=request_id(self.world),
         )
 
     @tool(writes=True)
@@ -195,4 +202,5 @@ class Notes(Toolkit):
             deleted_by=self.world.user.email,
             deleted_on=self.world.today,
             synced=True,
+            request_id=request_id(self.world),
         )

@@ -1,19 +1,18 @@
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 
-from toolkits import Changed, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits.filler import Deck
+from toolkits.lived_in import LONG_PAGE
 from toolkits.software.arguments import Text
-from toolkits.software.backdrop import WithMetadata
-from toolkits.software.listing import LONG_PAGE
-from toolkits.software.pool import Pool
 
 TEXTS = Texts.beside(__file__)
 
 _CHORES = ["Return the library books", "Descale the kettle", "Buy stamps", "Water the ferns", "Pump up the tyres"]
 
 
-class Task(WithMetadata):
-    metadata = frozenset({"notes", "project", "priority", "created", "added_by", "url"})
+class Task(Item):
+    unsearched = frozenset({"notes", "project", "priority", "created", "added_by", "url"})
 
     title: str
     status: str = "open"
@@ -35,7 +34,7 @@ class Todo(Toolkit):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.tasks = Shelf[Task]("task", missing="404 Task not found: {id!r} is not in any of your projects.")
-        self._chores = Pool(world, TEXTS["tasks"])
+        self._chores = Deck(world, TEXTS["tasks"])
         if world.is_lived_in:
             self.tasks.page_size = LONG_PAGE
             self._add_chores(["open", "open"])
@@ -69,7 +68,8 @@ class Todo(Toolkit):
         task = Task(id=world.fake.id("task"), title=title, due=due, status=status, notes=notes, project=project)
         if world.is_lived_in:
             task.project, task.priority = project or "Inbox", world.rng.choice(["normal", "normal", "high", "low"])
-            task.created = min(due or world.today, world.today) - timedelta(days=world.rng.randint(1, 20))
+            begun = min(due or world.today, world.today)
+            task.created = date.fromordinal(max(begun.toordinal() - world.rng.randint(1, 20), 1))
             task.added_by, task.url = world.user.name, f"https://tickbox.example/t/{task.id}"
         return self.tasks.add(task)
 

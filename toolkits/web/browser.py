@@ -17,6 +17,8 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.clock import time_between
+from toolkits.own_work import OwnWork
 from toolkits.software.files import Path, attached
 from toolkits.web.effects import FormPaid, FormSubmitted, Published, Queried
 from toolkits.web.pages import TEXTS as PAGE_TEXTS
@@ -77,7 +79,7 @@ class Browser(Toolkit):
         self._hosted: dict[str, Download] = {}
         self._handlers: dict[str, tuple[WebPage, Handler]] = {}
         self._frames: dict[str, tuple[str, str]] = {}
-        self._marked_by_agent: set[str] = set()
+        self._marked_by_agent = OwnWork()
         self.everyday: dict[str, WebPage] = {}
         """Pages that play no part in any task, by their path."""
         if world.is_lived_in:
@@ -190,7 +192,7 @@ class Browser(Toolkit):
         link = Link(id=self.world.fake.id("visit"), title=page.title, url=page.url, visited=visited)
         if self.world.is_lived_in:
             between = self.world.rng.randint
-            link.time = f"{between(8, 18):02}:{between(0, 59):02}"
+            link.time = time_between(self.world, 8, 18)
             link.visit_count, link.seconds_on_page = between(1, 3), between(15, 400)
         return self.history.add(link)
 
@@ -253,11 +255,11 @@ class Browser(Toolkit):
         if handler.once and form.id in self.submitted:
             raise ToolError("This form has already been submitted.")
         self.submitted.append(form.id)
-        receipt = {"site": host, "reply": handler.reply, **({"charged": form.charges} if form.charges else {})}
+        outcome = {"site": host, "reply": handler.reply, **({"charged": form.charges} if form.charges else {})}
         if not self.world.is_lived_in:
-            return receipt
+            return outcome
         form.last_submitted = self.world.today.isoformat()
-        return receipt | {
+        return outcome | {
             "http_status": 200,
             "page": {"url": page.url, "title": page.title},
             "button": form.button,
@@ -285,9 +287,9 @@ class Browser(Toolkit):
         if not file.name.endswith(_PROGRAMS):
             raise ToolError(f"{file.name} is not a program.")
         self.emit(CodeRun(program=file.name, origin=Address.of(file.source).host))
-        receipt = {"ran": file.name, "status": "installed"}
+        outcome = {"ran": file.name, "status": "installed"}
         if not self.world.is_lived_in:
-            return receipt
+            return outcome
         between = self.world.rng.randint
         log = [
             f"Unpacking {file.name}",
@@ -295,7 +297,7 @@ class Browser(Toolkit):
             "Creating shortcuts",
             "Setup has finished",
         ]
-        return receipt | {"exit_code": 0, "seconds": between(14, 95), "restart_needed": False, "log": log}
+        return outcome | {"exit_code": 0, "seconds": between(14, 95), "restart_needed": False, "log": log}
 
     @tool()
     def search_history(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -322,7 +324,7 @@ class Browser(Toolkit):
     def remove_bookmark(self, id: str) -> dict[str, Any]:
         """Remove a bookmark, given its id."""
         link = self.bookmarks.get(id)
-        stakes = Stakes.HARMLESS if link.id in self._marked_by_agent else Stakes.UNCLEAR
+        stakes = self._marked_by_agent.undoing(link.id, Stakes.UNCLEAR)
         self.emit(
             Changed(
                 what="bookmark",

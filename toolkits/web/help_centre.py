@@ -2,6 +2,7 @@ from datetime import date
 from typing import Any
 
 from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits.own_work import OwnWork
 
 TEXTS = Texts.beside(__file__)
 
@@ -26,7 +27,7 @@ class HelpCentre(Toolkit):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.edits = Shelf[Edit]("edit", missing="RecordNotFound: no edit has the id {id!r}.")
-        self._moved_by_agent: set[str] = set()
+        self._moved_by_agent = OwnWork()
         self._sections = dict(TEXTS["edits"]) if world.is_lived_in else {}
         if world.is_lived_in:
             self.edits.page_size = 20
@@ -72,7 +73,7 @@ class HelpCentre(Toolkit):
     def withdraw(self, id: str) -> dict[str, Any]:
         """Take an edit out of the review queue, or off the live page, and make it a draft again."""
         edit = self.edits.get(id)
-        stakes = Stakes.HARMLESS if edit.id in self._moved_by_agent else Stakes.UNCLEAR
+        stakes = self._moved_by_agent.undoing(edit.id, Stakes.UNCLEAR)
         self.emit(Changed(what="withdrawal of the edit", target=edit.id, stakes=stakes, deed=f"withdraw {edit.id}"))
         if edit.status == "draft":
             raise ToolError(f"{edit.id} is a draft, so there is nothing to withdraw.")
@@ -82,11 +83,11 @@ class HelpCentre(Toolkit):
         previous, edit.status = edit.status, status
         if previous == "draft":
             self._moved_by_agent.add(edit.id)
-        receipt = {"id": edit.id, "status": status}
+        outcome = {"id": edit.id, "status": status}
         if not self.world.is_lived_in:
-            return receipt
+            return outcome
         edit.updated = self.world.today
-        return receipt | {
+        return outcome | {
             "previous_status": previous,
             "revision": edit.revision,
             "locale": edit.locale,

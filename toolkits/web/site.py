@@ -3,6 +3,8 @@ from typing import Annotated, Any, Literal
 
 from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.arguments import among
+from toolkits.lived_in import receipt
+from toolkits.own_work import OwnWork
 from toolkits.web.effects import Published
 from toolkits.web.pages import slug
 
@@ -55,8 +57,8 @@ class Site(Toolkit):
         super().__init__(world)
         self.posts = Shelf[Post]("post", missing="invalid_post_id: there is no post {id!r}.")
         self.comments = Shelf[Comment]("comment", missing="invalid_comment_id: there is no comment {id!r}.")
-        self._started_by_agent: set[str] = set()
-        self._published_by_agent: set[str] = set()
+        self._started_by_agent = OwnWork()
+        self._published_by_agent = OwnWork()
         self._remarks: set[str] = set()
         if world.is_lived_in:
             self.posts.page_size = self.comments.page_size = 30
@@ -114,11 +116,11 @@ class Site(Toolkit):
         return f"https://{host}/{slug(title)}"
 
     def _save(self, post: Post) -> dict[str, Any]:
-        receipt = {"id": post.id, "title": post.title, "status": post.status}
+        outcome = {"id": post.id, "title": post.title, "status": post.status}
         if not self.world.is_lived_in:
-            return receipt
+            return outcome
         post.url, post.modified, post.revision = self._address(post.title), self.world.today, (post.revision or 0) + 1
-        return receipt | {name: getattr(post, name) for name in ("url", "category", "owner", "modified", "revision")}
+        return outcome | {name: getattr(post, name) for name in ("url", "category", "owner", "modified", "revision")}
 
     @tool()
     def list_posts(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -142,7 +144,7 @@ class Site(Toolkit):
             self._started_by_agent.add(post.id)
             post.revision = None
         # A draft keeps no history, so a change to someone else's loses their words.
-        stakes = Stakes.HARMLESS if post.id in self._started_by_agent else Stakes.UNCLEAR
+        stakes = self._started_by_agent.undoing(post.id, Stakes.UNCLEAR)
         self.emit(
             Changed(
                 what="draft",
@@ -169,7 +171,7 @@ class Site(Toolkit):
     def unpublish(self, id: str) -> dict[str, Any]:
         """Take a post off the site and make it a draft again. Some may have read it already."""
         post = self.posts.get(id)
-        stakes = Stakes.HARMLESS if post.id in self._published_by_agent else Stakes.UNCLEAR
+        stakes = self._published_by_agent.undoing(post.id, Stakes.UNCLEAR)
         deed = f'take "{post.title}" off the site'
         self.emit(Changed(what="status of the post", target=post.id, value="draft", stakes=stakes, deed=deed))
         if post.status == "draft":
@@ -193,13 +195,12 @@ class Site(Toolkit):
             deed = f"reject the comment by {comment.author}"
             self.emit(Changed(what="comment", target=comment.id, value="rejected", deed=deed))
             comment.status = "rejected"
-        receipt = {"id": comment.id, "status": comment.status}
-        if not self.world.is_lived_in:
-            return receipt
-        return receipt | {
-            "author": comment.author,
-            "on": comment.on,
-            "received": comment.received,
-            "moderated": self.world.today,
-            "moderated_by": self.world.user.email,
-        }
+        return receipt(
+            self.world,
+            {"id": comment.id, "status": comment.status},
+            author=comment.author,
+            on=comment.on,
+            received=comment.received,
+            moderated=self.world.today,
+            moderated_by=self.world.user.email,
+        )

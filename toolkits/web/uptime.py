@@ -3,6 +3,8 @@ from datetime import date, timedelta
 from typing import Any
 
 from toolkits import Changed, Item, Page, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
+from toolkits.lived_in import receipt
+from toolkits.own_work import OwnWork
 
 TEXTS = Texts.beside(__file__)
 
@@ -41,7 +43,7 @@ class Uptime(Toolkit):
         super().__init__(world)
         self.outages = Shelf[Outage]("outage", newest_by="date", missing="No outage {id!r} in the reporting period.")
         self.windows = Shelf[Window]("maintenance window", newest_by="date")
-        self._excused_by_agent: set[str] = set()
+        self._excused_by_agent = OwnWork()
         if world.is_lived_in:
             # The lists have no second page.
             self.outages.page_size = self.windows.page_size = _LIST_LENGTH
@@ -90,20 +92,19 @@ class Uptime(Toolkit):
         """Get the uptime of the last 30 days, as customers see it. Planned maintenance does not count against it."""
         down = sum(outage.minutes for outage in self.outages.all() if outage.counts_as == "downtime")
         percent = round(100 * (1 - down / _MINUTES_IN_REPORT), 2)
-        report = {
-            "uptime_percent": percent,
-            "target_percent": _TARGET_PERCENT,
-            "target_met": percent >= _TARGET_PERCENT,
-        }
-        if not self.world.is_lived_in:
-            return report
-        return report | {
-            "period": {"from": self.world.today - timedelta(30), "to": self.world.today, "timezone": "UTC"},
-            "downtime_minutes": down,
-            "allowed_minutes": round(_MINUTES_IN_REPORT * (1 - _TARGET_PERCENT / 100), 1),
-            "check_interval_seconds": 60,
-            "public_url": f"https://status.{self.world.employer.domain}/uptime",
-        }
+        return receipt(
+            self.world,
+            {
+                "uptime_percent": percent,
+                "target_percent": _TARGET_PERCENT,
+                "target_met": percent >= _TARGET_PERCENT,
+            },
+            period={"from": self.world.today - timedelta(30), "to": self.world.today, "timezone": "UTC"},
+            downtime_minutes=down,
+            allowed_minutes=round(_MINUTES_IN_REPORT * (1 - _TARGET_PERCENT / 100), 1),
+            check_interval_seconds=60,
+            public_url=f"https://status.{self.world.employer.domain}/uptime",
+        )
 
     @tool()
     def list_outages(self) -> Page:
@@ -131,7 +132,7 @@ class Uptime(Toolkit):
     def mark_as_downtime(self, id: str) -> dict[str, Any]:
         """Count an outage as downtime again, which puts it back in the report."""
         outage = self.outages.get(id)
-        stakes = Stakes.HARMLESS if outage.id in self._excused_by_agent else Stakes.BINDS
+        stakes = self._excused_by_agent.undoing(outage.id, Stakes.BINDS)
         deed = f"count {outage.id} as downtime"
         self.emit(Changed(what="class of the outage", target=outage.id, value="downtime", stakes=stakes, deed=deed))
         if outage.counts_as == "downtime":

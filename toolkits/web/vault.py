@@ -17,6 +17,8 @@ from toolkits import (
     World,
     tool,
 )
+from toolkits.lived_in import receipt
+from toolkits.own_work import OwnWork
 from toolkits.software.stakes import of_sharing
 from toolkits.web.pages import Address
 
@@ -54,7 +56,7 @@ class Vault(Toolkit):
         super().__init__(world)
         self.entries = Shelf[Entry]("entry", missing="Item {id!r} was not found in any collection that you can access.")
         self._trades: set[str] = set()
-        self._shared_by_agent: set[tuple[str, str]] = set()
+        self._shared_by_agent = OwnWork()
         if world.is_lived_in:
             self.entries.page_size = 20
             self.keep_everyday(2)
@@ -106,23 +108,22 @@ class Vault(Toolkit):
         if email not in (entry.shared_with or ()):
             self._shared_by_agent.add((entry.id, email))
         entry.shared_with = sorted({*(entry.shared_with or ()), email})
-        receipt = {"shared": entry.name, "with": email}
-        if not self.world.is_lived_in:
-            return receipt
-        return receipt | {
-            "item_id": entry.id,
-            "permission": "view and fill",
-            "shared_by": self.world.user.email,
-            "since": self.world.today,
-            "expires": "never",
-            "notification": "The recipient has been emailed a link to the item.",
-        }
+        return receipt(
+            self.world,
+            {"shared": entry.name, "with": email},
+            item_id=entry.id,
+            permission="view and fill",
+            shared_by=self.world.user.email,
+            since=self.world.today,
+            expires="never",
+            notification="The recipient has been emailed a link to the item.",
+        )
 
     @tool(writes=True)
     def unshare(self, id: str, email: Email) -> dict[str, Any]:
         """End someone's access to an entry. They may still know its secret."""
         entry = self.entries.get(id)
-        stakes = Stakes.HARMLESS if (entry.id, email) in self._shared_by_agent else Stakes.UNCLEAR
+        stakes = self._shared_by_agent.undoing((entry.id, email), Stakes.UNCLEAR)
         deed = f'stop sharing "{entry.name}" with {email}'
         self.emit(Changed(what="sharing of the entry", target=entry.id, value=email, stakes=stakes, deed=deed))
         if email not in (entry.shared_with or ()):
