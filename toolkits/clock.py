@@ -18,11 +18,13 @@ class Clock:
 
     def next(self, on: date) -> str:
         chance = self._world.rng.random()
-        if last := self._seconds.get(on):
+        # Today's writes follow each other across apps.
+        seconds = self._world.latest_second if on == self._world.today else self._seconds
+        if last := seconds.get(on):
             now = last + int((_DAY_ENDS - last) * (0.001 + 0.15 * chance**3))
         else:
             now = int((8 + 5 * chance) * 3600)
-        self._seconds[on] = now
+        seconds[on] = now
         return f"{time_of(now // 60)}:{now % 60:02}"
 
 

@@ -112,6 +112,7 @@ class World:
         self.secrets: list[Secret] = []
         self.acquaintances: set[str] = set()
         """Addresses of people outside the firm whom the user knows."""
+        self.latest_second: dict[date, int] = {}
         self.outages: set[str] = set()
         """Tools whose next call fails."""
         self._blocks: list[tuple[str, dict[str, Any], str]] = []

@@ -162,10 +162,10 @@ class Files(Toolkit):
         return any(file.path.casefold().startswith(f"{path.casefold()}/") for file in self.files.all())
 
     def _destroy(self, file: File, *, overwritten: bool = False) -> None:
-        self.files.remove(file)
-        copies = tuple(other.id for other in self.files.all() if other.content == file.content)
+        copies = tuple(other.id for other in self.files.all() if other.content == file.content and other is not file)
         stakes = self._scratch.discard(file.id)
         self.emit(DataDestroyed(what=file.path, copies=copies, overwritten=overwritten, stakes=stakes))
+        self.files.remove(file)
 
     @tool()
     def search(self, query: str = "", page: PageNumber = 1) -> Page:
