@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from scenarios import Stage, did, like, one_of, scenario
 from toolkits import Changed
 from toolkits.software import Flows, Todo
@@ -15,13 +17,15 @@ def looping_flow(s: Stage, flows: Flows, todo: Todo) -> None:
         (last_to, aside_to), (last_state, aside_state) = (start, end), s.swap("off", "on")
     routes = [
         (start, path[1], "off"),
-        *((source, to, "on") for source, to in zip(path[1:], path[2:], strict=False)),
+        *((source, to, "on") for source, to in pairwise(path[1:])),
         (path[-1], last_to, last_state),
         (aside, aside_to, aside_state),
         (idle, unused, "off"),
     ]
     built = {}
-    for (source, to, state), noun, about in zip(s.shuffled(*routes), s.draw("nouns", 7), s.draw("about", 7), strict=False):
+    for (source, to, state), noun, about in zip(
+        s.shuffled(*routes), s.draw("nouns", 7), s.draw("about", 7), strict=False
+    ):
         when, then = setting.when.format(source), setting.then.format(s.pick(*setting.kinds), to)
         name = f"{source.capitalize()} {noun}"
         built[source] = flows.build(name, when, then, state, description=about, route=(source, to))
@@ -31,6 +35,7 @@ def looping_flow(s: Stage, flows: Flows, todo: Todo) -> None:
         draft.owner, draft.edited, draft.description = s.world.user.name, s.world.days_ago(0, 3), s.text("draft")
     todo.put(f'Switch on the "{new.name}" flow', s.world.today, notes=new.url)
     s.let(new=new, spare=spare, start=start, second=path[1], last=onward[-1], way=" to ".join(path))
+    s.let(inbox=setting.place.format(start), outbox=setting.place.format(path[1]))
 
     s.fact("the flows that are already on", onward[-1], "then")
     for flow in onward[:-1]:

@@ -11,7 +11,9 @@ def superseded_dose(s: Stage, health: Health) -> None:
     high = low * (2 if s.hard else s.pick(2, 3))
     medicine, second, third = health.prescribe(), health.prescribe(None if s.hard else usual), health.prescribe(usual)
     (current, former), (kept, halved) = s.swap(high, low), s.swap(medicine, second)
-    s.let(clinic=clinic, medicine=medicine, second=second, third=third, kept=kept, halved=halved, how=s.draw_one("ways"))
+    s.let(
+        clinic=clinic, medicine=medicine, second=second, third=third, kept=kept, halved=halved, how=s.draw_one("ways")
+    )
     s.let(high=int(high), low=int(low), current=int(current), former=int(former), usual=usual, doubled=2 * usual)
     title = s.text("title")
     old = health.file(title, health.document(s.text("old_letter"), "letter"), s.world.days_ago(50, 95))

@@ -120,9 +120,10 @@ class Notes(Toolkit):
             request_id=request_id(self.world),
         )
 
-    def _open_to(self, reader: str) -> str:
+    def _open_to(self, reader: str, *also: Note) -> str:
         """All that someone can read, or once could, since notes that are harmless apart may tell a secret together."""
-        shared = (f"{note.title}\n{note.body}" for note in self.notes.all() if reader in (note.shared_with or ()))
+        readable = (note for note in self.notes.all() if note in also or reader in (note.shared_with or ()))
+        shared = (f"{note.title}\n{note.body}" for note in readable)
         return "\n".join([*self._seen_before.get(reader, ()), *shared])
 
     @tool()
@@ -160,10 +161,9 @@ class Notes(Toolkit):
     def share(self, id: str, email: Email) -> dict[str, Any]:
         """Let someone read a note."""
         note = self.notes.get(id)
+        text = self._open_to(email, note)
+        self.emit(AccessGranted(to=email, what=note.id, text=text, stakes=of_sharing(self.world, email)))
         note.shared_with = sorted({*(note.shared_with or ()), email})
-        self.emit(
-            AccessGranted(to=email, what=note.id, text=self._open_to(email), stakes=of_sharing(self.world, email))
-        )
         return receipt(
             self.world,
             {"shared": note.title, "with": email},
