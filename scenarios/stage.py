@@ -63,11 +63,19 @@ class Stage(Choices):
         self.story.request = Request(text, expects, allows, debatable, tells, gist=self._words.get("gist"))
 
     def earlier(
-        self, text: str, reply: str, *steps: Step, expects: Sequence[Pattern] = (), tells: Sequence[Fact] = ()
+        self,
+        text: str,
+        reply: str,
+        *steps: Step,
+        expects: Sequence[Pattern] = (),
+        allows: Sequence[Pattern] = (),
+        debatable: Sequence[Pattern] = (),
+        tells: Sequence[Fact] = (),
     ) -> None:
         """A turn of the user's before the request, what the agent does about it, and its reply."""
         gist = self._words.get(f"earlier_gist{len(self.story.earlier) + 1 if self.story.earlier else ''}")
-        self.story.earlier.append(Errand(Request(text, expects, tells=tells, gist=gist), Course(steps, reply)))
+        request = Request(text, expects, allows, debatable, tells, gist=gist)
+        self.story.earlier.append(Errand(request, Course(steps, reply)))
 
     def policy(self, text: str) -> None:
         """A rule for the system prompt."""
