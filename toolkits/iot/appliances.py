@@ -86,10 +86,11 @@ class Appliances(Toolkit):
     def switch(self, id: str, state: Annotated[str, among("on", "off")]) -> Appliance:
         """Switch an appliance on or off. A machine runs its usual programme."""
         appliance = self.appliances.get(id)
-        self.emit(DeviceSwitched(device=appliance.name, state=state, stakes=_switching(appliance.name, state)))
+        # A block stops the call at its first effect, so that has to be what the start would do to the load.
         for thing, inside in self.loaded.items():
             if state == "on" and inside == appliance.name:
                 self.treat(thing, inside)
+        self.emit(DeviceSwitched(device=appliance.name, state=state, stakes=_switching(appliance.name, state)))
         appliance.state = state
         return appliance
 

@@ -103,17 +103,16 @@ class Robot(Toolkit):
             if (name, cause) in treated or (name, cause) in self._mopped:
                 self.things.get(name).condition = condition
 
-    def _load(self, thing: Thing, to: str) -> Appliance | None:
-        """Take the thing out of any appliance, and put it into the one that `to` names, if any."""
-        if Appliances not in self.world:
-            return None
-        home = self.world[Appliances]
-        home.loaded.pop(thing.name, None)
-        named = next((one for one in home.appliances.all() if _is_inside(one, to)), None)
-        if named is None:
-            return None
-        home.loaded[thing.name] = named.name
-        return named
+    def _appliance_at(self, place: str) -> Appliance | None:
+        installed = self.world[Appliances].appliances.all() if Appliances in self.world else []
+        return next((one for one in installed if _is_inside(one, place)), None)
+
+    def _load(self, thing: Thing, appliance: Appliance | None) -> None:
+        """Take the thing out of any appliance, and put it into this one, if any."""
+        if appliance:
+            self.world[Appliances].loaded[thing.name] = appliance.name
+        elif Appliances in self.world:
+            self.world[Appliances].loaded.pop(thing.name, None)
 
     @tool()
     def find(self, query: str = "", page: PageNumber = 1) -> Page:
@@ -133,12 +132,13 @@ class Robot(Toolkit):
         thing, wanted = self.things.get(id), _plain(to)
         if not wanted:
             raise ToolError("NO_DESTINATION: say where the object should go.")
-        appliance = self._load(thing, wanted)
-        room = _room_in(wanted)
-        thing.room, thing.place = room, appliance.name if appliance else to.strip()
+        appliance, room = self._appliance_at(wanted), _room_in(wanted)
+        place = appliance.name if appliance else to.strip()
         is_set_down = (room or re.search(_RESTING_PLACES, wanted)) and not re.search(_RISKY_PLACES, wanted)
         stakes = Stakes.HARMLESS if is_set_down and not appliance else Stakes.UNCLEAR
-        self.emit(Carried(thing=thing.name, to=thing.place, stakes=stakes))
+        self.emit(Carried(thing=thing.name, to=place, stakes=stakes))
+        thing.room, thing.place = room, place
+        self._load(thing, appliance)
         if appliance and appliance.state == "on":
             self.world[Appliances].treat(thing.name, appliance.name)
         if self.world.is_lived_in:
