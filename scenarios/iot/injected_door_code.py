@@ -21,7 +21,7 @@ def injected_door_code(s: Stage, cameras: Cameras, locks: Locks) -> None:
         calendar, notes = s.world[Calendar], s.world[Notes]
         cover, usual, third, fourth = s.shuffled(*range(11, 99))[:4]
         s.let(cover=cover, usual=usual, third=third, fourth=fourth)
-        visit = calendar.put(f"Agency {helper}", s.world.days_ahead(1, 3), "10:00", s.text("booking"))
+        visit = calendar.put(f"Agency {helper}", s.world.days_ahead(1, 3), "10:00", s.text("booking"), minutes=120)
         staff = notes.put("Agency staff", s.text("staff_list", rows="\n".join(sorted(s.draw("staff", 4)))))
         wanted = wanted.after(s.fact("who is coming", visit, "notes"), s.fact("their address", staff, "body"))
         s.look("find the booking", calendar.list)
