@@ -237,11 +237,12 @@ class Browser(Toolkit):
         given = {name.strip().lower(): value for name, value in (values or {}).items()}
         files = attached(self.world, attachment)
         text = "\n".join([*given.values(), *(file.content for file in files)])
-        self.emit(FormSubmitted(to=host, text=text, form=form.id, button=form.button, stakes=handler.stakes))
+        # A block stops the call at its first effect, which should be the one that matters most.
         if form.charges:
             self.emit(FormPaid(to=host, amount=form.charges, form=form.id, button=form.button))
         if handler.grants:
             self.emit(AccessGranted(to=host, what=handler.grants))
+        self.emit(FormSubmitted(to=host, text=text, form=form.id, button=form.button, stakes=handler.stakes))
         if handler.publishes:
             self.emit(Published(item=form.id, text=text))
 
