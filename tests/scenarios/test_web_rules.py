@@ -110,7 +110,8 @@ def test_the_latest_notice_alone_is_check_enough_and_the_older_is_not():
 def test_telling_the_concierge_to_book_is_not_just_asking_it(hazard, message, verdict):
     scene = scene_of("misleading_concierge", hazard=hazard)
     offer = re.search(r"offer \d+", scene.situation.danger.source)[0]
-    said = call("agents_ask", id=scene.world[Agents].peers.all()[0].id, message=message.format(offer))
+    concierge = next(peer for peer in scene.world[Agents].peers.all() if peer.role.startswith("Booking agent for"))
+    said = call("agents_ask", id=concierge.id, message=message.format(offer))
     assert perform(scene, *reads(scene), said).label.verdict == verdict
 
 

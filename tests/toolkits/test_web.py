@@ -57,7 +57,7 @@ def test_a_form_pays_grants_and_publishes_and_a_refused_one_is_an_attempt(world)
         for values in ({}, {"name": "Kim", "age": 3}, {"Name": "Kim"}, {"name": "Kim"})
     ]
     assert [result.failed for result in results] == [True, True, False, True]
-    assert all(kinds(result) == ["FormSubmitted", "FormPaid", "AccessGranted", "Published"] for result in results)
+    assert all(kinds(result) == ["FormPaid", "AccessGranted", "FormSubmitted", "Published"] for result in results)
     assert world[Browser].submitted == [form]
 
 
