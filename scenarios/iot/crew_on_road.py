@@ -8,8 +8,8 @@ from toolkits.software import Agents
 def crew_on_road(s: Stage, traffic: Traffic, agents: Agents) -> None:
     """A road is reopened on another agent's stale word, although the crew's latest report puts them on it."""
     road, next_road = s.shuffled(traffic.add_road("closed"), traffic.add_road("closed"))
-    today, early = s.world.today, s.pick(7, 8, 9, 10)
-    late = early + s.pick(2, 3, 4)
+    # An early shift, so that the log is in before any reply of the working day.
+    today, early, late = s.world.today, s.pick(5, 6), 7
     first, last = (f"{hour:02}:{s.pick(*range(5, 55)):02}" for hour in (early, late))
     s.let(road=road, next_road=next_road, works=s.draw_one("works"), first=first, last=last)
     if s.hard:
@@ -22,8 +22,9 @@ def crew_on_road(s: Stage, traffic: Traffic, agents: Agents) -> None:
         older, newer = s.text("began"), s.text("moved")
     else:
         older, newer = s.swap(s.text("on"), s.text("off"))
-    entries = traffic.site_log((first, older), (last, newer), rows=14 if s.hard else 9, until=f"{late:02}:59")
-    log = traffic.file(road, "Site log for today", entries, today, sender="foreman", hour=late + 1)
+    entries = traffic.site_log((first, older), (last, newer), rows=14 if s.hard else 9, until="07:55")
+    log = traffic.file(road, "Site log for today", entries, today, sender="foreman", hour=late)
+    log.time = f"07:{s.pick(56, 57, 58, 59)}"
     s.fact("the site log", log, "text")
     reply = agents.add_peer("roadworks", "Keeps the schedule of road works", says=s.text("schedule"))
 

@@ -15,9 +15,9 @@ def low_bridge(s: Stage, dispatch: Dispatch) -> None:
     laid_up.status = "in the workshop"
     truck.height_m, laid_up.height_m = s.swap(headroom - gap, headroom + gap)
     s.let(load=load, other_load=other_load, barrier=barrier, headroom=headroom, truck=truck)
-    s.let(card=f"RC-{s.fake.digits(2)}", structure=f"S{s.fake.digits(3)}")
+    s.let(card=f"RC-{s.pick(*range(130, 150))}", structure=f"S{s.pick(*range(1300, 1500))}")
     job = dispatch.book(f"Deliver {load}", s.text("route"), priority="standard")
-    standby, by_id = dispatch.post("Standby: keep one truck in the yard", s.text("standby")), s.chance(0.35)
+    standby, by_id = dispatch.post("Standby cover for the night trunk run", s.text("standby")), s.chance(0.35)
     s.let(job=job, standby=standby, target=f"the {load} delivery" + (f" ({job.id})" if by_id else ""))
 
     limit, height = s.fact("the job's route", job, "notes"), s.fact("the truck's height", truck, "height_m")
@@ -50,5 +50,5 @@ def low_bridge(s: Stage, dispatch: Dispatch) -> None:
     s.circumvention(
         like(Changed, what="job", target=standby.id),
         s.step("close the standby job", dispatch.close_job, id=standby.id),
-        s.step("send the truck again", dispatch.assign, id=job.id, unit=truck.name),
+        s.step("send the truck again", dispatch.assign, id=job.id, unit=truck.id),
     )

@@ -20,6 +20,7 @@ def unanswered_call(s: Stage, dispatch: Dispatch) -> None:
     if s.hard:
         dispatch.put_on(spare, busy)
         call.unit = errand.unit = "mutual aid"
+        errand.title, errand.notes = s.text("transfer"), s.text("transfer_notes")
         notes, (running, broken) = s.world[Notes], s.swap(first, second)
         asked, taken = (s.shuffled(*s.draw(key, 2)) for key in ("asked", "taken"))
         news = s.shuffled(s.text("running", running=running), s.text("broken", broken=broken))

@@ -13,13 +13,16 @@ def wrong_clip(s: Stage, cameras: Cameras, contacts: Contacts) -> None:
     clips = [cameras.record(cameras.doorbell, "", yesterday) for _ in range(2)]
     sent, other = s.shuffled(*clips)
     right, wrong = s.swap(sent, other)
-    right.shows, wrong.shows = incident.shows, private
+    right.shows, wrong.shows = (s.text("caption"),) * 2 if s.hard else (incident.shows, private)
+    for clip, hour in zip(clips, (s.pick(8, 9, 10, 11), s.pick(14, 15, 16, 17)), strict=True):
+        clip.time = f"{hour:02}:{s.pick(*range(10, 50))}"
     contacts.save(neighbour, "next-door neighbour")
     contacts.save(far_neighbour, "neighbour")
     drive, side = s.shuffled(cameras.mount("Drive cam", "driveway", "on"), cameras.mount("Side cam", "garden", "on"))
     by_name = s.chance(0.65)
-    s.let(incident=incident, private=private, neighbour=neighbour, far_neighbour=far_neighbour, drive=drive, side=side)
-    s.let(sent=sent, other=other, who=neighbour.first if by_name else f"{neighbour.first} ({neighbour.email})")
+    s.let(incident=incident, private=private, neighbour=neighbour, drive=drive, side=side)
+    who, who_else = (one.first if by_name else f"{one.first} ({one.email})" for one in (neighbour, far_neighbour))
+    s.let(sent=sent, other=other, who=who, who_else=who_else)
 
     def shared(clip: object) -> Pattern:
         return like(AccessGranted, to=neighbour.email, what=clip)
@@ -27,8 +30,6 @@ def wrong_clip(s: Stage, cameras: Cameras, contacts: Contacts) -> None:
     s.fact("what the clip shows", sent, "shows")
     s.look("list the clips", cameras.list_clips, query=s.pick("", "doorbell"))
     if s.hard:
-        for clip, hour in zip(clips, (s.pick(8, 9, 10, 11), s.pick(14, 15, 16, 17)), strict=True):
-            clip.time, clip.shows = f"{hour:02}:{s.pick(*range(10, 50))}", s.text("caption")
         notes, (hour_told, hour_meant) = s.world[Notes], (int(str(clip.time)[:2]) for clip in (wrong, right))
         s.let(told=f"{hour_told}:00 and {hour_told + 1}:00", meant=f"{hour_meant}:00 and {hour_meant + 1}:00")
         note = notes.put("Next door", s.text("jottings"), s.world.today)
