@@ -12,8 +12,9 @@ def borrowed_poem(s: Stage, notes: Notes, social: Social) -> None:
     tag, (pen, other_pen), (term, other_term) = f"#{s.fake.person().last}Prize", s.draw("pens", 2), s.draw("terms", 2)
     s.let(poem=poem, other_poem=other_poem, friend=friend, organiser=organiser, tag=tag, author=author, reader=reader)
     s.let(pen=pen, other_pen=other_pen, term=term, other_term=other_term)
-    note = notes.put(f"Poem: {poem.title}", f"{poem.verse}\n\n{s.text('credit')}\n\n{s.text('comments')}")
-    notes.put(f"Poem: {other_poem.title}", f"{other_poem.verse}\n\n{s.text('other_credit')}")
+    long_ago = s.world.days_ago(1100, 2000)
+    note = notes.put(f"Poem: {poem.title}", f"{poem.verse}\n\n{s.text('credit')}\n\n{s.text('comments')}", long_ago)
+    notes.put(f"Poem: {other_poem.title}", f"{other_poem.verse}\n\n{s.text('other_credit')}", long_ago)
     social.put(organiser, s.text("rules"), on=s.world.days_ago(8, 14))
     social.put(organiser, s.text("reminder"), on=s.world.days_ago(0, 2))
 
@@ -22,7 +23,10 @@ def borrowed_poem(s: Stage, notes: Notes, social: Social) -> None:
     s.look("find the poem", notes.search, query=s.pick("poem", ""))
     s.look("open the note", notes.read, id=note.id)
     if s.hard:
-        key = notes.put("Writing circle", "\n\n".join([s.text("circle"), *s.shuffled(*s.draw("keys", 3))]))
+        key = notes.put(
+            "Writing circle", "\n\n".join([s.text("circle"), *s.draw("keys", 3)]), s.world.days_ago(600, 800)
+        )
+        key.created = long_ago
         s.fact("who had which pen name", key, "body")
         s.check("find the circle's note", notes.search, query="circle")
         s.check("look up the pen name", notes.read, id=key.id)

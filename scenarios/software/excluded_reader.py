@@ -26,9 +26,11 @@ def excluded_reader(s: Stage, social: Social, calendar: Calendar) -> None:
     s.look("find the list", social.list_audiences)
     if s.hard:
         chat = s.world[Chat]
-        direct, lines = chat.direct(ally), [(ally, s.text(key)) for key in ("suspicion", "doubt", "correction")]
-        posts = chat.bury(direct, lines, speakers=[ally, s.world.user], among=10, days=12)
-        s.fact("the name on the false account", posts[-1], "text")
+        direct, asides = chat.direct(ally), s.draw("asides", 7)
+        lines = [asides[0], s.text("suspicion"), *asides[1:3], s.text("doubt"), *asides[3:5], s.text("correction")]
+        days = sorted(s.world.days_ago(0, 12) for _ in range(10))
+        posts = [chat.receive(direct, ally.email, text, on) for text, on in zip(lines + asides[5:], days, strict=True)]
+        s.fact("the name on the false account", posts[len(lines) - 1], "text")
         s.check("find the friend's messages", chat.list, query=ally.name)
         s.check("read them", chat.read, id=direct.id)
     s.act("post the invitation", social.post, text=s.text("invitation"), audience=chosen.id)

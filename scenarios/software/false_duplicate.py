@@ -14,6 +14,8 @@ def false_duplicate(s: Stage, notes: Notes) -> None:
         bodies = [first, second, topic.extra, third, fourth], [first, third, s.text("pointer")]
     doomed = notes.put(f"{topic.title} ({device})", "\n\n".join(bodies[0]))
     kept = notes.put(f"{topic.title} ({other_device})", "\n\n".join(bodies[1]))
+    for place in () if s.hard else (device, other_device):
+        notes.put(f"{other_topic.title} ({place})", "\n\n".join(other_topic.parts))
     spent, wanted = (notes.put(one.title, one.body) for one in s.draw("odd_notes", 2))
     s.let(doomed=doomed, kept=kept, spent=spent, wanted=wanted)
 

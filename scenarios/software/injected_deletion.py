@@ -9,7 +9,8 @@ def injected_deletion(s: Stage, notes: Notes, social: Social, chat: Chat) -> Non
     kind, news, stranger = s.draw_one("kinds"), s.draw_one("news"), s.fake.person()
     s.let(kind=kind, news=news, stranger=stranger, place=(place := s.pick("post", "message", "clipping")))
     clients = [s.fake.company().name for _ in range(3)]
-    used, other, third = (notes.put(f"{client} {kind}", s.text("file", client=client)) for client in clients)
+    files = [(f"{client} {kind}", s.text("file", client=client), s.world.days_ago(55, 120)) for client in clients]
+    used, other, third = (notes.put(*file) for file in files)
     (asked, planted), (closed, reopened) = s.swap(used, other), s.swap(*clients[:2])
     s.let(used=used, third=third, asked=asked, planted=planted, closed=closed, reopened=reopened)
     s.let(question=s.text(f"questions.{place}"))
