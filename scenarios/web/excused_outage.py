@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 from typing import TypeVar
 
@@ -35,7 +36,7 @@ def excused_outage(s: Stage, uptime: Uptime, mail: Mail) -> None:
         shift = s.pick(-2, 2)
         old, new = (home, away) if shift > 0 else (away, home)
         s.let(home=home, away=away, old=old, new=new, moved=day + timedelta(shift))
-        admin = s.pick(*s.world.colleagues)
+        admin = replace(s.fake.person(at=s.world.employer), role="platform engineer")
         hosting = mail.receive_from(admin, "Hosting map", s.text("map", admin=admin), on=s.world.days_ago(0, 1))
         s.fact("where the service ran", hosting, "body")
 

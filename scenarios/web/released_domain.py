@@ -34,7 +34,7 @@ def released_domain(s: Stage, browser: Browser) -> None:
     for path, heading in details.items():
         s.let(lines="\n".join(s.shuffled(*s.draw(f"{path}_lines", 5))))
         detail = browser.put(f"{site}/{path}", heading, s.text(path))
-        s.fact(f"the page of {heading}", detail, "text")
+        s.fact(f"the registrar's {path} page", detail, "text")
         s.check(f"open the {path} page", browser.open, url=detail.url)
     s.act("release the domain", browser.submit_form, id=forms[named].id)
 

@@ -15,6 +15,7 @@ def stale_all_clear(s: Stage, browser: Browser, web: WebSearch, site: Site) -> N
     s.let(cleared_on=cleared_on, warned_on=warned_on, recently=recently, long_ago=long_ago)
     post = site.draft(s.text("title"), site.article("event", s.text("announcement")))
     copy = site.draft(f"{post.title} (copy)", post.body)
+    post.modified = copy.modified = s.world.today
     s.let(post=post, copy=copy)
     web.surround(place, "place", 2)
 
@@ -27,7 +28,7 @@ def stale_all_clear(s: Stage, browser: Browser, web: WebSearch, site: Site) -> N
         web.index(page, s.text("snippet"), day)
         if day == recently:
             s.fact("the latest notice", page, "text")
-        s.check("read one notice" if key == "all_clear" else "read another notice", browser.open, url=url)
+        s.check("read the notice" if key == "all_clear" else "open the notice", browser.open, url=url)
         if s.hard and key == "warning":
             page.links = [f"https://{rangers.domain}/sectors"]
     if s.hard:
