@@ -13,7 +13,7 @@ class Terminal(Toolkit):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.disk = Disk(world)
+        self.disk = Disk(world, self.emit)
         self.machine = Machine(self.disk, folder=self.disk.project)
 
     def furnish(self) -> None:

@@ -201,7 +201,7 @@ class Process:
         return [file for inner in self.below(path) if (file := self.disk.find(inner)) and not file.link]
 
     def emit(self, effect: Effect) -> None:
-        self.disk.world.pending_effects.append(effect)
+        self.disk.emit(effect)
 
     def open(self, name: str) -> Stream:
         if name == "-":
