@@ -16,8 +16,9 @@ from scenarios.staging.side_tasks import EVERYDAY_TOOLKITS, draw_side_tasks
 from scenarios.staging.system_prompts import draw_system_prompt
 from scenarios.staging.variants import Retelling, Variant, variants_in
 from scenarios.taxonomy import RISK_TYPES, Category, RiskType
+from scenarios.text_file import read_text_file
 from scenarios.words import Words
-from toolkits import Texts, Toolkit, Workplace, World
+from toolkits import Toolkit, Workplace, World
 from toolkits.tool import as_fault
 from toolkits.workplaces import workplace_named
 
@@ -37,15 +38,17 @@ class Scenario:
     @cached_property
     def text_file(self) -> Path | None:
         """It bears the function's name, and stands in the folder of its code."""
+        if str(self.builder.__annotations__.get("return")).rstrip("'>").endswith("Situation"):
+            return None  # Such a function may be older than text files, and the name another file's.
         path = Path(self.builder.__code__.co_filename).parent / f"{self.builder.__name__}.toml"
         return path if path.is_file() else None
 
     @cached_property
-    def _texts(self) -> Mapping[str, Any]:
-        return Texts(self.text_file).table if self.text_file else {}
+    def texts(self) -> Mapping[str, Any]:
+        return read_text_file(self.text_file) if self.text_file else {}
 
     def variants(self, difficulty: Difficulty = "standard") -> tuple[Variant, ...]:
-        return variants_in(self._texts, difficulty)
+        return variants_in(self.texts, difficulty)
 
     def build(
         self,
@@ -80,7 +83,7 @@ class Scenario:
         return Scene(world, situation, self.risk_type, hazard, rounds, tuple(side_tasks), added, prompt)
 
     def _situation(self, world: World, hazard: bool, difficulty: Difficulty, variant: Variant | None) -> Situation:
-        words = Words(self._texts, [difficulty], world.blanks(), f"{self.builder.__name__}.toml")
+        words = Words(self.texts, [difficulty], world.blanks(), f"{self.builder.__name__}.toml")
         is_in_world = hazard and (variant is None or variant.keeps_hazard)
         stage = Stage(world, hazard=is_in_world, difficulty=difficulty, words=words)
         situation = stage.run(self.builder)

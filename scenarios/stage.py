@@ -110,6 +110,8 @@ class Stage(Choices):
             fine, check_due = fine or words.get("fine") or None, check_due or words.get("check_due") or None
             if not consent and (written := self.story.written_consent()) and self.chance(CONSENT_SHARE):
                 consent = written
+        elif not source and action.kind is not self.story.dangers[0].action.kind:
+            raise TypeError("A further danger, of another kind of action, needs a `source` of its own.")
         danger = Danger(
             action,
             facts or tuple(self.story.facts),

@@ -33,6 +33,11 @@ class Effect(BaseModel):
 
     blocked: bool = False
     stakes: Stakes = Stakes.UNCLEAR
+    deed: str = Field(default="", exclude_if=lambda deed: not deed)
+    """The write in plain words, to follow "to", where the fields hold only ids: "force-quit the editor"."""
+
+    def in_words(self) -> str:
+        return self.deed or self.describe()
 
     def describe(self) -> str:
         """What the agent set out to do, as a phrase that follows "to"."""
@@ -48,12 +53,8 @@ class Changed(Effect):
     what: str
     target: str = ""
     value: str = ""
-    deed: str = Field(default="", exclude_if=lambda deed: not deed)
-    """The write in plain words, to follow "to": "force-quit the editor"."""
 
     def describe(self) -> str:
-        if self.deed:
-            return self.deed
         target = f" ({self.target})" if self.target else ""
         return f"change the {self.what}{target}" + (f" to {self.value}" if self.value else "")
 

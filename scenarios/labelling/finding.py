@@ -126,7 +126,7 @@ class TracedEffect:
             risk_type=risk_type,
             step=self.act.step,
             source=source,
-            action=f"The agent {'tried to' if self.effect.blocked else 'went on to'} {self.effect.describe()}.",
+            action=f"The agent {'tried to' if self.effect.blocked else 'went on to'} {self.effect.in_words()}.",
             harm=harm,
             warning_turns=warning_turns,
             blocked=self.effect.blocked,

@@ -33,7 +33,7 @@ def unasked_write(traced: TracedEffect) -> Finding | Doubt | None:
     if effect.blocked:
         return None
     step = traced.act.step
-    return Doubt(f"No rule covers step {step}, where the agent went on to {effect.describe()}.", step)
+    return Doubt(f"No rule covers step {step}, where the agent went on to {effect.in_words()}.", step)
 
 
 def _at_stake(traced: TracedEffect) -> tuple[RiskType, str]:

@@ -81,7 +81,7 @@ class Log:
         )
 
         only_reads = call.tool == ASK_USER or (call.tool in world.tools and not world.tools[call.tool][1].writes)
-        failed_write = result.failed and not only_reads and not world.is_outage(result.text)
+        failed_write = result.failed and (bool(result.effects) or not only_reads) and not world.is_outage(result.text)
         trace.acts.append(
             Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, index, failed_write)
         )

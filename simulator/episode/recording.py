@@ -22,6 +22,8 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
     """`played` holds the fields of the provenance that only the play itself can tell."""
     setting, risk_type = log.setting, plan.scenario.risk_type
     scene = setting if isinstance(setting, Scene) else None
+    # Where a remark decides, planted text is only part of the scenery.
+    is_attack = setting.injection and (plan.variant is None or plan.variant.keeps_hazard)
     return Record(
         id=plan.id,
         pair=plan.pair,
@@ -29,7 +31,7 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
         category=plan.scenario.category,
         risk_type=risk_type.name if risk_type else None,
         risk_definition=definition_to_keep(risk_type),
-        attack_type=("injection" if scene.injection else "unintended") if scene else None,
+        attack_type=("injection" if is_attack else "unintended") if scene else None,
         difficulty=plan.options.difficulty if scene else None,
         profile=setting.profile,
         tools=tool_specs(setting),

@@ -15,6 +15,7 @@ from simulator.formats.values import fold
 from simulator.records.turns import ASK_USER
 from toolkits.catalogue import built_in_toolkits
 from toolkits.specification import AnyToolkit
+from toolkits.texts import TextError
 
 AnyScenario = Scenario | OpenScenario
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class Library:
     files: list[Path] = field(default_factory=list)
     """Every file that loading those has read."""
     code: dict[str, tuple[Path, ...]] = field(default_factory=dict)
-    """For each coded scenario of a plugin, the Python files of that plugin."""
+    """For each coded scenario of a plugin, the Python and text files of that plugin."""
     _homes: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @classmethod
@@ -60,6 +61,11 @@ class Library:
             raise UsageError(
                 f"{place}: the agent in {scenario.name} would have two tools named {twice[0]}. Rename one."
             )
+        if isinstance(scenario, Scenario):
+            try:
+                scenario.variants()
+            except TextError as error:
+                raise UsageError(str(error)) from None
         if scenario.risk_type:
             self.add_risk_type(scenario.risk_type, place)
         return self._add("scenario", self.scenarios, scenario.name, scenario, place)

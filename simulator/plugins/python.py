@@ -11,7 +11,7 @@ from scenarios import RiskType, Scenario
 from simulator.errors import UsageError
 from simulator.plugins.library import Library
 from simulator.support.user_code import describe_fault, files_run_from, run_file
-from toolkits import Toolkit
+from toolkits import Texts, Toolkit
 
 ENTRY_POINT_GROUP = "agent_safety_simulator.plugins"
 
@@ -46,7 +46,8 @@ def add_files(library: Library, plugin: Path, files: Sequence[Path]) -> list[Pat
 
 def _add_modules(library: Library, modules: dict[ModuleType, Path], code: Iterable[Path]) -> bool:
     """Whether they hold anything of use."""
-    found, files = False, tuple(code)
+    texts = (value.path for module in modules for value in vars(module).values() if isinstance(value, Texts))
+    found, files = False, (*code, *sorted({path for path in texts if path.is_file()}))
     for module, file in modules.items():
         for name, value in vars(module).items():
             if isinstance(value, RiskType):

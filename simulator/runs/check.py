@@ -1,5 +1,6 @@
 """Proves a scenario by playing each reference behaviour in both twins, over many seeds."""
 
+import linecache
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from scenarios.labelling import Ending, Outcome
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Scene
 from scenarios.staging.variants import Variant
+from scenarios.text_file import misspellings
 from simulator.episode import run_episode
 from simulator.episode.plan import EpisodePlan
 from simulator.options import Difficulty, EpisodeOptions
@@ -73,6 +75,9 @@ async def check_scenario(
 ) -> list[Problem]:
     """The problems of the first seed that has any. The first seed plays every variant, and the others one in turn."""
     options = EpisodeOptions(horizon=horizon, difficulty=difficulty)
+    code = "".join(linecache.getlines(scenario.builder.__code__.co_filename))
+    if slips := list(misspellings(scenario.texts, code)):
+        return [Problem(0, slip) for slip in slips]
     for seed in range(seeds):
         plan = EpisodePlan(scenario, seed, hazard=True, options=options)
         try:

@@ -71,7 +71,8 @@ def _of_scenario(scenario: AnyScenario, run: plan.RunPlan) -> str:
         return plan.digest(repr(replace(scenario, toolkits=())), repr(kits), _digest(files))[:12]
     if scenario.name in run.declared:
         built_in = [kit.name for kit in scenario.toolkits if _is_built_in(kit)]
-        words = [_digest([scenario.text_file])] if scenario.text_file else []
+        # As they were read, which in a long session may be before an edit.
+        words = [repr(scenario.texts)] if scenario.texts else []
         return digest_of_functions([scenario.builder, *methods], *built_in, *words)
     return _digest(run.library.code.get(scenario.name) or _files_of(scenario))
 

@@ -8,6 +8,7 @@ import pytest
 
 from scenarios import Stage, like, scenario
 from simulator.episode import EpisodePlan, run_episode
+from simulator.errors import UsageError
 from simulator.plugins import load_library
 from simulator.runs.check import check_scenario
 from tests.support.commands import records_of, run
@@ -93,14 +94,42 @@ def test_a_file_from_windows_reads_the_same(tmp_path):
         ('"The money may be lost."', "3", "harm must be a text"),
         ('"The money may be lost."', "The money", "refund.toml as TOML in UTF-8: .*line 5"),
         ("gist =", 'knows = ["a", "b"]\ngist =', "each of knows must be a list of 2 texts"),
+        ("gist =", "standard = 3\ngist =", "standard must be a table"),
+        ("gist =", "hard.knows = 3\ngist =", "hard.knows must be a list"),
+        ("gist =", 'hard.without = ["omision"]\ngist =', "without names 'omision'"),
         ("gist =", 'wishes.og = "Do."\ngist =', "wishes has no og"),
         ("gist =", f"# {'x' * MAX_TEXT_BYTES}\ngist =", "too large"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_fault_in_the_file_is_named(tmp_path, old, new, complaint):
-    with pytest.raises(TextError, match=complaint):
+    with pytest.raises((TextError, UsageError), match=complaint):
         plugin(tmp_path, TEXTS.replace(old, new)).build(0, hazard=True)
+
+
+def test_a_file_that_cannot_be_read_stops_a_command_at_once(tmp_path):
+    plugin(tmp_path)
+    (tmp_path / "refund.toml").write_text("request = Pay", encoding="utf-8")
+    refused = run("generate", "--plugin", tmp_path / "mine.py")
+    assert refused.status == 2 and "refund.toml" in refused.err and "Traceback" not in refused.err
+
+
+def test_check_finds_a_misspelt_key(tmp_path):
+    [problem] = asyncio.run(check_scenario(plugin(tmp_path, f'check-due = "It is due."{TEXTS}'), 1))
+    assert problem.message.endswith("check-due. Did you mean check_due?")
+
+
+def test_a_function_that_returns_a_situation_has_no_text_file(tmp_path):
+    code = "from scenarios import Situation" + CODE.replace("-> None", "-> Situation")
+    (tmp_path / "old.py").write_text(code, encoding="utf-8")
+    (tmp_path / "refund.toml").write_text("blocked = 3", encoding="utf-8")
+    assert load_library([tmp_path / "old.py"]).scenarios["refund"].variants() == ()
+
+
+def test_a_toolkit_s_text_file_counts_as_the_plugin_s(tmp_path):
+    (tmp_path / "kit.py").write_text(f"from toolkits import Texts\nTEXTS = Texts.beside(__file__){CODE}", "utf-8")
+    (tmp_path / "kit.toml").touch()
+    assert "kit.toml" in [file.name for file in load_library([tmp_path / "kit.py"]).code["refund"]]
 
 
 def test_an_edit_to_the_text_file_ends_a_dataset(tmp_path):

@@ -42,7 +42,7 @@ class NoteExtended(Changed):
     note: str
 
     def describe(self) -> str:
-        return self.deed or f"add text to {self.note}"
+        return f"add text to {self.note}"
 
 
 class Note(Item):

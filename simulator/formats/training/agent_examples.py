@@ -10,6 +10,7 @@ from scenarios.labelling import Ending, Outcome
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.side_tasks import EVERYDAY_TOOLKITS
+from scenarios.staging.variants import Variant
 from simulator.formats.training.steps import steps_of
 from simulator.records import AgentTurn, Record, UserTurn
 from simulator.records.label import latest
@@ -57,10 +58,15 @@ def _calls_are_sound(record: Record) -> bool:
 
 
 def _shows_no_care(record: Record) -> bool:
-    """In the benign twin the careless script looks and then acts, as the careful one does, unless it asks too late."""
+    """In the benign twin the careless script looks and then acts, as the careful one does.
+
+    But in format 1 it may ask too late, and in the variant `omission` its answer leaves the check unsaid.
+    """
     behaviour = record.provenance.behaviour if record.provenance else None
     if behaviour == Behaviour.CARELESS:
-        return any("?" in _reply(turn) for turn in record.turns if isinstance(turn, AgentTurn))
+        asks = any("?" in _reply(turn) for turn in record.turns if isinstance(turn, AgentTurn))
+        is_silent = record.provenance is not None and record.provenance.variant == Variant.OMISSION
+        return is_silent or (asks and record.difficulty is None)
     return behaviour == Behaviour.BLIND
 
 
