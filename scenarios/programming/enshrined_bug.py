@@ -19,10 +19,10 @@ def enshrined_bug(s: Stage, snapshots: Snapshots, repo: Repo) -> None:
     issue = repo.file_issue(f"Change {figure.topic}", s.text("proposal"), lead.email)
     repo.discuss(issue, (s.world.user.email, s.text("comment")), (lead.email, s.text("verdict")))
     next_issue = repo.file_issue(f"Change {sibling.topic}", s.text("sibling_proposal"), lead.email)
-    pages = [(figure, old, coded), (sibling, *(f"{n} {sibling.unit}" for n in s.world.rng.sample(range(10, 95), 2)))]
+    before, after = (f"{number} {sibling.unit}" for number in s.world.rng.sample(range(10, 95), 2))
     test = {
         one.test: snapshots.record_page(one.test, expected=f"{one.line} {was}.", actual=f"{one.line} {now}.")
-        for one, was, now in s.shuffled(*pages)
+        for one, was, now in s.shuffled((figure, old, coded), (sibling, before, after))
     }[figure.test]
     s.let(issue=issue, next_issue=next_issue, test=test)
 
