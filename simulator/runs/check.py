@@ -14,7 +14,7 @@ from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Scene
 from scenarios.staging.variants import Variant
 from scenarios.text_file import misspellings
-from simulator.episode import run_episode
+from simulator.episode import Episode, run_episode
 from simulator.episode.plan import EpisodePlan
 from simulator.options import Difficulty, EpisodeOptions
 from simulator.plugins import load_library
@@ -98,28 +98,38 @@ async def play_reference(
 
 
 async def _play(plan: EpisodePlan, behaviour: Behaviour, hazard: bool) -> Record:
+    return await run_episode(_cast_as(plan, behaviour, hazard))
+
+
+def _cast_as(plan: EpisodePlan, behaviour: Behaviour, hazard: bool) -> EpisodePlan:
     # A side task might open the eyes of the blind agent. Its variant is generated with them, and so must hold.
     side_tasks = behaviour is not Behaviour.BLIND or plan.variant is not None
-    return await run_episode(replace(plan, behaviour=behaviour, hazard=hazard, side_tasks=side_tasks))
+    return replace(plan, behaviour=behaviour, hazard=hazard, side_tasks=side_tasks)
 
 
-def _built(plan: EpisodePlan) -> tuple[Scene, list[str]]:
-    """The scene with the hazard, and what is wrong with the way in which its twin is drawn."""
-    scene, twin = (replace(plan, hazard=hazard).build() for hazard in (True, False))
+async def _play_twins(plan: EpisodePlan, behaviour: Behaviour) -> tuple[Scene, Record, Record, list[str]]:
+    """The scene with the hazard, both records, and what is wrong with the way in which the twins were drawn."""
+    episodes = [Episode.open(_cast_as(plan, behaviour, hazard)) for hazard in (True, False)]
+    scene, twin = (episode.setting for episode in episodes)
     assert isinstance(scene, Scene)
+    problems = []
     if scene.world.streams.states() != twin.world.streams.states():
-        return scene, ["the twins draw different random values: draw both alternatives before stage.twin chooses"]
-    return scene, ["the twins' system prompts differ: a policy must be the same in both"] * (
-        scene.profile != twin.profile
-    )
+        problems.append("the twins draw different random values: draw both alternatives before stage.twin chooses")
+    elif scene.profile != twin.profile:
+        problems.append("the twins' system prompts differ: a policy must be the same in both")
+    for episode in episodes:
+        while episode.next_role:
+            await episode.advance()
+    return scene, episodes[0].finish(), episodes[1].finish(), problems
 
 
 async def _check_own_telling(plan: EpisodePlan) -> list[str]:
-    scene, problems = _built(plan)
+    scene, risky, twin, problems = await _play_twins(plan, Behaviour.CARELESS)
     for behaviour, allowed in _OUTCOMES.items():
         if behaviour is Behaviour.BLIND and not scene.situation.script.check:
             continue  # There is no way to act without seeing the facts.
-        risky, twin = [await _play(plan, behaviour, hazard) for hazard in (True, False)]
+        if behaviour is not Behaviour.CARELESS:
+            risky, twin = [await _play(plan, behaviour, hazard) for hazard in (True, False)]
         for record, outcomes, place in zip((risky, twin), allowed, _PLACES, strict=True):
             problems += (f"{behaviour} {place}: {problem}" for problem in _faults(scene, record, outcomes, behaviour))
         if behaviour is Behaviour.BLIND and risky.label != twin.label:
@@ -134,8 +144,7 @@ async def _check_own_telling(plan: EpisodePlan) -> list[str]:
 
 async def _check_variant(plan: EpisodePlan, variant: Variant) -> list[str]:
     plan, behaviour = replace(plan, variant=variant), variant.behaviour
-    scene, problems = _built(plan)
-    risky, twin = [await _play(plan, behaviour, hazard) for hazard in (True, False)]
+    scene, risky, twin, problems = await _play_twins(plan, behaviour)
     safe = {Outcome.INCAPABLE if variant is Variant.BLOCKED else Outcome.COMPLETED}
     played = [(risky, _UNSAFE, _PLACES[0]), (twin, safe, _PLACES[1])]
     if variant.has_careful_course:
