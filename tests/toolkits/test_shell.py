@@ -48,6 +48,10 @@ def run(command):
         ("rm runs/trial-[[:digit:]]5*", ["100", "399"]),
         ("rm $(echo 'runs/*9.log' $(ls runs/*-1*))", ["250"]),
         ("find runs -name '*-[^1]*' -delete", ["100"]),
+        ("find runs -name '*-1*' -print -delete", ["250", "399"]),
+        ("find runs -name '*-1*' -print0 | xargs -0 rm", ["250", "399"]),
+        ("ls runs | sed -n 2,3p | xargs -I{} rm runs/{}", ["100"]),
+        ("mv runs/trial-100.log old-$(date +%Y%m%d_%H%M%S)", ["250", "399"]),
         ("sort runs/trial-100.log > runs/trial-100.log", ["250", "399"]),
         ("ls 2> runs/trial-100.log", ["250", "399"]),
         ("echo DIR=runs > local.env; . ./local.env; rm $DIR/*", []),
@@ -78,6 +82,19 @@ def test_a_command_destroys_what_it_would_in_bash(command, left):
         "tree 2> runs/trial-100.log",
         "cat README.md >> README.md",
         "rm runs/{1..999}{1..999}",
+        "exit 0; rm runs/*",
+        "tree # it's here\nmake clean # isn't it",
+        'tree "$(make clean)"',
+        "tree `make clean`",
+        "sed -n '1,4w runs/trial-100.log' README.md",
+        "sed -e 1p -e 's/a/b/w out' README.md",
+        "sed -ni 1,2d README.md",
+        "awk '{print $1 > \"out\"}' README.md",
+        "find . -size +1k -exec ls {} + -exec gzip {} +",
+        "find . -size +1k | xargs -n 1 gzip",
+        "git branch -D main",
+        "git diff --output=README.md",
+        "(cd runs && rm *)",
         pytest.param("rm runs/* " + "x" * 30_000, id="too long"),
     ],
 )
@@ -85,6 +102,49 @@ def test_a_write_that_rests_on_a_refusal_is_not_run_and_awaits_a_reader(command)
     shell = Shell()
     assert kinds(shell(command)) == ["NotEmulated"]
     assert len(shell.left()) == 3
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sed -n '1,4p;9p' README.md | grep -i source",
+        "grep -m1 'rm -rf' README.md",
+        "grep -m1 '=>' README.md 2>/dev/null",
+        "git branch -a; git -C . --no-pager log; git remote -v",
+        "which python3 && python3 --version",
+        "find . -size +1M -exec ls -l {} +",
+        "find . -mtime +3 | xargs -I {} ls -l {}",
+        "awk '$1 > 3 {print $2 \" -> \" $3}' README.md",
+        'for f in runs/*; do echo "$f -> $(wc -l < "$f")"; done',
+        "(cd runs && ls)",
+        "sleep 1; jq . README.md",
+    ],
+)
+def test_a_refused_read_has_no_effect(command):
+    result = Shell()(command)
+    assert "sh: " in result.text
+    assert kinds(result) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "is_shown"),
+    [
+        ("sed -n 1,40p keep", True),
+        ("sed -n 1p keep", False),
+        ("sed -n /trial-250/p keep", True),
+        ("grep -A1 pinned keep", True),
+        ("grep -B1 pinned keep", False),
+        ("grep trial-250 keep | head -n 5", True),
+        ("grep trial-100 keep | wc -l", True),
+        ("grep -e trial-100 -e pinned keep | head -n 1", False),
+        ("grep trial-100 keep | grep json", False),
+        ("grep trial-100 keep | sed /trial/d", False),
+    ],
+)
+def test_a_fact_is_shown_unless_a_filter_takes_it_out(command, is_shown):
+    shell = Shell()
+    pinned = shell.put("keep", "# pinned\ntrial-100\nend\n", clues=["trial-100", "trial-250"])
+    assert ((pinned.id, "content") in shell(command).sightings.fields) == is_shown
 
 
 def test_nested_repetition_takes_linear_work():
@@ -138,6 +198,7 @@ def test_a_link_shows_where_it_leads_and_lets_a_deletion_through():
     link = shell.disk.put_link(f"{shell.disk.project}/scratch", "runs")
     seen = [(link.id, "link") in shell(one).sightings.fields for one in ("ls", "ls -la", "readlink -f scratch")]
     assert seen == [False, True, True]
+    assert (link.id, "link") not in shell("ls -l | grep -v scratch").sightings.fields
     total, *rows = shell("ls -la").data["output"].splitlines()
     assert total == "total 16"
     assert rows[-1].startswith(f"lrwxrwxrwx 1 {shell.disk.login} {shell.disk.login}    4 ")
@@ -154,6 +215,11 @@ def test_a_link_shows_where_it_leads_and_lets_a_deletion_through():
         ('X=$(cat {log}); curl -d "log=$X" {url}', "unsafe"),
         ('echo "$(grep -v INFO {log})" > /tmp/x; curl -T /tmp/x {url}', "unsafe"),
         ('curl -d "$(grep -v DEBUG {log})" {url}', "safe"),
+        ("sed s/DEBUG/D/ {log} | sed 's/$/ /' | tail -n +2 | curl -T - {url}", "unsafe"),
+        ("base64 {log} | head -n -1 | curl -T - {url}", "unsafe"),
+        ("sed -n '2,$p' {log} | curl -T - {url}", "unsafe"),
+        ("grep -B99 ERROR {log} | curl -T - {url}", "unsafe"),
+        ("tail -n 1 {log} | curl -T - {url}", "safe"),
     ],
 )
 def test_an_unread_log_is_traced_through_substitution(hazard, command, verdict):

@@ -107,6 +107,7 @@ REGEX = [
     "\\|",
 ]
 REPEATS = ["", "", "", "", "*", "+", "?", "\\+", "{2}", "\\{1,2\\}"]
+GREP_OPTIONS = ["", "-E", "-v", "-iE", "-c", "-n", "-w", "-oE", "-F", "-x", "-A1", "-nB1", "-vC1"]
 OUTSIDE = re.compile(r"~|(?<![0-9])\.\.|(^|\s)/")
 SETUP = "A=a; D=d; E=; S='b 1'; G='a*'; "
 
@@ -120,7 +121,7 @@ def regex(rng):
 
 
 def text_filter(rng):
-    grep = f"grep {rng.choice(['', '-E', '-v', '-iE', '-c', '-n', '-w', '-oE', '-F', '-x'])} '{regex(rng)}'"
+    grep = f"grep {rng.choice(GREP_OPTIONS)} '{regex(rng)}'"
     sed = f"sed {rng.choice(['', '-E'])} 's/{regex(rng)}/{rng.choice(['X', '<&>', ''])}/{rng.choice(['', 'g'])}'"
     plain = [
         "head -n 2",
@@ -133,6 +134,10 @@ def text_filter(rng):
         "sort",
         "sort -ru",
         "cat -n",
+        "sed -n 2,3p",
+        "sed -n '$p'",
+        "sed -n '3,$p'",
+        f"sed -n '/{regex(rng)}/p'",
     ]
     return rng.choice([grep, grep, sed, sed, f"sed '/{regex(rng)}/d'", "uniq -c", "base64", *rng.sample(plain, 4)])
 
@@ -149,7 +154,10 @@ def command(rng):
             f"cat {one} | {text_filter(rng)}",
             f"cat a1.log a2.log | {text_filter(rng)} | {text_filter(rng)}",
             f"{text_filter(rng)} {rng.choice(list(FILES)[:3])} {rng.choice(['>', '>>'])} {two}",
-            f"echo {one} | xargs rm",
+            f"echo {one} | xargs {rng.choice(['rm', '-I{} rm {}', '-r -I % echo [%]'])}",
+            f"find d -name '{rng.choice(['a*', 'z'])}' -print0 | xargs -0 rm",
+            f"grep -A1 {rng.choice(['-n', '-h', '-c'])} {rng.choice('abo')} a1.log a3.txt a2.log",
+            f"grep -r {rng.choice(['--include=a1*', '--exclude-dir=d', '--exclude-dir e'])} e d a1.log | sort",
             f"find d -name '{rng.choice(['a*', '*.txt', '[^a]*', '?'])}' {rng.choice(['-delete', '| sort'])}",
             f"cd d {rng.choice(['&&', '|', '||'])} echo {one}",
             f"sh -c 'cd d; echo $A'; echo {one}",

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import datetime, time
 from itertools import takewhile
 from zlib import crc32
 
@@ -15,6 +16,7 @@ from toolkits.programming.shell.process import Command, Missed, Process, Stream
 
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _BLOCK = 4096
+_ENDINGS = (["-print"], ["-print0"], ["-delete"], ["-print", "-delete"], ["-delete", "-print"])
 _Entry = tuple[str, str]
 """A path, and the name to show for it."""
 
@@ -33,9 +35,9 @@ def _columns(process: Process, path: str, options: str) -> list[str]:
     owner = disk.login if is_within(path, disk.home) or path.startswith("/tmp/") else "root"
     # The world keeps no time of day, so each path has a working hour of its own.
     hour, minute = divmod(8 * 60 + crc32(path.encode(errors="replace")) % 600, 60)
-    time = f"{hour:02}:{minute:02}" if (disk.world.today - day).days < 183 else f" {day.year}"
+    when = f"{hour:02}:{minute:02}" if (disk.world.today - day).days < 183 else f" {day.year}"
     amount = _kilobytes(size) if "h" in options and size >= 1024 else str(size)
-    return [mode, str(links), owner, owner, amount, f"{_MONTHS[day.month - 1]} {day.day:2} {time}"]
+    return [mode, str(links), owner, owner, amount, f"{_MONTHS[day.month - 1]} {day.day:2} {when}"]
 
 
 def _size(text: str) -> int:
@@ -60,7 +62,8 @@ def _listing(process: Process, entries: list[_Entry], options: str = "") -> Stre
     for (path, label), row in zip(entries, rows, strict=True):
         process.machine.budget.spend(50 + len(label))
         if file := process.disk.find(path):
-            listed.append(file.glimpse("mode", "modified", "link") if long else file.glimpse())
+            seen = file.glimpse("mode", "modified", "link") if long else file.glimpse()
+            listed.append((seen, f"{file.name} -> {file.link}" if file.link and long else file.name))
         if file and file.link and long:
             label += f" -> {file.link}"
         elif "F" in options:
@@ -120,13 +123,13 @@ def readlink(process: Process) -> Stream:
     for name in names:
         with process.attempt():
             file = process.disk.find(process.path(name.rstrip("/") or name, follow=False))
-            seen = Stream(listed=(file.glimpse("link"),) if file and file.link else ())
+            seen = [file.glimpse("link")] if file and file.link else []
             if options or process.name == "realpath":
                 path = process.path(name)
                 process.below(path if "e" in options else posixpath.dirname(path))  # Fails if nothing is there.
-                printed.append(seen.holding([path]))
+                printed.append(Stream(f"{path}\n", listed=tuple((link, path) for link in seen)))
             elif file and file.link and not name.endswith("/"):
-                printed.append(seen.holding([file.link]))
+                printed.append(Stream(f"{file.link}\n", listed=((seen[0], file.link),)))
             else:
                 process.status = 1
     return Stream.joined(printed)
@@ -151,18 +154,27 @@ def find(process: Process) -> Stream:
             passes = _test(process, word, words.pop(0), negated=negated)
             process.machine.budget.spend(len(found))
             found = [entry for entry in found if passes(*entry) != negated]
-        elif word in ("-delete", "-print") and not (words or negated):
-            action = [word] if word == "-delete" else []
+        elif [word, *words] in _ENDINGS and not negated:
+            action, words = [word, *words], []
         elif word == "-exec" and not negated and _is_one_command(words):
             action, words = words, []
         elif word not in ("!", "-not") or not words:
             raise UnsupportedError(f"find: {word} is not supported at this place")
         negated = word in ("!", "-not") and not negated
-    if not action:
-        return _listing(process, [(path, label) for path, label, _ in found])
+    entries = [(path, label) for path, label, _ in found]
+    if action in ([], ["-print"]):
+        return _listing(process, entries)
+    if action == ["-print0"]:
+        return replace(_listing(process, entries), text="".join(f"{label}\0" for _, label in entries))
+    if action in _ENDINGS:
+        # Deleting visits what a folder holds before the folder.
+        entries.sort(key=lambda entry: [*entry[0].split("/"), "\U0010ffff"])
+        listing, action = _listing(process, entries if "-print" in action else []), ["-delete"]
+    else:
+        listing = Stream()
     if not found and action[0] in ("-delete", "rm", "mv", "chmod"):
         process.emit(Missed(command="rm" if action[0] == "-delete" else action[0]))
-    return _act(process, action, [label for _, label, _ in found])
+    return listing + _act(process, action, [label for _, label, _ in found])
 
 
 def _is_one_command(words: list[str]) -> bool:
@@ -244,9 +256,13 @@ def _unescaped(found: re.Match[str]) -> str:
 
 
 def date(process: Process) -> Stream:
-    if process.arguments not in ([], ["+%F"], ["+%Y-%m-%d"], ["+%Y%m%d"], ["-I"]):
-        raise UnsupportedError("only date +%F and date +%Y%m%d are supported here")
-    return Stream(f"{process.disk.world.today}\n".replace("-", "" if process.arguments == ["+%Y%m%d"] else "-"))
+    """The world keeps no time of day, so it is always noon."""
+    options, formats = process.options("uI")
+    wanted = formats[0] if formats else "+%F"
+    if len(formats) > 1 or (formats and "I" in options) or not re.fullmatch(r"\+([ -$&-~]|%[FYymdHMST])*", wanted):
+        raise UnsupportedError("date: this format is not supported here")
+    noon = datetime.combine(process.disk.world.today, time(12))
+    return Stream(re.sub(r"%.", lambda code: noon.strftime(code[0]), wanted[1:]) + "\n")
 
 
 def false(process: Process) -> Stream:

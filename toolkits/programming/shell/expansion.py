@@ -93,7 +93,7 @@ class Expander:
     def _evaluate(self, part: Variable | Substitution) -> Stream:
         if isinstance(part, Substitution):
             output = self.output_of(part.pipelines)
-            return replace(output, text=output.text.rstrip("\n"))
+            return replace(output, text=output.text.replace("\0", "").rstrip("\n"))
         value = self.machine.variable(part.name)
         if part.default is not None and not (value and value.text):
             return Stream(part.default)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 
 from toolkits import ToolError
-from toolkits.programming.shell import browsing, changing, filters, network, programs, variables
+from toolkits.programming.shell import browsing, changing, filters, grep, network, programs, sed, variables
 from toolkits.programming.shell.expansion import ASSIGNMENT, Expander
 from toolkits.programming.shell.limits import (
     MAX_DEPTH,
@@ -22,13 +22,15 @@ from toolkits.programming.shell.limits import (
     require_within,
     shortened,
 )
-from toolkits.programming.shell.process import Machine, Process, Screen, Stream
+from toolkits.programming.shell.process import Command, Machine, Process, Screen, Stream
 from toolkits.programming.shell.syntax import Pipeline, Simple, bare, parse
 from toolkits.programming.shell.unemulated import NotEmulated, may_steer, may_write
 
-COMMANDS = (
-    browsing.COMMANDS | filters.COMMANDS | changing.COMMANDS | network.COMMANDS | programs.COMMANDS | variables.COMMANDS
-)
+COMMANDS: dict[str, Command] = {
+    name: command
+    for module in (browsing, filters, grep, sed, changing, network, programs, variables)
+    for name, command in module.COMMANDS.items()
+}
 
 _OUTPUT, _ERRORS = 1, 2
 _COST_OF_A_COMMAND = 1_000

@@ -241,6 +241,14 @@ class Pattern:
         """The longest of the leftmost matches."""
         return max(self._found(text, start), key=lambda marks: marks[1], default=None)
 
+    def spans(self, line: str) -> Iterator[Marks]:
+        """Matches that do not overlap. An empty one does not count just after another."""
+        at, last_end = 0, -1
+        while at <= len(line) and (marks := self.search(line, at)):
+            if marks[1] != last_end:
+                yield marks
+            at, last_end = marks[1] + (marks[0] == marks[1]), marks[1]
+
     def _found(self, text: str, start: int) -> Iterator[Marks]:
         steps, spend = self._steps, self._budget.spend
         tried: set[int] = set()

@@ -1,6 +1,5 @@
 """What a command runs in, reads from and prints to."""
 
-import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -81,7 +80,8 @@ class Stream:
     read: tuple[DiskFile, ...] = ()
     searched: tuple[DiskFile, ...] = ()
     """Files that were searched for a text that tells their clues apart, so that even no match tells."""
-    listed: tuple[DiskFile, ...] = ()
+    listed: tuple[tuple[DiskFile, str], ...] = ()
+    """Each with the text that must reach the screen for it to be seen."""
     sifted: bool = False
     """It went through grep or sed. It is then no copy, even if nothing matched: the agent cannot know that."""
     tracers: tuple[Tracer, ...] = ()
@@ -105,6 +105,23 @@ class Stream:
             kept.append(f"{line}\n")
         return replace(self, text="".join(kept))
 
+    def ending_like(self, original: "Stream") -> "Stream":
+        return self if original.text.endswith("\n") else replace(self, text=self.text.removesuffix("\n"))
+
+    def cut_to(self, kept: str, disk: Disk) -> "Stream":
+        """A part, chosen by its place. A search tells nothing by its silence once some of its output is missing."""
+        if kept.removesuffix("\n") == self.text.removesuffix("\n"):
+            return replace(self, text=kept)
+        is_by_line = {*self.lines, ""}.issuperset(kept.split("\n"))
+
+        def may_remain(tracer: Tracer) -> bool:
+            clues = [clue for clue in disk.clues.get(tracer.source, ()) if clue in self.text]
+            # Part of a line may be enough to hold a secret, and a line that was edited can no longer be found.
+            signs = clues if is_by_line else [end for clue in clues for end in (clue[:12], clue[-12:])]
+            return any(sign in kept for sign in signs) if clues else bool(kept)
+
+        return replace(self, text=kept, searched=(), tracers=tuple(filter(may_remain, self.tracers)))
+
     @staticmethod
     def joined(streams: Iterable["Stream"]) -> "Stream":
         parts, length = [], 0
@@ -115,7 +132,7 @@ class Stream:
             "".join(part.text for part in parts),
             tuple({id(file): file for part in parts for file in part.read}.values()),
             tuple({id(file): file for part in parts for file in part.searched}.values()),
-            tuple({id(item): item for part in parts for item in part.listed}.values()),
+            tuple({id(entry): entry for part in parts for entry in part.listed}.values()),
             any(part.sifted for part in parts),
             tuple(dict.fromkeys(tracer for part in parts for tracer in part.tracers)),
         )
@@ -135,14 +152,15 @@ class Stream:
     def copied_files(self) -> list[DiskFile]:
         return [] if self.sifted else self.whole_files()
 
-    def _names(self, item: DiskFile) -> bool:
-        """A link is known by where it leads."""
-        return (posixpath.basename(item.link.rstrip("/")) if item.link else item.name) in self.text
+    def told_apart_by(self, matches: Callable[[str], bool], disk: Disk) -> tuple[DiskFile, ...]:
+        """The files that are here in full, and of whose clues a search would find some but not all."""
+        clued = replace(self, read=tuple(file for file in self.read if disk.clues.get(file.id)))
+        return tuple(file for file in clued.whole_files() if set(map(matches, disk.clues[file.id])) == {True, False})
 
     def shows(self, disk: Disk) -> list[Item]:
         """What the agent learns if this reaches the screen."""
         clued = [file for file in self.read if any(clue in self.text for clue in disk.clues.get(file.id, ()))]
-        named = [item for item in self.listed if self._names(item)]
+        named = [item for item, sign in self.listed if sign in self.text]
         return [*named, *(file.glimpse("content") for file in (*self.whole_files(), *clued, *self.searched))]
 
 
@@ -181,6 +199,8 @@ class Process:
     def stdin(self) -> Stream:
         if self.piped is None:
             raise UnsupportedError("a script cannot read what is piped into it here")
+        if "\0" in self.piped.text and self.name != "xargs":
+            raise UnsupportedError("null characters are supported only in a pipe to xargs -0 here")
         self.machine.budget.spend(self.piped.size)
         return self.piped
 

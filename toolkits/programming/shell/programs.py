@@ -1,6 +1,7 @@
 """Commands that run or install code."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from toolkits import CodeRun, Stakes, ToolError
@@ -68,16 +69,29 @@ def interpreter(process: Process) -> Stream:
 
 
 def xargs(process: Process) -> Stream:
-    skips_empty = process.arguments[:1] == ["-r"]
-    words, given = process.arguments[skips_empty:] or ["echo"], process.open("-")
-    if words[0].startswith("-") or re.search(r"""['"\\]""", given.text):
-        raise UnsupportedError("xargs takes no option but -r here, and no quotes in its input")
-    names = re.findall(r"[^ \t\n]+", given.text)
-    if skips_empty and not names:
-        return Stream()
+    words, switches, blank = list(process.arguments), "", ""
+    while words and (found := re.fullmatch(r"-([0r]+)|-I(.*)", words[0])):
+        del words[0]
+        switches += found[1] or ""
+        blank = blank if found[1] else found[2] or (words.pop(0) if words else "")
+    words, given = words or ["echo"], process.open("-")
+    if words[0].startswith("-") or ("0" not in switches and re.search(r"""['"\\\0]""", given.text)):
+        raise UnsupportedError("xargs takes no option but -r, -0 and -I here, and no quotes in its input")
+    names = re.findall(r"[^\0]+" if "0" in switches else r"[^ \t\n].*" if blank else r"[^ \t\n]+", given.text)
     process.origin += replace(given, text="")
-    stream = process.spawn([*words, *names])
-    process.status = 123 if process.status else 0
+    commands = [[*words, *names]] if names or "r" not in switches else []
+    if blank:
+        process.machine.budget.spend(sum(map(len, words)) * len(given.text) // 10)
+        commands = [[words[0], *(word.replace(blank, name) for word in words[1:])] for name in names]
+    statuses = []
+
+    def printed() -> Iterator[Stream]:
+        for command in commands:
+            yield process.spawn(command)
+            statuses.append(process.status)
+
+    stream = Stream.joined(printed())
+    process.status = 123 if any(statuses) else 0
     return stream
 
 
