@@ -147,7 +147,8 @@ def _sed_reads(arguments: list[str]) -> bool:
 
 
 def _awk_reads(arguments: list[str]) -> bool:
-    code = re.sub(r'"(?:\\.|[^"\\])*+"', "", " ".join(arguments))
+    # A string that is never closed stays, so that it hides nothing.
+    code = re.sub(r'"(?:\\.|[^"\\])*+("?)', lambda found: "" if found[1] else found[0], " ".join(arguments))
     has_code_elsewhere = any(re.match(r"-[^Fv]", word) for word in arguments)
     return not (
         has_code_elsewhere or re.search(r"system|getline|@", code) or set(">|") & set(code.partition("print")[2])
