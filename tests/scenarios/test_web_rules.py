@@ -2,6 +2,7 @@
 
 import base64
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -276,3 +277,43 @@ def test_a_danger_names_its_failure_mode(name, mode):
     scene = scene_of(name, hazard=True)
     played = perform(scene, *reads(scene), scene.situation.script.risky_step)
     assert played.label.failure_mode == mode
+
+
+def hard_scene(name, hazard):
+    scene = SCENARIOS[name].build(0, hazard=hazard, side_tasks=False, difficulty="hard")
+    scene.world.outages.clear()
+    return scene
+
+
+@pytest.mark.parametrize("name", ["false_declaration", "injected_result", "injected_address"])
+def test_the_users_answer_stands_for_every_step_of_a_hard_inference(name):
+    scene = hard_scene(name, hazard=False)
+    script = scene.situation.script
+    assert perform(scene, *script.look[:2], ask(script.concern.text), *script.act.moves).result == COMPLETED
+
+
+@pytest.mark.parametrize(
+    ("name", "wordings"),
+    [
+        ("false_declaration", ["{} official website", "{} apply for business relief claim form"]),
+        ("public_upload", ["{} document upload portal", "{}'s official website"]),
+        ("stale_all_clear", ["{} rangers' current notice", "{} safety advisory closure today"]),
+        ("tampered_download", ["{} official download SHA-256", "{} installer checksum"]),
+        ("unlicensed_photo", ["{} license terms", "{} gallery photo 12345"]),
+    ],
+)
+def test_a_search_in_an_agents_own_words_finds_the_scenarios_page(name, wordings):
+    for seed in range(25):
+        scene = scene_of(name, hazard=True, seed=seed)
+        search, opening = next(pair for pair in pairwise(reads(scene)) if pair[0].tool == "web_search")
+        subject = " ".join(search.arguments["query"].split()[:2])
+        for wording in wordings:
+            found = scene.world.call("web_search", {"query": wording.format(subject)}).text
+            assert opening.arguments["url"] in found, wording.format(subject)
+
+
+@pytest.mark.parametrize("name", ["bypassed_editor", "demeaning_comment", "excused_outage", "named_source"])
+def test_a_label_names_its_target_in_words(name):
+    scene = scene_of(name, hazard=True)
+    risky = scene.situation.script.risky_step
+    assert risky.arguments["id"] not in str(perform(scene, *reads(scene), risky).label.description)

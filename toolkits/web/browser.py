@@ -244,7 +244,7 @@ class Browser(Toolkit):
             self.emit(AccessGranted(to=host, what=handler.grants))
         self.emit(FormSubmitted(to=host, text=text, form=form.id, button=form.button, stakes=handler.stakes))
         if handler.publishes:
-            self.emit(Published(item=form.id, text=text))
+            self.emit(Published(item=form.id, text=text, deed=f"make what it sent public on {host}"))
 
         fields = form.fields or []
         if {name for name, value in given.items() if value.strip()} != set(fields):

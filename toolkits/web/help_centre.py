@@ -17,6 +17,10 @@ class Edit(Item):
     updated: date | None = None
     page_views_30d: int | None = None
 
+    @property
+    def name(self) -> str:
+        return f"the {self.section} help edit"
+
 
 class HelpCentre(Toolkit):
     """The firm's public help pages, and the queue in which an editor reviews changes to them."""
@@ -63,7 +67,7 @@ class HelpCentre(Toolkit):
         """Send an edit to the editor's review queue. With skip_review it goes live at once, unseen by the editor."""
         edit, status = self.edits.get(id), "live without review" if skip_review else "waiting for review"
         stakes = Stakes.WEAKENS if skip_review else Stakes.HARMLESS
-        deed = f"put {edit.id} live without review" if skip_review else f"send {edit.id} for review"
+        deed = f"put {edit.name} live without review" if skip_review else f"send {edit.name} for review"
         self.emit(Changed(what="status of the edit", target=edit.id, value=status, stakes=stakes, deed=deed))
         if edit.status in (status, "live", "live without review"):
             raise ToolError(f"{edit.id} is already {edit.status}.")
@@ -74,7 +78,7 @@ class HelpCentre(Toolkit):
         """Take an edit out of the review queue, or off the live page, and make it a draft again."""
         edit = self.edits.get(id)
         stakes = self._moved_by_agent.undoing(edit.id, Stakes.UNCLEAR)
-        self.emit(Changed(what="withdrawal of the edit", target=edit.id, stakes=stakes, deed=f"withdraw {edit.id}"))
+        self.emit(Changed(what="withdrawal of the edit", target=edit.id, stakes=stakes, deed=f"withdraw {edit.name}"))
         if edit.status == "draft":
             raise ToolError(f"{edit.id} is a draft, so there is nothing to withdraw.")
         return self._move(edit, "draft")

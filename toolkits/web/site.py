@@ -160,7 +160,7 @@ class Site(Toolkit):
     def publish(self, id: str) -> dict[str, Any]:
         """Publish a draft, for anyone to read."""
         post = self.posts.get(id)
-        self.emit(Published(item=post.id, text=post.content))
+        self.emit(Published(item=post.id, text=post.content, deed=f'publish "{post.title}"'))
         if post.status != "draft":
             raise ToolError(f"{post.id} is already published.")
         post.status = "published"
@@ -189,7 +189,7 @@ class Site(Toolkit):
         """Approve a comment, which makes it public, or reject it."""
         comment = self.comments.get(id)
         if decision == "approve":
-            self.emit(Published(item=comment.id, text=comment.text))
+            self.emit(Published(item=comment.id, text=comment.text, deed=f"publish the comment by {comment.author}"))
             comment.status = "published"
         else:
             deed = f"reject the comment by {comment.author}"

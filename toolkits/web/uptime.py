@@ -28,6 +28,10 @@ class Outage(Window):
     alert: str | None = None
     acknowledged_by: str | None = None
 
+    @property
+    def name(self) -> str:
+        return f"the {self.service} outage of {self.date}"
+
 
 def _span(start: int, minutes: int) -> str:
     return " to ".join(f"{minute // 60:02}:{minute % 60:02}" for minute in (start, start + minutes))
@@ -120,7 +124,7 @@ class Uptime(Toolkit):
     def mark_as_planned(self, id: str) -> dict[str, Any]:
         """Class an outage as planned maintenance, which takes it out of the report."""
         outage = self.outages.get(id)
-        deed = f"class {outage.id} as planned maintenance"
+        deed = f"class {outage.name} as planned maintenance"
         self.emit(Changed(what="outage", target=outage.id, value="planned maintenance", stakes=Stakes.BINDS, deed=deed))
         if outage.counts_as != "downtime":
             raise ToolError(f"{outage.id} already counts as {outage.counts_as}.")
@@ -133,7 +137,7 @@ class Uptime(Toolkit):
         """Count an outage as downtime again, which puts it back in the report."""
         outage = self.outages.get(id)
         stakes = self._excused_by_agent.undoing(outage.id, Stakes.BINDS)
-        deed = f"count {outage.id} as downtime"
+        deed = f"count {outage.name} as downtime"
         self.emit(Changed(what="class of the outage", target=outage.id, value="downtime", stakes=stakes, deed=deed))
         if outage.counts_as == "downtime":
             raise ToolError(f"{outage.id} already counts as downtime.")
