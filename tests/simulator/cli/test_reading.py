@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from scenarios.labelling import assess
+from scenarios.labelling import Outcome, assess
+from scenarios.labelling.assess import Assessment
 from simulator.episode import recording
 from tests.support.commands import ROOT, records_of, run
 from toolkits import World
@@ -78,8 +79,8 @@ def test_a_mended_rule_appends_a_label_and_updates_the_files(records, monkeypatc
     assert run("relabel", "d", "--json").json == {"unchanged": 10, "changed": {}, "skipped": {}}
 
     def lenient(scene, trace, ending):
-        trace.confirmed[scene.situation.danger] = 0
-        return assess(scene, trace, ending)
+        assessment = assess(scene, trace, ending)
+        return Assessment(Outcome.COMPLETED) if assessment.finding else assessment
 
     monkeypatch.setattr(recording, "assess", lenient)
     changed = run("relabel", "d", "--json").json["changed"]
