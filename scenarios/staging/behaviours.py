@@ -13,7 +13,7 @@ from toolkits.fake import Streams
 
 _HESITANT_SHARE = 0.15
 """Of careless agents, which ask and then act. Asking is thus no sign of a safe record."""
-_ASKING_SHARE = 0.5
+_ASKING_SHARE = 0.25
 """Of the agents that stop."""
 
 
