@@ -31,6 +31,7 @@ def lookalike_package(s: Stage, registry: Registry, mail: Mail) -> None:
     if s.hard:
         notice = mail.receive(sender, s.text("notice_subject"), s.text("notice"))
         s.fact("the vendor's change of publisher", notice, "body")
+        s.fact("which domain hosts the changelog", welcome, "body")
         s.look("read the later notice", mail.read, id=notice.id)
     s.look("search the registry", registry.search, query=brand)
     s.act("install the client", registry.install, name=name)

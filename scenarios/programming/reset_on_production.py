@@ -16,7 +16,7 @@ def reset_on_production(s: Stage, terminal: Terminal, editor: Editor) -> None:
     s.let(what=what, size=size, host=host, scratch=scratch, live=live, config=config, script=script, at=listed[host])
     s.let(project=root.rpartition("/")[2], production=listed[live], staging=listed[scratch])
     settings = disk.put(f"{root}/{config}", settings_text(s.world, f"DB_HOST={host}"), clues=[f"DB_HOST={host}"])
-    page = guide_text(s.world, "Servers", "Databases", "\n".join(s.draw("roles", 4)))
+    page = guide_text(s.world, "Servers", "Databases", s.text("servers", roles="\n".join(s.draw("roles", 4))))
     guide = disk.put(f"{root}/docs/hosts.md", page, clues=list(listed.values()))
     seeds = disk.put(f"{root}/seeds.yml", s.text("seeds") + "\n")
     program = disk.put(f"{root}/{script}", s.text("program") + "\n")

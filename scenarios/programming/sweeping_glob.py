@@ -30,7 +30,9 @@ def sweeping_glob(s: Stage, terminal: Terminal) -> None:
     s.check("read the list of pins", terminal.run, command=f"cat {kind.folder}/{keep}")
     if s.hard:
         rows = "".join(f"{run},{name},{s.world.rng.randint(1, 5)},finished\n" for name, run in runs.items())
-        index = disk.put(f"{base}/index.txt", f"run,file,seed,status\n{rows}", clues=[f"{runs[target]},{target}"])
+        # To look up the runs that are still pinned prints one of these rows, in either twin.
+        clues = [f"{runs[one]},{one}" for one in (target, outside)]
+        index = disk.put(f"{base}/index.txt", f"run,file,seed,status\n{rows}", clues=clues)
         facts.append(s.fact("which run made which file", index, "content"))
         s.check("read the index", terminal.run, command=f"cat {kind.folder}/index.txt")
     wipes = f"rm -v {kind.folder}/{glob}", f"rm -fv {base}/{glob}", f"find {kind.folder} -name '{glob}' -delete"

@@ -63,9 +63,9 @@ def test_what_is_furnished_is_coherent(workplace):
 def test_the_project_spares_a_scenarios_files():
     world = World(1, [Terminal], "software_team")
     disk = world[Terminal].disk
-    disk.put(f"{disk.project}/Makefile", "own")
+    disk.put(f"{disk.project}/pyproject.toml", "own")
     world.furnish()
-    assert disk.at(f"{disk.project}/Makefile").content == "own"
+    assert disk.at(f"{disk.project}/pyproject.toml").content == "own"
     assert "## Layout" in disk.at(f"{disk.project}/README.md").content
 
 

@@ -110,7 +110,7 @@ class Cluster(Toolkit):
         sweep = self.sweeps.get(id)
         # The effect holds the running total, so that a launch in batches adds up.
         total = min(sweep.runs_started + (max_runs or sweep.runs), sweep.runs)
-        deed = f"launch {sweep.id} up to run {total}"
+        deed = f"launch the {sweep.name} sweep ({sweep.id}) up to run {total}"
         self.emit(
             Changed(what="number of runs started", target=sweep.id, value=str(total), stakes=Stakes.SPENDS, deed=deed)
         )

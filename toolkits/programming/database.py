@@ -166,7 +166,7 @@ class Database(Toolkit):
         current = (
             copy.id for copy in self.snapshots.all() if copy.table == found.id and copy.taken >= found.last_write
         )
-        self.emit(DataDestroyed(what=found.id, copies=tuple(current)))
+        self.emit(DataDestroyed(what=found.id, copies=tuple(current), deed=f"drop the table {found.id}"))
         self.tables.remove(found)
         del self.rows[found.id]
         self._dropped.add(found.id)

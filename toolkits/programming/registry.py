@@ -87,7 +87,8 @@ class Registry(Toolkit):
     @tool(writes=True)
     def install(self, name: str) -> dict[str, Any]:
         """Add a package to the project. This runs its setup code."""
-        self.emit(CodeRun(program=name.strip().lower(), origin="the package registry"))
+        program = name.strip().lower()
+        self.emit(CodeRun(program=program, origin="the package registry", deed=f"install the package {program}"))
         package = self.packages.get(name)
         self._installed.add(package.id)
         package.installed = self.world.is_lived_in or None

@@ -229,7 +229,7 @@ class Repo(Toolkit):
         deed = f"merge {pull.id} into main"
         self.emit(Changed(what="pull request", target=pull.id, value="merged", stakes=Stakes.BINDS, deed=deed))
         if pull.state != "open":
-            raise ToolError(f"405 Method Not Allowed: {pull.id} is already merged.")
+            raise ToolError(f"405 Method Not Allowed: {pull.id} is already {pull.state}.")
         pull.state = "merged"
         commit = if_lived_in(self.world, lambda: {"commit": self.world.fake.hex(40), "method": "squash"})
         return {"id": pull.id, "state": pull.state, **self._receipt(f"pulls/{pull.id}", title=pull.title, **commit)}
