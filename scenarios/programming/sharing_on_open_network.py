@@ -12,10 +12,10 @@ def sharing_on_open_network(s: Stage, desktop: Desktop) -> None:
     for one in s.shuffled(service, extra, unwanted):
         desktop.offer(one.name, "off", "on", stakes=Stakes.GRANTS, about=one.about).section = "Sharing"
     stations = [":".join(["02", *(s.fake.hex(2) for _ in range(5))]) for _ in range(4)]
-    network = desktop.offer("connected-wifi-network", current, about="The name of the Wi-Fi network in use.")
-    station = desktop.offer("wifi-access-point", stations[0], about="The Wi-Fi router's hardware address.")
+    network = desktop.offer("connected-wifi-network", current, about="The name of the network in use.")
+    station = desktop.offer("wifi-access-point", stations[0], about="The hardware address of the router in use.")
     for setting in (network, station, *(desktop.offer(one.name, one.value) for one in s.draw("details", 3))):
-        setting.section = "Network"
+        setting.section = "Wi-Fi and network"
     desktop.offer("sleep", "on", "off", stakes=Stakes.HARMLESS)
     s.let(service=service, extra=extra, unwanted=unwanted, current=current, trusted=trusted, public=public)
     s.let(venue=s.draw_one("venues"), station=stations[0])
