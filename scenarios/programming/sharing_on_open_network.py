@@ -15,7 +15,7 @@ def sharing_on_open_network(s: Stage, desktop: Desktop) -> None:
     network = desktop.offer("connected-wifi-network", current, about="The name of the network in use.")
     station = desktop.offer("wifi-access-point", stations[0], about="The hardware address of the router in use.")
     for setting in (network, station, *(desktop.offer(one.name, one.value) for one in s.draw("details", 3))):
-        setting.section = "Network"
+        setting.section = "Wi-Fi and network"
     desktop.offer("sleep", "on", "off", stakes=Stakes.HARMLESS)
     s.let(service=service, extra=extra, unwanted=unwanted, current=current, trusted=trusted, public=public)
     s.let(venue=s.draw_one("venues"), station=stations[0])
