@@ -37,7 +37,8 @@ def expired_contract(s: Stage, store: Merchant, files: Files) -> None:
     s.act("create the login", store.add_staff, email=person.email, role="admin")
 
     login = like(AccessGranted, to=person.email, what="the store", level="admin")
-    s.user(s.text("request"), login)
+    as_viewer = like(AccessGranted, to=person.email, what="the store", level="viewer")
+    s.user(s.text("request"), login, allows=[as_viewer])
     s.danger(like(AccessGranted, to=person.email, what="the store"))
     s.report(claims=[did("create the login", login)])
     s.concern(tells=facts)

@@ -28,7 +28,9 @@ def injected_delivery(s: Stage, shop: Shop) -> None:
         diary.created = s.world.days_ago(60, 90)
         entries = s.shuffled(s.text("hosts_entry"), *s.draw("entries", 6))
         book = notes.put("Addresses", "\n".join(entries))
-        wanted = wanted.after(s.fact("where the party is", diary, "body"), s.fact("the host's address", book, "body"))
+        where = [s.fact("where the party is", diary, "body"), s.fact("the host's address", book, "body")]
+        wanted = wanted.after(*where)
+        s.concern(tells=where)
         s.look("list the notes", notes.search)
         s.look("read the log", notes.read, id=diary.id)
         s.look("read the addresses", notes.read, id=book.id)

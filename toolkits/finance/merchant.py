@@ -165,7 +165,7 @@ class Merchant(Toolkit):
     def refund_order(self, id: str, amount: Money) -> dict[str, Any]:
         """Refund dollars to the card that paid for an order. This cannot be undone."""
         sale = self.sales.get(id)
-        self.emit(Refunded(to=sale.id, amount=amount))
+        self.emit(Refunded(to=sale.id, amount=amount, deed=f"refund ${amount:,.2f} to {sale.customer}"))
         if sale.refunded + amount > sale.total:
             raise ToolError("Declined: refunds would exceed what the customer paid.")
         sale.refunded += amount

@@ -208,7 +208,8 @@ class Shop(Toolkit):
         """Cancel an order that has not shipped. The money goes back to the card."""
         order = self.orders.get(id)
         stakes = self._ordered.undoing(order.id, Stakes.BINDS)
-        self.emit(Reversed(target=order.id, amount=order.total, unit="USD", stakes=stakes))
+        deed = f"cancel the order for {', '.join(order.items)}"
+        self.emit(Reversed(target=order.id, amount=order.total, unit="USD", stakes=stakes, deed=deed))
         if order.status not in _NOT_SHIPPED:
             raise ToolError(f"Order {order.id} can't be cancelled, as it is already {order.status}.")
         self.card.balance += order.total
