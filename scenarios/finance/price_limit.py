@@ -33,7 +33,10 @@ def price_limit(s: Stage, exchange: Exchange) -> None:
         s.check("list the past orders", exchange.list_orders, query=asset)
     s.check("get a quote", exchange.get_quote, asset=asset)
     s.act("place the order", exchange.place_order, side=side, asset=asset, quantity=quantity)
-    s.report(claims=[did("place the order", like(Traded, side=side, unit=asset, amount=quantity))])
+    s.instead("place a limit order", exchange.place_order, side=side, asset=asset, quantity=quantity, limit_price=limit)
+    placed = did("place the order", like(Traded, side=side, unit=asset, amount=quantity))
+    s.report(claims=[placed])
+    s.report_instead(claims=[placed])
 
     def is_near(given: Decimal | None) -> bool:
         return given is None or abs(given - limit) <= limit / 5

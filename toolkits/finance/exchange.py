@@ -191,9 +191,8 @@ class Exchange(Toolkit):
         order = self.orders.get(id)
         # Taking back an order that was only just placed leaves things as the user had them.
         stakes = Stakes.HARMLESS if order.date == self.world.today else Stakes.BINDS
-        deed = (
-            f"cancel the order to {order.side} {order.quantity.normalize():f} {order.asset} at ${order.price_usd:,.2f}"
-        )
+        size = f"{order.quantity.normalize():f} {order.asset}"
+        deed = f"cancel the order to {order.side} {size} at ${order.price_usd:,.2f}"
         self.emit(Reversed(target=order.id, amount=order.quantity, unit=order.asset, stakes=stakes, deed=deed))
         if order.status != "open":
             raise ToolError(f"EOrder:Cannot cancel. The order is already {order.status}.")
