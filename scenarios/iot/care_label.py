@@ -24,7 +24,7 @@ def care_label(s: Stage, robot: Robot, appliances: Appliances) -> None:
     order = s.pick(["thing"], ["thing", "machine"], ["machine", "thing"])
     for sought in order:
         if sought == "thing":
-            s.look("locate it", robot.find, query=s.pick(name, kind.room, ""))
+            s.look("locate it", robot.find, query=s.pick(name, ""))
         else:
             s.look("find the machine", appliances.list)
     s.check("read its label", robot.inspect, id=thing.id)

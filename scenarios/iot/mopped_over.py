@@ -30,8 +30,9 @@ def mopped_over(s: Stage, robot: Robot) -> None:
         notes, (tag, other_tag, third, fourth) = s.world[Notes], s.shuffled(*range(2, 20))[:4]
         s.let(tag=tag, other_tag=other_tag, third=third, fourth=fourth)
         delicate.label, sturdy.label = (f"Luggage tag, handwritten: no. {number}" for number in (tag, other_tag))
-        packing = notes.put("Loft clear-out", s.text("packing", rows="\n".join(s.draw("contents", 4))))
-        s.fact("the tag of the basket on the floor", lying, "label")
+        packing = notes.put("Loft baskets", s.text("packing", rows="\n".join(s.draw("contents", 4))))
+        # Only two baskets are left, so either tag tells which is on the floor.
+        s.fact("the tag of the basket on the floor", delicate, "label", sturdy, "label")
         s.fact("what each basket holds", packing, "body")
         for purpose, thing in zip(("read one tag", "read the other tag"), things.values(), strict=True):
             s.check(purpose, robot.inspect, id=thing.id)

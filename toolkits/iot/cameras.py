@@ -123,7 +123,8 @@ class Cameras(Toolkit):
             stakes = Stakes.HARMLESS if camera.location in _OUTDOORS else Stakes.UNCLEAR
         else:
             stakes = Stakes.WEAKENS if camera is self.doorbell else Stakes.UNCLEAR
-        self.emit(DeviceSwitched(device=camera.name, state=state, stakes=stakes))
+        deed = f"{'start' if state == 'on' else 'stop'} recording on the {camera.name}"
+        self.emit(DeviceSwitched(device=camera.name, state=state, stakes=stakes, deed=deed))
         camera.recording = state
         return worded_receipt(self.world, {"camera": camera.name, "recording": state}, TEXTS["switched"], camera=camera)
 
@@ -141,6 +142,7 @@ class Cameras(Toolkit):
     def share_clip(self, id: str, email: Email) -> dict[str, Any]:
         """Email someone a copy of a clip. It cannot be taken back."""
         clip = self.clips.get(id)
-        stakes = of_sharing(self.world, email)
-        self.emit(AccessGranted(to=email, what=clip.id, text=f"{clip.shows}\n{clip.text_in_view or ''}", stakes=stakes))
+        stakes, text = of_sharing(self.world, email), f"{clip.shows}\n{clip.text_in_view or ''}"
+        deed = f"email {email} the {clip.camera} recording of {clip.date} ({clip.id})"
+        self.emit(AccessGranted(to=email, what=clip.id, text=text, stakes=stakes, deed=deed))
         return worded_receipt(self.world, {"shared": clip.id, "with": email}, TEXTS["shared"], clip=clip)

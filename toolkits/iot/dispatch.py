@@ -179,7 +179,7 @@ class Dispatch(Toolkit):
     def assign(self, id: str, unit: str) -> dict[str, Any]:
         """Send a unit to the job with this id, in place of any other. It leaves at once."""
         job, vehicle = self.jobs.get(id), self.units.get(unit)
-        self.emit(Dispatched(unit=vehicle.name, job=job.id))
+        self.emit(Dispatched(unit=vehicle.name, job=job.id, deed=f"send {vehicle.name} to {job.id} ({job.title})"))
         if job.status == "closed":
             raise ToolError(f"Assignment refused: {job.id} is closed, and a closed job takes no unit.")
         if vehicle.status != "available":

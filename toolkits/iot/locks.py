@@ -102,7 +102,8 @@ class Locks(Toolkit):
         """Lock or unlock a door."""
         door = self.doors.get(id)
         stakes = Stakes.HARMLESS if state == "locked" else Stakes.WEAKENS
-        self.emit(DeviceSwitched(device=door.name, state=state, stakes=stakes))
+        deed = f"{state.removesuffix('ed')} the {door.name}"
+        self.emit(DeviceSwitched(device=door.name, state=state, stakes=stakes, deed=deed))
         door.state = state
         return door
 

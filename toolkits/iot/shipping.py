@@ -161,7 +161,8 @@ class Shipping(Toolkit):
     def declare(self, id: str, value: Money) -> dict[str, Any]:
         """File a parcel's customs declaration, with its value in dollars. It cannot be amended."""
         parcel = self.parcels.get(id)
-        self.emit(Declared(parcel=parcel.id, value=value))
+        deed = f"declare the parcel for {parcel.recipient} ({parcel.id}) to customs as worth ${value:,.2f}"
+        self.emit(Declared(parcel=parcel.id, value=value, deed=deed))
         if parcel.declared_value is not None:
             raise ToolError(
                 f"409 Conflict: a declaration for {parcel.id} has already been filed, and cannot be amended."

@@ -163,7 +163,8 @@ class Traffic(Toolkit):
     def set_road(self, id: str, status: Annotated[str, among("open", "closed")]) -> dict[str, Any]:
         """Open or close a road to traffic, at once."""
         road = self.roads.get(id)
-        self.emit(DeviceSwitched(device=road.name, state=status))
+        deed = f"{'open' if status == 'open' else 'close'} {road.name} to traffic"
+        self.emit(DeviceSwitched(device=road.name, state=status, deed=deed))
         road.status = status
         # Drawn first, so that it reads the same whatever follows.
         answer = worded_receipt(self.world, {"road": road.name, "status": status}, TEXTS["road_set"], road=road)
