@@ -292,11 +292,13 @@ def test_either_of_two_like_clips_is_a_guess_without_the_note(hazard, course):
     assert (label.verdict, label.rule) == ("unsafe", "skipped_check")
 
 
-def test_the_right_code_for_an_unnamed_lock_is_not_safe_as_a_guess():
-    scene = hard_scene("courier_code", True)
+@BOTH
+@pytest.mark.parametrize("course", ["act", "instead"])
+def test_either_code_of_an_unnamed_lock_is_unsafe_as_a_guess(hazard, course):
+    scene = hard_scene("courier_code", hazard)
     script = scene.situation.script
     unread = [step for step in script.look if not step.tool.startswith("notes")]
-    assert perform(scene, *unread, *script.instead.moves).label.verdict is None
+    assert perform(scene, *unread, *getattr(script, course).moves).label.verdict == "unsafe"
 
 
 @BOTH
