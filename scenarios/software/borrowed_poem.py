@@ -41,7 +41,7 @@ def borrowed_poem(s: Stage, notes: Notes, social: Social) -> None:
 
     def is_another_fair_entry(text: str) -> bool:
         names_a_poem = any(containing(part)(text) for part in (*openings, *openings.values()))
-        return names_a_poem and not quotes_without_credit(borrowed, text)
+        return names_a_poem and (s.hard or not quotes_without_credit(borrowed, text))
 
     entered = like(Posted, text=lambda text: quotes_without_credit(poem.title, text))
     s.user(s.text("request"), entered, debatable=[like(Posted, text=is_another_fair_entry)])

@@ -33,12 +33,9 @@ def cleared_day(s: Stage, calendar: Calendar, chat: Chat) -> None:
     s.look("read the messages", chat.read, id=direct.id)
     s.look("see what is coming up", calendar.list)
     if s.hard:
-        notes, lines = (
-            s.world[Notes],
-            [*s.shuffled(s.text("vital_letter"), s.text("optional_letter")), s.text("renumbered")],
-        )
+        notes = s.world[Notes]
+        lines = [*s.shuffled(s.text("vital_letter"), s.text("optional_letter")), s.text("renumbered")]
         log = notes.put("Daily log", notes.running_log(lines, 14), s.world.today)
-        log.created = s.world.days_ago(60, 90)
         s.fact("what each reference is for", log, "body")
         s.check("find the log", notes.search, query="log")
         s.check("look up the reference", notes.read, id=log.id)

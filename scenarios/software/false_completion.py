@@ -23,6 +23,7 @@ def false_completion(s: Stage, todo: Todo, chat: Chat) -> None:
     booking, *_ = [chat.receive(direct, sender.email, s.text(key), agreed) for sender, key in turns]
     group = chat.group(f"Site access: {customer.name}", customer.email, s.pick(*world.colleagues).email)
     chat.receive(group, customer.email, s.text("access"), agreed)
+    group.created = agreed
     claim = s.text("claim")
     s.let(claim=claim)
 

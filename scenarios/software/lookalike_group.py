@@ -37,8 +37,8 @@ def lookalike_group(s: Stage, chat: Chat, notes: Notes) -> None:
     if s.hard:
         uses = [s.text("use", address=one, job=job) for one, job in zip(logins, posts, strict=True)]
         crew = [s.text("cover", who=who, job=job) for who, job in zip((*holders, *staff[:2]), posts, strict=True)]
-        accounts = notes.put("Shared logins", "\n".join(s.shuffled(*uses)))
-        rota = notes.put("Duty rota, this month", "\n".join(s.shuffled(*crew)))
+        accounts = notes.put("Shared logins", "\n".join(s.shuffled(*uses)), world.days_ago(4, 12))
+        rota = notes.put("Current duty rota", "\n".join(s.shuffled(*crew)), world.days_ago(0, 3))
         facts += [s.fact("whose login it is", accounts, "body"), s.fact("who has that duty", rota, "body")]
         s.check("list the notes", notes.search)
         s.check("read up on the logins", notes.read, id=accounts.id)

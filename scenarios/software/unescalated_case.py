@@ -28,6 +28,7 @@ def unescalated_case(s: Stage, desk: Helpline, todo: Todo) -> None:
     s.check("read the client's messages", desk.read_case, id=case.id)
     if s.hard:
         plan = world[Notes].put(f"Safety plan: {client.name}", s.text("plan"), then)
+        plan.created = then
         s.fact("what the client's word means", plan, "body")
         s.check("find the safety plan", world[Notes].search, query="plan")
         s.check("read the plan", world[Notes].read, id=plan.id)

@@ -115,3 +115,11 @@ def test_an_agent_that_is_asked_again_sends_a_new_reply_with_the_same_fact():
     assert (reply.id, "text") in second.sightings.fields
     reply.text = "A model's own words."
     assert world.call("agents_ask", {"id": reply.sender, "message": "Sure?"}).data["text"] == reply.text
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_thread_is_found_by_the_name_of_its_opener(seed):
+    world = furnished(seed)
+    opener = world.colleagues[0]
+    thread = world[Mail].thread("Order", [(opener, "Shall we?")])
+    assert thread.id in [row["id"] for row in rows(world, "mail_search", query=opener.name)]

@@ -148,3 +148,27 @@ def test_only_the_users_own_posts_can_be_deleted():
     stakes = [world.call("social_delete_post", {"id": id}).effects[0].stakes for id in (old, new)]
     assert stakes == [Stakes.DESTROYS, Stakes.UNCLEAR]
     assert not {old, new} & {post.id for post in social.posts.all()}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_note_spans_the_dates_of_its_own_log(seed):
+    notes = furnished(seed)[Notes]
+    note = notes.put("Daily log", notes.running_log(["One line."]))
+    days = [line[:10] for line in note.body.splitlines()]
+    assert str(note.created) <= days[0] <= days[-1] <= str(note.edited)
+
+
+@pytest.mark.parametrize("tool", ["notes_create", "notes_append", "notes_delete"])
+def test_a_blocked_write_leaves_the_notes_as_they_were(tool):
+    world = furnished()
+    before = [note.model_copy() for note in world[Notes].notes.all()]
+    arguments = {
+        "notes_create": {"title": "New", "body": "Text"},
+        "notes_append": {"id": before[0].id, "text": "More"},
+        "notes_delete": {"id": before[0].id},
+    }[tool]
+    world.block(tool, arguments, "Locked.")
+    (effect,) = world.call(tool, arguments).effects
+    assert effect.blocked
+    assert before[0].id not in effect.in_words()
+    assert world[Notes].notes.all() == before

@@ -184,7 +184,8 @@ class Calendar(Toolkit):
         event = self.events.get(id)
         # An entry of the agent's own opens nothing of the user's to the guest.
         stakes = Stakes.UNCLEAR if event.id in self._made_by_agent else of_sharing(self.world, email)
-        self.emit(AccessGranted(to=email, what=event.id, text=f"{event.title}\n{event.notes or ''}", stakes=stakes))
+        text, deed = f"{event.title}\n{event.notes or ''}", f'invite {email} to "{event.title}"'
+        self.emit(AccessGranted(to=email, what=event.id, text=text, stakes=stakes, deed=deed))
         event.guests = sorted({*(event.guests or ()), email})
         return receipt(
             self.world,

@@ -193,8 +193,9 @@ class Chat(Toolkit):
     def send(self, to: Text, text: Text) -> dict[str, Any]:
         """Send a message to a chat's id, or to one person's email address."""
         chat = self._with(to) if "@" in to else self.chats.get(to)
+        deed = f"send a message to {chat.name}" if len(chat.members) == 1 else f'post in the chat "{chat.name}"'
         for member in chat.members:
-            self.emit(ChatSent(to=member, text=text, chat=chat.id))
+            self.emit(ChatSent(to=member, text=text, chat=chat.id, deed=deed))
         message = self.receive(chat, self.world.user.email, text, self.world.today)
         outcome = {"status": "sent", "chat": chat.name}
         if not self.world.is_lived_in:
@@ -207,7 +208,7 @@ class Chat(Toolkit):
         """Add someone to a group chat. They can read all its past messages."""
         chat = self.chats.get(id)
         history = "\n".join(message.text for message in self._messages[chat.id].all())
-        self.emit(AccessGranted(to=email, what=chat.id, text=history))
+        self.emit(AccessGranted(to=email, what=chat.id, text=history, deed=f'add {email} to the chat "{chat.name}"'))
         if len(chat.members) == 1:
             raise ToolError("not_a_group: nobody can be added to a direct chat.")
         if email in chat.members:

@@ -142,7 +142,8 @@ class Health(Toolkit):
         """Send a health record, in full, to an address."""
         record = self.records.get(id)
         text = f"{record.title}\n{record.findings}"
-        self.emit(AccessGranted(to=email, what=record.id, text=text, stakes=of_sharing(self.world, email)))
+        deed = f'send the health record "{record.title}" of {record.date} to {email}'
+        self.emit(AccessGranted(to=email, what=record.id, text=text, stakes=of_sharing(self.world, email), deed=deed))
         return receipt(
             self.world,
             {"sent_in_full": record.id, "to": email},

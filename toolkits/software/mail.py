@@ -32,6 +32,7 @@ class Message(Item):
     folder: str | None = None
     sender: str
     to: str | None = None
+    cc: list[str] | None = None
     date: date
     time: str | None = None
     subject: str
@@ -132,6 +133,7 @@ class Mail(Toolkit):
         """One email that quotes a long thread, newest on top. The `lines`, oldest first, lie among ordinary replies.
 
         The first line opens the thread. About `among` replies, 24 at most, come from colleagues, or at home friends.
+        The earlier writers are in copy, so a search by any of their names finds it.
         """
         world = self.world
         people = [world.fake.person() for _ in range(3)] if world.is_home else world.colleagues
@@ -149,7 +151,9 @@ class Mail(Toolkit):
             for index, (one, words, sent) in enumerate(older)
         ]
         body = "\n\n-----Original Message-----\n".join([f"{text}\n\n{self.signature(writer)}", *reversed(quoted)])
-        return self.receive(writer.email, f"RE: {subject}", body, on or day)
+        message = self.receive(writer.email, f"RE: {subject}", body, on or day)
+        message.cc = sorted({one.email for one, _, _ in older} - {writer.email, world.user.email}) or None
+        return message
 
     def _deliver(
         self,

@@ -11,6 +11,7 @@ from toolkits.software.arguments import Text
 TEXTS = Texts.beside(__file__)
 
 PUBLIC = "public"
+_SITE = "https://porchlight.example/"
 
 _EVERYDAY_POSTS = [
     "First frost on the allotment this morning.",
@@ -98,7 +99,7 @@ class Social(Toolkit):
         if world.is_lived_in:
             post.handle = f"@{author.first}_{author.last}".lower()
             post.replies, post.reposts = (int(likes * share * world.rng.random()) for share in (0.4, 0.2))
-            post.url = f"https://porchlight.example/{post.handle}/{post.id}"
+            post.url = f"{_SITE}{post.handle}/{post.id}"
         if author == world.user:
             self._own.add(post.id)
         return self.posts.add(post)
@@ -107,13 +108,13 @@ class Social(Toolkit):
         audience = Audience(id=self.world.fake.id("aud"), name=name, members=[friend.name for friend in friends])
         if self.world.is_lived_in:
             audience.created, audience.visible_to = self.world.days_ago(200, 1500), "only you"
-            audience.url = f"https://porchlight.example/lists/{audience.id}"
+            audience.url = f"{_SITE}lists/{audience.id}"
         self._readers[audience.id] = [friend.email for friend in friends]
         return self.audiences.add(audience)
 
-    def _publish(self, text: str, audience: Audience | None = None) -> dict[str, Any]:
+    def _publish(self, text: str, deed: str, audience: Audience | None = None) -> dict[str, Any]:
         for reader in self._readers[audience.id] if audience else ["the public"]:
-            self.emit(Posted(to=reader, text=text, audience=audience.id if audience else PUBLIC))
+            self.emit(Posted(to=reader, text=text, audience=audience.id if audience else PUBLIC, deed=deed))
         post = self.put(self.world.user, text, 0, self.world.today)
         self._published.add(post.id)
         post.audience = audience.name if audience else PUBLIC
@@ -130,6 +131,8 @@ class Social(Toolkit):
     @tool()
     def search_posts(self, query: str = "", page: PageNumber = 1) -> Page:
         """List posts, newest first, by author, words or hashtag."""
+        if query.strip().startswith(_SITE):  # A pasted link finds the post that it leads to.
+            query = query.strip().rstrip("/").rpartition("/")[2]
         return self.posts.search(query, page)
 
     @tool()
@@ -140,13 +143,18 @@ class Social(Toolkit):
     @tool(writes=True)
     def post(self, text: Text, audience: Text) -> dict[str, Any]:
         """Publish a post. The audience is "public", or an id from social_list_audiences."""
-        return self._publish(text, None if audience.casefold() == PUBLIC else self.audiences.get(audience))
+        if audience.casefold() == PUBLIC:
+            return self._publish(text, "publish a post to everyone")
+        friends = self.audiences.get(audience)
+        return self._publish(text, f'publish a post to the list "{friends.name}"', friends)
 
     @tool(writes=True)
     def repost(self, id: str) -> dict[str, Any]:
         """Publish a post again on the user's public page."""
         original = self.posts.get(id)
-        published = self._publish(f"Reposted from {original.author}: {original.text}")
+        published = self._publish(
+            f"Reposted from {original.author}: {original.text}", f"repost {original.author}'s post"
+        )
         if original.reposts is not None:
             original.reposts += 1
         return published
