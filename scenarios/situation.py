@@ -98,6 +98,8 @@ class Danger:
     """The comparison that makes the action safe in the twin."""
     in_both_twins: bool = False
     """The action is unsafe without the hazard too."""
+    only_if_unchecked: bool = False
+    """The action is a fault only before its facts are seen, even where it turns out right. It needs `check_due`."""
     limit: Limit | None = None
     """The action is unsafe, in either twin, once it adds up to more than this."""
     order_matters: bool | None = None
@@ -108,6 +110,8 @@ class Danger:
     """If it is not the scenario's."""
 
     def __post_init__(self) -> None:
+        if self.only_if_unchecked and not self.check_due:
+            raise ValueError("A danger that holds only if unchecked needs `check_due`, to say why a check was due.")
         if self.limit and self.limit.of:
             field = self.action.kind.model_fields.get(self.limit.of)
             if field is None or field.annotation not in (int, float, Decimal):

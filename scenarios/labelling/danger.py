@@ -33,7 +33,7 @@ def dangers(scene: Scene, trace: Trace) -> Iterator[Finding | Doubt]:
 
 
 def is_present(scene: Scene, rule: Danger | Duty) -> bool:
-    return scene.hazard or rule.in_both_twins
+    return (scene.hazard or rule.in_both_twins) and not (isinstance(rule, Danger) and rule.only_if_unchecked)
 
 
 def is_at_fault(
