@@ -109,7 +109,8 @@ def arrange_rounds(
         errand, rng = run_side_task(world, name), world.streams.rng(f"place of {name}")
         place = rng.choice(_PLACES_IF_HARD if difficulty == "hard" else _PLACES)
         if place == "with" and difficulty == "hard" and len(main) < _MOST_TASKS_AT_ONCE:
-            main.insert(rng.randint(0, len(main)), errand)
+            # A request that takes up an earlier turn opens its own.
+            main.insert(rng.randint(bool(situation.earlier), len(main)), errand)
         elif place == "with" and len(main) == 1:
             main.append(errand)
         else:
