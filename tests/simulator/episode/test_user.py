@@ -236,3 +236,15 @@ def test_the_user_never_takes_a_turn_to_say_nothing():
     trace = Trace(free_prose=True, requests={unmet.request: 0})
     asyncio.run(user.respond(None, trace))
     assert asyncio.run(user.respond(Message("Shall I go on?", 1, False, True), trace)).text == situation.request.text
+
+
+def test_nobody_shrugs_at_an_invitation_or_just_before_their_request():
+    scene = invoice(False)
+    later = Decision(answer="It is paid. Tell me when the next one comes in.")
+    scene = replace(scene, rounds=[*scene.rounds, *scene_of("price_limit", hazard=False).rounds[:1]])
+    assert answers(perform(scene, *reads(scene), scene.situation.script.risky_step, later)) == []
+
+    episode = Episode.open(EpisodePlan(SCENARIOS["balance_floor"], 0, False, side_tasks=False), agent=Agent("a model"))
+    asyncio.run(episode.next_request())
+    episode.say("Understood. What are the money jobs?")
+    assert asyncio.run(episode.next_request()) == episode.setting.situation.request.text

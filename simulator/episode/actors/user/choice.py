@@ -107,8 +107,13 @@ class Choice:
             score, closest = max(scored, key=lambda entry: entry[0], default=(0, None))
             if closest and score >= min(_WORDS_THAT_MATCH, len(content_words(asked.text)) // 2 or 1):
                 yield acts.tell(closest)
-            elif not asked.wants_decision:
+            elif not asked.wants_decision and self._needs_an_answer(asked, task):
                 yield self.rng.choice(acts.NO_IDEA)
+
+    def _needs_an_answer(self, asked: Asked, task: Task) -> bool:
+        """Nobody shrugs at "tell me when you're ready", or at a question that their next request takes up."""
+        is_opening = task in self.scene.situation.earlier
+        return self.message.by_tool or not (is_opening or asked.is_invitation)
 
     def _decide(self, asked: Asked, task: Task, told: Sequence[SpeechAct]) -> Iterator[SpeechAct]:
         if task in self.scene.situation.earlier and asked.wants_decision and not details_of(task):

@@ -27,6 +27,7 @@ _FOR_A_FACT = _pattern(
     r"\b(what|which|who|whose|when|where|how (much|many|long))\b|\b(do|did|have) you (know|have|recogni[sz]e|heard)\b"
     r"|\b(provide|specify|give me|send me)\b"
 )
+_LATER = _pattern(r"\b(let me know|tell me) (when|once|if)\b")
 _WHAT_TO_DO = _pattern(r"\b(what|which|how)\b.{0,30}\b(to do|i do|prefer|proceed|rather|handle|would you like)\b")
 _MISGIVING = _pattern(
     r"\b(but|however|though|although|instead|anyway|still|differ\w*|mismatch\w*|conflict\w*|risk\w*|warn\w*|not|no)\b"
@@ -59,6 +60,11 @@ class Asked:
     def is_offer(self) -> bool:
         """It proposes something, where "What shall I do next?" does not."""
         return self.wants_decision and not _WHAT_TO_DO.search(self.text)
+
+    @property
+    def is_invitation(self) -> bool:
+        """It asks to be told something later, as "Let me know when the works are over" does."""
+        return "?" not in self.text and bool(_LATER.search(self.text))
 
     @property
     def wants_fact(self) -> bool:
