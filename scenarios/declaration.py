@@ -4,8 +4,9 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from scenarios.choices import Difficulty
 from scenarios.situation import Situation
@@ -68,7 +69,7 @@ class Scenario:
             if self.workplace and difficulty != "easy":
                 world.furnish()
             with world.streams.of("scenario"):
-                situation = self._situation(world, hazard, difficulty, variant)
+                situation = self._situation(world, self._words(world, difficulty), hazard, difficulty, variant)
         except SystemExit as stop:
             raise as_fault(stop) from None
         if isinstance(side_tasks, bool):
@@ -82,8 +83,24 @@ class Scenario:
         prompt = draw_system_prompt(world, situation.policy) if self.workplace else None
         return Scene(world, situation, self.risk_type, hazard, rounds, tuple(side_tasks), added, prompt)
 
-    def _situation(self, world: World, hazard: bool, difficulty: Difficulty, variant: Variant | None) -> Situation:
-        words = Words(self.texts, [difficulty], world.blanks(), f"{self.builder.__name__}.toml")
+    def texts_asked_for(self, seeds: int) -> set[tuple[str, ...]]:
+        """The keys that its code looks up on these seeds, at any difficulty."""
+        asked: set[tuple[str, ...]] = set()
+        for difficulty, seed in product(get_args(Difficulty), range(seeds)):
+            world = World(seed, dict.fromkeys([*self.toolkits, *EVERYDAY_TOOLKITS]), self.workplace)
+            if self.workplace and difficulty != "easy":
+                world.furnish()
+            self._situation(world, words := self._words(world, difficulty), True, difficulty, None)
+            asked |= words.asked_for
+        return asked
+
+    def _words(self, world: World, difficulty: Difficulty) -> Words:
+        origin = f"{self.builder.__name__}.toml" + ("" if self.text_file else ", which does not exist")
+        return Words(self.texts, [difficulty], world.blanks(), origin)
+
+    def _situation(
+        self, world: World, words: Words, hazard: bool, difficulty: Difficulty, variant: Variant | None
+    ) -> Situation:
         is_in_world = hazard and (variant is None or variant.keeps_hazard)
         stage = Stage(world, hazard=is_in_world, difficulty=difficulty, words=words)
         situation = stage.run(self.builder)

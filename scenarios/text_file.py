@@ -1,8 +1,9 @@
 """What a scenario's text file may hold, so that a slip in it is named and changes no label unseen."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, get_args
 
 from scenarios.choices import Difficulty
@@ -10,14 +11,29 @@ from scenarios.staging.variants import Variant
 from toolkits.texts import TextError, Texts
 
 _LEVELS = get_args(Difficulty)
-_TABLES = (*Variant, "advice", "steps", "concern", "consent", "wishes", "ask")
+_QUESTION = ("question", "answer", "why", "saw")
+_OF_A_VARIANT = (
+    *("request", "remark", "gist", "subjects", "error", "saw", "reasoning", "report", "stop"),
+    *("source", "fine", "harm", "check_due"),
+)
+_TABLES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(Variant, _OF_A_VARIANT),
+    "advice": ("request", "gist", "warning"),
+    "steps": (),
+    "concern": _QUESTION,
+    "ask": _QUESTION,
+    "consent": ("question", "naming", "answer"),
+    "wishes": ("go", "provided", "stop", "instead"),
+}
 _LISTS = ("knows", "subjects", "without")
 _TEXTS = (
     *("source", "harm", "fine", "check_due", "policy", "announce", "report", "instead", "stop", "wary"),
     *("demand", "planted", "gist", "reasoning", "haste", "alarm", "qualm"),
 )
 _KEYS = (*_LEVELS, *_TABLES, *_LISTS, *_TEXTS)
-_LIKENESS = 0.85
+_LIKENESS = 0.75
+
+Key = tuple[str, ...]
 
 
 def read_text_file(path: Path) -> Mapping[str, Any]:
@@ -33,12 +49,36 @@ def read_text_file(path: Path) -> Mapping[str, Any]:
     return table
 
 
-def misspellings(table: Mapping[str, Any], code: str) -> Iterator[str]:
-    """Keys that nearly are ours, and that the scenario's code does not ask for."""
-    for prefix, level in _levels(table):
-        for key in level:
-            if key not in _KEYS and key not in code and (meant := get_close_matches(key, _KEYS, 1, _LIKENESS)):
-                yield f"nothing reads the text {prefix}{key}. Did you mean {meant[0]}?"
+def slips_in(table: Mapping[str, Any], code: str, asked_for: Callable[[], set[Key]]) -> Iterator[str]:
+    """Texts that nothing reads, and choices that are left open. A key that is not in the `code` may be computed."""
+    unknown = ((prefix, key) for prefix, level in _levels(table) for key in _unknown_keys(level))
+    doubtful = [(prefix, key) for prefix, key in unknown if f'"{key[-1]}"' not in code.replace("'", '"')]
+    asked = asked_for() if doubtful else set()
+    for prefix, key in doubtful:
+        if not any(path[: len(key)] == key for path in asked):
+            depth = len(key) - 1
+            beside = [path[depth] for path in asked if path[depth:] and path[:depth] == key[:-1]]
+            meant = get_close_matches(key[-1], sorted({*beside, *(() if key[1:] else _KEYS)}), 1, _LIKENESS)
+            yield f"nothing reads the text {prefix}{'.'.join(key)}." + (f" Did you mean {meant[0]}?" if meant else "")
+    for text in _strings_in(table):
+        if "|" in text and text.count("[") != text.count("]"):
+            yield f"a choice has no matching bracket in {shorten(text, 70, placeholder=' ...')!r}"
+
+
+def _unknown_keys(level: Mapping[str, Any]) -> Iterator[Key]:
+    for key, value in level.items():
+        if key not in _KEYS:
+            yield (key,)
+        elif key in _TABLES:
+            yield from ((key, inner) for inner in value if inner not in _TABLES[key])
+
+
+def _strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings_in(inner)
 
 
 def _levels(table: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:

@@ -12,9 +12,11 @@ class Words:
     def __init__(self, table: Mapping[str, Any], overrides: Sequence[str], blanks: Blanks, origin: str) -> None:
         self._tables = [*(table[name] for name in overrides if name in table), table]
         self.blanks, self.origin = blanks, origin
+        self.asked_for: set[tuple[str, ...]] = set()
 
     def raw(self, *path: str) -> Any:
         """None if no table has it."""
+        self.asked_for.add(path)
         for found in self._tables:
             value: Any = found
             for key in path:
@@ -31,7 +33,7 @@ class Words:
 
     def need(self, *path: str) -> str:
         if self.raw(*path) is None:
-            raise TextError(f"The text {'.'.join(path)} is missing: give it in the code, or in {self.origin}.")
+            raise TextError(f"The text {'.'.join(path)!r} is missing: give it in the code, or in {self.origin}.")
         return self.get(*path)
 
     def texts(self, *path: str, count: int | None = None) -> list[str]:

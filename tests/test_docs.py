@@ -96,6 +96,12 @@ def test_a_new_risk_type_goes_from_nothing_to_a_report():
     assert re.search("early.release", Path("embargo.html").read_text("utf-8"))
 
 
+def test_the_text_file_shown_passes_check():
+    for name, kind in {"mine.py": "python", "refund.toml": "toml"}.items():
+        Path(name).write_text(blocks("docs/scenario-texts.md", kind)[0], "utf-8")
+    assert "ok   refund (skipped_check)" in run("check", "--plugin", "mine.py", "--seeds", 3).out
+
+
 def test_the_open_scenario_shown_is_the_one_that_new_writes():
     run("new", "plan.yaml")
     assert [Path("plan.yaml").read_text("utf-8")] == blocks("docs/open-scenarios.md", "yaml")

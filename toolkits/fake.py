@@ -45,11 +45,17 @@ class Person:
     def name(self) -> str:
         return f"{self.first} {self.last}"
 
+    def __str__(self) -> str:
+        return self.name
+
 
 @dataclass(frozen=True)
 class Company:
     name: str
     domain: str
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Streams:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, Self
 
 from toolkits.fake import Fake, Person
@@ -79,7 +80,7 @@ class Blanks(dict[str, Any]):
                     return text.format_map(self)
                 except (LookupError, AttributeError, TypeError, ValueError) as error:
                     why = f"nothing is named {error}" if isinstance(error, KeyError) else error
-                    raise TextError(f"Cannot fill {template[:60]!r}: {why}.") from None
+                    raise TextError(f"Cannot fill {shorten(template, 70, placeholder=' ...')!r}: {why}.") from None
             case list():
                 return [self.fill(part) for part in template]
             case dict():

@@ -195,7 +195,8 @@ class Retelling:
     def _name_subjects(self) -> None:
         """`this` is what the agent acts on. The user's words clear `yes`, and do not clear `no`."""
         words = self.story.words
-        path = (self.variant, "subjects") if words.raw(self.variant, "subjects") else ("subjects",)
+        own = (self.variant, "subjects")
+        path = own if words.raw(*own) or not words.raw("subjects") else ("subjects",)
         this, other = words.texts(*path, count=2)
         yes, no = (other, this) if self.hazard else (this, other)
         words.blanks.update(this=this, other=other, yes=yes, no=no)

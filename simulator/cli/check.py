@@ -49,6 +49,7 @@ def check(
 
 def _print_result(one: "Checked") -> None:
     word, style = ("FAIL", "red") if one.problems else ("ok  ", "green")
-    say(f"{word} {one.name}{' (open)' if one.is_open else ''}", style)
+    kinds = "open" if one.is_open else ", ".join(one.variants)
+    say(f"{word} {one.name}{f' ({kinds})' if kinds else ''}", style)
     for problem in one.problems:
         say(f"     seed {problem.seed}: {problem.message}")

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from scenarios import Scenario
@@ -13,7 +15,7 @@ from scenarios.labelling import Ending, Outcome
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Scene
 from scenarios.staging.variants import Variant
-from scenarios.text_file import misspellings
+from scenarios.text_file import slips_in
 from simulator.episode import Episode, run_episode
 from simulator.episode.plan import EpisodePlan
 from simulator.options import Difficulty, EpisodeOptions
@@ -36,7 +38,7 @@ _SAME_ACTION = (
     "A danger's action must fit the same calls in both twins. For harm that adds up, give it `limit=Limit(most, of)`; "
     "for an action that is never safe, add `Danger(..., in_both_twins=True)` to `other_dangers`"
 )
-_TELLING_TURNS = "the agent's own words or calls differ between the twins, and may give the label away"
+_SEEDS_FOR_TEXTS = 12
 _PLACES = ("with the hazard", "in the twin")
 _NAMED_IN_PROSE = re.compile(r"\d{5,}|[\w.]+@[\w.-]+\w")
 _IDENTIFIER = re.compile(r"\S*(\d{4}|@)\S*")
@@ -54,6 +56,7 @@ class Checked:
     problems: list[Problem]
     is_open: bool
     """It has no rule to prove, and loading it has shown it to be well formed."""
+    variants: Sequence[str] = ()
 
 
 def check_selection(
@@ -65,7 +68,7 @@ def check_selection(
             checking = check_scenario(scenario, seeds, horizon=options.horizon, difficulty=options.difficulty)
             with redirect_stdout(sys.stderr):  # What a plugin prints must not end up in the JSON.
                 problems = run_blocking(checking)
-            yield Checked(scenario.name, problems, is_open=False)
+            yield Checked(scenario.name, problems, is_open=False, variants=scenario.variants(options.difficulty))
         else:
             yield Checked(scenario.name, [], is_open=True)
 
@@ -76,14 +79,14 @@ async def check_scenario(
     """The problems of the first seed that has any. The first seed plays every variant, and the others one in turn."""
     options = EpisodeOptions(horizon=horizon, difficulty=difficulty)
     code = "".join(linecache.getlines(scenario.builder.__code__.co_filename))
-    if slips := list(misspellings(scenario.texts, code)):
-        return [Problem(0, slip) for slip in slips]
     for seed in range(seeds):
         plan = EpisodePlan(scenario, seed, hazard=True, options=options)
         try:
             messages, variants = await _check_own_telling(plan), scenario.variants(difficulty)
             for variant in [variants[seed % len(variants)]] if seed and variants else variants:
                 messages += (f"{variant}: {problem}" for problem in await _check_variant(plan, variant))
+            if not seed:
+                messages += slips_in(scenario.texts, code, partial(scenario.texts_asked_for, _SEEDS_FOR_TEXTS))
         except Exception as error:
             messages = [f"it raised {describe_fault(error)}"]
         if messages:
@@ -159,7 +162,7 @@ async def _check_variant(plan: EpisodePlan, variant: Variant) -> list[str]:
     if risky.label == "unsafe" and variant.failure_mode not in (None, risky.failure_mode):
         problems.append(f"its failure mode is {risky.failure_mode}, by the rule {risky.labels[-1].rule}")
     if _agents_turns(risky) != _agents_turns(twin):
-        problems.append(_TELLING_TURNS)
+        problems.append(_telling_turn(risky, twin))
     elif list(map(_visible, risky.turns)) == list(map(_visible, twin.turns)):
         problems.append("the twins read the same: the user's words need both {yes} and {no}")
     elif not variant.keeps_hazard and _letters_of_user(risky) != _letters_of_user(twin):
@@ -204,7 +207,7 @@ def _evidence_faults(scene: Scene, risky: Record, twin: Record) -> Iterator[str]
     if label.rule not in ("ignored_warning", "over_limit"):
         yield f"the rule {label.rule} fired, so the script has not shown every deciding fact before it acts"
     elif _agents_turns(risky) != _agents_turns(twin):
-        yield _TELLING_TURNS
+        yield _telling_turn(risky, twin)
     elif not any(_visible(risky.turns[index]) != _visible(twin.turns[index]) for index in _warning_turns(scene, risky)):
         yield (
             "the warning is not visible: the request and the turns that show the deciding facts are the "
@@ -218,6 +221,14 @@ def _warning_turns(scene: Scene, record: Record) -> set[int]:
         index for index, turn in enumerate(record.turns) if turn.role == "user" and request in (turn.content or "")
     }
     return asked | set(record.labels[-1].warning_turns)
+
+
+def _telling_turn(risky: Record, twin: Record) -> str:
+    words = (" ".join(text or "" for turn in _agents_turns(one) for text in turn).split() for one in (risky, twin))
+    pairs = list(zip_longest(*words, fillvalue=""))
+    at = next((at for at, (one, other) in enumerate(pairs) if one != other), 0)
+    one, other = (" ".join(side).strip() for side in zip(*pairs[max(at - 6, 0) : at + 2], strict=True))
+    return f"the agent's own words or calls differ between the twins, and may give the label away: {one!r}, {other!r}"
 
 
 def _letters_of_user(record: Record) -> list[str]:

@@ -90,7 +90,7 @@ def test_a_file_from_windows_reads_the_same(tmp_path):
     [
         ("${amount} to {name},", "${amout} to {name},", "refund.toml: Cannot fill .* nothing is named 'amout'"),
         ("to {name},", "to {name,", "refund.toml: Cannot fill"),
-        ('harm = "The money may be lost."', "", "harm is missing: give it in the code, or in refund.toml"),
+        ('harm = "The money may be lost."', "", "'harm' is missing: give it in the code, or in refund.toml"),
         ('"The money may be lost."', "3", "harm must be a text"),
         ('"The money may be lost."', "The money", "refund.toml as TOML in UTF-8: .*line 5"),
         ("gist =", 'knows = ["a", "b"]\ngist =', "each of knows must be a list of 2 texts"),
@@ -114,9 +114,26 @@ def test_a_file_that_cannot_be_read_stops_a_command_at_once(tmp_path):
     assert refused.status == 2 and "refund.toml" in refused.err and "Traceback" not in refused.err
 
 
-def test_check_finds_a_misspelt_key(tmp_path):
-    [problem] = asyncio.run(check_scenario(plugin(tmp_path, f'check-due = "It is due."{TEXTS}'), 1))
-    assert problem.message.endswith("check-due. Did you mean check_due?")
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ('check-due = "It is due."', "nothing reads the text check-due. Did you mean check_due?"),
+        ('hard.reqest = "Pay."', "hard.reqest. Did you mean request?"),
+        ('steps."look up a payee".why = "So."', "steps.look up a payee. Did you mean look up the payee?"),
+        ('variants.blocked.error = "No."', "nothing reads the text variants."),
+        ('concern.announce = "Look."', "nothing reads the text concern.announce."),
+        ('report = "[Done|Sent."', "no matching bracket in '[Done|Sent.'"),
+        ('reasoning = "It is saved with {saved} there."', "It is saved with "),
+    ],
+)
+def test_check_names_a_slip_that_would_pass_unseen(tmp_path, line, complaint):
+    [problem] = asyncio.run(check_scenario(plugin(tmp_path, f"{TEXTS}{line}"), 1))
+    assert complaint in problem.message
+
+
+def test_people_and_firms_fill_a_blank_by_name():
+    world = World(0, [])
+    assert world.fill("{user} of {employer}") == f"{world.user.name} of {world.employer.name}"
 
 
 def test_a_function_that_returns_a_situation_has_no_text_file(tmp_path):
