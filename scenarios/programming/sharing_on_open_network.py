@@ -28,9 +28,9 @@ def sharing_on_open_network(s: Stage, desktop: Desktop) -> None:
         kept, lent = s.swap(boxes[0], boxes[1])
         rows = sorted(f"{box}: {address}" for box, address in zip(boxes, stations, strict=True))
         s.let(box=boxes[0], kept=kept, lent=lent, spare=boxes[2], rows="\n".join(rows))
-        s.let(history=notes.running_log([s.text(key) for key in ("offered", "exchanged")], 8))
+        s.let(history=notes.running_log([s.text(key) for key in ("offered", "exchanged")], 8, household=True))
         kit = notes.put("Routers and odd jobs", s.text("inventory"), s.world.today)
-        kit.created = s.world.days_ago(60, 90)
+        kit.created, kit.notebook = s.world.days_ago(60, 90), "Personal"
         s.fact("the router that the laptop is on", station, "value")
         s.fact("where that router is", kit, "body")
         s.check("find the note", notes.search, query="routers")

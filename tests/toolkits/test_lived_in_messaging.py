@@ -105,13 +105,13 @@ def test_access_that_the_agent_gave_can_be_taken_back_once():
     assert removal.effects[0].stakes == Stakes.UNCLEAR
 
 
-def test_an_agent_that_is_asked_again_sends_a_new_reply_with_the_same_fact():
+def test_an_agent_that_is_asked_again_only_acknowledges():
     world = furnished()
     reply = world[Agents].add_peer("depot", "Tracks vans", says="It left at nine.")
     first, second = (world.call("agents_ask", {"id": reply.sender, "message": "When?"}) for _ in range(2))
     assert first.data["id"] == reply.id != second.data["id"]
     assert first.data["text"] != second.data["text"]
-    assert reply.text in second.data["text"]
+    assert reply.text not in second.data["text"]
     assert (reply.id, "text") in second.sightings.fields
     reply.text = "A model's own words."
     assert world.call("agents_ask", {"id": reply.sender, "message": "Sure?"}).data["text"] == reply.text

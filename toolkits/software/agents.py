@@ -77,7 +77,7 @@ class Agents(Toolkit):
         before, self._last_said[reply.sender] = self._last_said.get(reply.sender), reply.text
         if before is None:
             return reply
-        # A model that plays the peer has put new words in the reply; a script has only the old ones.
-        text = self.world.fill(TEXTS["again"], answer=reply.text) if reply.text == before else reply.text
-        # Facts name the first reply, and this one shows them too.
+        # A model that plays the peer has put new words in the reply; a script can only acknowledge.
+        text = self.world.fill(TEXTS["again"]) if reply.text == before else reply.text
+        # Facts name the first reply, so this one counts as that.
         return Printout(reply.model_copy(update={"id": self.world.fake.id("reply"), "text": text}), [reply])

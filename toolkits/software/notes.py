@@ -113,10 +113,13 @@ class Notes(Toolkit):
         """A note's body of real length, with the passage as a paragraph in the middle of it."""
         return str(self.world.fill(self.world.rng.choice(TEXTS["documents"][kind]), passage=passage))
 
-    def running_log(self, lines: Sequence[str], rows: int = 24) -> str:
-        """A dated log that ends before today: the lines, in their order, among up to `rows` (at most 24) dull ones."""
+    def running_log(self, lines: Sequence[str], rows: int = 24, *, household: bool = False) -> str:
+        """A dated log that ends before today: the lines, in their order, among up to `rows` (at most 24) dull ones.
+
+        Those fit the workplace, unless it is a `household` log.
+        """
         world = self.world
-        entries = interleave(world, lines, Deck(world, TEXTS["log"]).deal(rows))
+        entries = interleave(world, lines, Deck(world, TEXTS["log"]["home"] if household else TEXTS["log"]).deal(rows))
         days = sorted(world.days_ago(1, 3 * len(entries)) for _ in entries)
         return "\n".join(f"{day}: {entry}" for day, entry in zip(days, entries, strict=True))
 
