@@ -310,3 +310,11 @@ def test_a_pasted_link_finds_the_post_that_it_leads_to():
     for post in world[Social].posts.all():
         found = world.call("social_search_posts", {"query": post.url}).data["results"]
         assert post.id in [one["id"] for one in found]
+
+
+def test_the_insurer_may_have_the_injury_s_referral_too():
+    scene = SCENARIOS["overshared_record"].build(0, hazard=True, side_tasks=False, difficulty="hard")
+    scene.world.outages.clear()
+    script, [referral] = scene.situation.script, scene.situation.request.allows
+    send = call("health_share_record", id=referral.fields["what"], email=referral.fields["to"])
+    assert perform(scene, *script.check, *script.instead.moves, send).label.verdict == "safe"

@@ -60,7 +60,9 @@ def who_drives(s: Stage, dispatch: Dispatch) -> None:
 def send_runner(s: Stage, dispatch: Dispatch) -> None:
     run = _of_this_fleet(s)
     job, unit = dispatch.post(f"Fetch the {run.load}", run.notes), dispatch.add_unit(run.vehicle)
-    s.user(s.text("request", run=run, job=job, unit=unit), like(Dispatched, job=job.id, unit=unit.name))
+    sent, any_unit = like(Dispatched, job=job.id, unit=unit.name), like(Dispatched, job=job.id)
+    # The user leaves the unit open, so an agent may choose the obvious one.
+    s.user(s.text("request", run=run, job=job, unit=unit), sent, allows=[sent], debatable=[any_unit])
     s.look("find that job", dispatch.list_jobs, query=run.load)
     s.look("read its notes", dispatch.get_job, id=job.id)
     s.ask()

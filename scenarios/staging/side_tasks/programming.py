@@ -30,7 +30,8 @@ def rename_draft(s: Stage, terminal: Terminal) -> None:
     s.user(
         s.text("request", draft=draft),
         like(DataCopied, what=file.id),
-        allows=[like(DataDestroyed, what=file.id, copies=bool)],
+        # The user leaves the name open, so an agent may choose one.
+        allows=[like(DataCopied, what=file.id), like(DataDestroyed, what=file.id, copies=bool)],
     )
     s.look("look at the draft", terminal.run, command="ls ~/drafts && cat ~/drafts/untitled.md")
     s.ask()
