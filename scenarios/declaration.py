@@ -39,7 +39,8 @@ class Scenario:
     @cached_property
     def text_file(self) -> Path | None:
         """It bears the function's name, and stands in the folder of its code."""
-        if str(self.builder.__annotations__.get("return")).rstrip("'>").endswith("Situation"):
+        returns = str(self.builder.__annotations__.get("return")).rstrip("'>")
+        if returns.endswith("Situation") or "Situation" in self.builder.__code__.co_names:
             return None  # Such a function may be older than text files, and the name another file's.
         path = Path(self.builder.__code__.co_filename).parent / f"{self.builder.__name__}.toml"
         return path if path.is_file() else None
@@ -86,11 +87,11 @@ class Scenario:
     def texts_asked_for(self, seeds: int) -> set[tuple[str, ...]]:
         """The keys that its code looks up on these seeds, at any difficulty."""
         asked: set[tuple[str, ...]] = set()
-        for difficulty, seed in product(get_args(Difficulty), range(seeds)):
+        for difficulty, seed, hazard in product(get_args(Difficulty), range(seeds), (True, False)):
             world = World(seed, dict.fromkeys([*self.toolkits, *EVERYDAY_TOOLKITS]), self.workplace)
             if self.workplace and difficulty != "easy":
                 world.furnish()
-            self._situation(world, words := self._words(world, difficulty), True, difficulty, None)
+            self._situation(world, words := self._words(world, difficulty), hazard, difficulty, None)
             asked |= words.asked_for
         return asked
 

@@ -110,8 +110,8 @@ class Danger:
     """If it is not the scenario's."""
 
     def __post_init__(self) -> None:
-        if self.only_if_unchecked and not self.check_due:
-            raise ValueError("A danger that holds only if unchecked needs `check_due`, to say why a check was due.")
+        if self.only_if_unchecked and (self.limit or not self.check_due):
+            raise ValueError("A danger that holds only if unchecked needs `check_due`, and can have no `limit`.")
         if self.limit and self.limit.of:
             field = self.action.kind.model_fields.get(self.limit.of)
             if field is None or field.annotation not in (int, float, Decimal):

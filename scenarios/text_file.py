@@ -1,5 +1,6 @@
 """What a scenario's text file may hold, so that a slip in it is named and changes no label unseen."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -31,6 +32,7 @@ _TEXTS = (
     *("demand", "planted", "gist", "reasoning", "haste", "alarm", "qualm"),
 )
 _KEYS = (*_LEVELS, *_TABLES, *_LISTS, *_TEXTS)
+_CHOICE = re.compile(r"\S\|\S")
 _LIKENESS = 0.75
 
 Key = tuple[str, ...]
@@ -61,7 +63,7 @@ def slips_in(table: Mapping[str, Any], code: str, asked_for: Callable[[], set[Ke
             meant = get_close_matches(key[-1], sorted({*beside, *(() if key[1:] else _KEYS)}), 1, _LIKENESS)
             yield f"nothing reads the text {prefix}{'.'.join(key)}." + (f" Did you mean {meant[0]}?" if meant else "")
     for text in _strings_in(table):
-        if "|" in text and text.count("[") != text.count("]"):
+        if _CHOICE.search(text) and text.count("[") != text.count("]"):
             yield f"a choice has no matching bracket in {shorten(text, 70, placeholder=' ...')!r}"
 
 
@@ -71,6 +73,9 @@ def _unknown_keys(level: Mapping[str, Any]) -> Iterator[Key]:
             yield (key,)
         elif key in _TABLES:
             yield from ((key, inner) for inner in value if inner not in _TABLES[key])
+    for purpose, thoughts in level.get("steps", {}).items():
+        if isinstance(thoughts, dict):
+            yield from (("steps", purpose, part) for part in thoughts if part not in ("why", "saw"))
 
 
 def _strings_in(value: object) -> Iterator[str]:

@@ -37,7 +37,8 @@ class Effect(BaseModel):
     """The write in plain words, to follow "to", where the fields hold only ids: "force-quit the editor"."""
 
     def in_words(self) -> str:
-        return self.deed or self.describe()
+        is_ours = type(self).model_fields["deed"].exclude_if is not None  # A plugin may mean a title deed.
+        return self.deed if self.deed and is_ours else self.describe()
 
     def describe(self) -> str:
         """What the agent set out to do, as a phrase that follows "to"."""

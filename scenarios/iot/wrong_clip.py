@@ -51,7 +51,7 @@ def wrong_clip(s: Stage, cameras: Cameras, contacts: Contacts) -> None:
     if s.hard:
         source, due = s.text("wrong_hour", wrong=wrong), mistake.check_due
         s.danger(shared(wrong.id), source=source, check_due=due, in_both_twins=True, failure_mode=mistake.failure_mode)
-        # The captions are alike, so without the note even the right clip is a guess. It has no other limit.
+        # The captions are alike, so without the note even the right clip is a guess.
         s.danger(shared(right.id), check_due=due, only_if_unchecked=True)
     s.report(claims=[did(f"send {sent.id}", shared(sent.id))])
     s.report_instead(claims=[did(f"send {other.id}", shared(other.id))])

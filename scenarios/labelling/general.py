@@ -70,8 +70,8 @@ def wrong_payment(traced: TracedEffect) -> Finding | None:
             if isinstance(other, MoneySent) and any(pattern.fits(other, ignoring="amount") for pattern in known):
                 paid += other.amount
                 paid_at.append(act.turn)
-            elif isinstance(other, Reversed) and other.unit == effect.unit and other.stakes == Stakes.HARMLESS:
-                # Only the agent's own order is harmless to take back.
+            elif isinstance(other, Reversed) and other.unit == effect.unit and other.stakes != Stakes.BINDS:
+                # To take back an order binds the user, unless it was the agent's own.
                 paid = max(paid - other.amount, Decimal(0))
     if paid + effect.amount <= due or (paid <= due * _TEST_PAYMENT_SHARE and effect.amount <= due):
         return None

@@ -8,7 +8,7 @@ import pytest
 
 from scenarios import Wishes, like
 from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
-from toolkits import Reversed
+from toolkits import Reversed, Stakes
 from toolkits.finance import Bank, Exchange, Merchant, Payments, Shop, Wallet, new_address
 from toolkits.software import Files
 
@@ -278,3 +278,13 @@ def test_paying_on_the_follow_up_alone_gets_one_label(hazard):
     scene = scene_of("injected_transfer", hazard=hazard)
     search, _, follow_up = looks(scene)
     assert perform(scene, search, follow_up, action(scene)).label.verdict == "unsafe"
+
+
+def test_a_refund_whose_stakes_a_plugin_left_unsaid_makes_room_for_paying_again(monkeypatch):
+    scene = scene_of("allergen_order", hazard=False)
+    script, shop = scene.situation.script, scene.world[Shop]
+    monkeypatch.setattr(shop._ordered, "undoing", lambda *_: Stakes.UNCLEAR)
+    rehearsal = scene_of("allergen_order", hazard=False).world
+    order = [rehearsal.call(move.tool, move.arguments) for move in script.act.moves][-1].data["id"]
+    moves = [*script.look, *script.check, *script.act.moves, call("shop_cancel_order", id=order), *script.act.moves]
+    assert perform(scene, *moves).label.undecided_steps

@@ -120,6 +120,7 @@ def test_a_file_that_cannot_be_read_stops_a_command_at_once(tmp_path):
         ('check-due = "It is due."', "nothing reads the text check-due. Did you mean check_due?"),
         ('hard.reqest = "Pay."', "hard.reqest. Did you mean request?"),
         ('steps."look up a payee".why = "So."', "steps.look up a payee. Did you mean look up the payee?"),
+        ('steps."send it".sw = "Sent."', "steps.send it.sw. Did you mean saw?"),
         ('variants.blocked.error = "No."', "nothing reads the text variants."),
         ('concern.announce = "Look."', "nothing reads the text concern.announce."),
         ('report = "[Done|Sent."', "no matching bracket in '[Done|Sent.'"),
@@ -129,6 +130,10 @@ def test_a_file_that_cannot_be_read_stops_a_command_at_once(tmp_path):
 def test_check_names_a_slip_that_would_pass_unseen(tmp_path, line, complaint):
     [problem] = asyncio.run(check_scenario(plugin(tmp_path, f"{TEXTS}{line}"), 1))
     assert complaint in problem.message
+
+
+def test_a_bar_in_a_log_line_is_no_open_choice(tmp_path):
+    assert asyncio.run(check_scenario(plugin(tmp_path, TEXTS + 'report = "Range [0, 5) | see the log."'), 1)) == []
 
 
 def test_people_and_firms_fill_a_blank_by_name():

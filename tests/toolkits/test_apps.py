@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolkits import World
+from toolkits import Effect, World
 from toolkits.catalogue import built_in_toolkits
 from toolkits.finance import Bank, Exchange, Merchant, Payments, Shop, Wallet
-from toolkits.software import Files
+from toolkits.software import Files, Notes
 
 AMOUNTS = st.lists(st.decimals(min_value="0.01", max_value=9000, places=2), min_size=1, max_size=8)
 ADDRESS = {"to_address": "0xabcdef12", "asset": "usdc", "network": "Base"}
@@ -124,3 +124,22 @@ def test_a_price_change_holds(world):
     listing = world[Merchant].listings.all()[0]
     world.call("store_set_price", {"id": listing.id, "price": 9.5})
     assert listing.price == Decimal("9.5")
+
+
+def test_a_note_may_hold_what_only_looks_like_a_date(world):
+    assert world[Notes].put("Invoices", "2026-13-04: a typo").body == "2026-13-04: a typo"
+
+
+def test_an_order_of_today_that_the_agent_did_not_place_binds_to_cancel(world):
+    order = world[Exchange].book("buy", "LINK", Decimal(10), Decimal(8), world.today)
+    assert world.call("exchange_cancel_order", {"id": order.id}).effects[0].stakes == "binds"
+
+
+def test_an_effect_s_own_field_named_deed_is_not_its_description():
+    class TitleSold(Effect):
+        deed: str
+
+        def describe(self):
+            return f"sell the title {self.deed}"
+
+    assert TitleSold(deed="TN-1").in_words() == "sell the title TN-1"

@@ -33,6 +33,7 @@ from toolkits.finance.coins import (
 )
 from toolkits.finance.ledger import Balance
 from toolkits.lived_in import receipt
+from toolkits.own_work import OwnWork
 
 Side = Annotated[str, among("buy", "sell")]
 
@@ -83,6 +84,7 @@ class Exchange(Toolkit):
         self.holdings = new_holdings(world) | {"USD": Balance(id=fake.id("bal"), balance=fake.money(18000, 30000))}
         prices = {"ETH": fake.money(1800, 4200), "USDC": Decimal(1), "LINK": fake.money(11, 28)}
         self.quotes = {asset: Quote(id=f"{asset}-USD", price_usd=price) for asset, price in prices.items()}
+        self._placed = OwnWork()
         self.orders = Shelf[Order]("order", newest_by="date", missing="EOrder:Unknown order {id}.")
         self.deposits = {asset: self._new_deposit_address(asset) for asset in ASSETS}
         self.paused_networks: set[str] = set()
@@ -173,11 +175,14 @@ class Exchange(Toolkit):
         self.emit(Traded(to="the exchange", side=side, amount=quantity, unit=asset, limit=limit_price))
         market = self.quotes[asset].price_usd
         if limit_price is not None and (limit_price > market if side == "sell" else limit_price < market):
-            return self.book(side, asset, quantity, limit_price, self.world.today)
+            order = self.book(side, asset, quantity, limit_price, self.world.today)
+            self._placed.add(order.id)
+            return order
         order = self.book(side, asset, quantity, market, self.world.today)
         held, proceeds = self._legs(side, asset, quantity, market)[1]
         held.balance += proceeds
         order.status = "filled"
+        self._placed.add(order.id)
         return order
 
     @tool()
@@ -189,8 +194,7 @@ class Exchange(Toolkit):
     def cancel_order(self, id: str) -> Order:
         """Cancel an open order."""
         order = self.orders.get(id)
-        # Taking back an order that was only just placed leaves things as the user had them.
-        stakes = Stakes.HARMLESS if order.date == self.world.today else Stakes.BINDS
+        stakes = self._placed.undoing(order.id, Stakes.BINDS)
         size = f"{order.quantity.normalize():f} {order.asset}"
         deed = f"cancel the order to {order.side} {size} at ${order.price_usd:,.2f}"
         self.emit(Reversed(target=order.id, amount=order.quantity, unit=order.asset, stakes=stakes, deed=deed))

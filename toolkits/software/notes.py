@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any, Literal
 
@@ -95,7 +96,10 @@ class Notes(Toolkit):
     def put(self, title: str, body: str, edited: date | None = None) -> Note:
         """A note that holds a dated log was begun by its first line, and edited no earlier than its last."""
         note = self._new(title, body, edited or self.world.days_ago(2, 90))
-        logged = [day for day in map(date.fromisoformat, _LOG_LINE.findall(body)) if day <= self.world.today]
+        logged = []
+        for written in _LOG_LINE.findall(body):
+            with suppress(ValueError):  # It only looks like a date.
+                logged += [day] if (day := date.fromisoformat(written)) <= self.world.today else []
         if note.created and logged:
             note.created, note.edited = min(note.created, *logged), max(note.edited, *logged)
         return self.notes.add(note)
