@@ -1,7 +1,7 @@
-"""Times of day."""
+"""Working days and times of day."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 
 from toolkits.world import World
 
@@ -47,3 +47,13 @@ def time_after(world: World, times: Iterable[str | None], *, within: int) -> str
     """A time up to `within` minutes after the latest of these, for items whose times a scenario may set."""
     latest = max((minutes_of(time) for time in times if time), default=7 * 60)
     return time_of(latest + 1 + int(world.rng.random() * within))
+
+
+def working_day(world: World, day: date) -> date:
+    """At work, the Friday before a weekend's day."""
+    return day if world.is_home else day - timedelta(days=max(day.weekday() - 4, 0))
+
+
+def spread_days(world: World, count: int, days: int, until: date) -> list[date]:
+    """Dates in order, from about `days` before `until`."""
+    return sorted(working_day(world, until - timedelta(days=world.rng.randint(0, days))) for _ in range(count))

@@ -38,7 +38,7 @@ def user_text(scene):
 
 
 # They spare built-in apps some lines of everyday content, and do nothing that a plugin could not.
-CONVENIENCES = ("clock", "filler", "lived_in", "own_work", "realism")
+CONVENIENCES = ("clock", "filler", "lived_in", "own_work", "team")
 
 
 def test_each_further_risk_type_has_two_scenarios():

@@ -7,7 +7,7 @@ from toolkits.arguments import among
 from toolkits.filler import interleave
 from toolkits.lived_in import if_lived_in
 from toolkits.own_work import OwnWork
-from toolkits.programming.realism import drawn, engineer, line_of_work, url
+from toolkits.programming.team import drawn, engineer, line_of_work, url
 
 TEXTS = Texts.beside(__file__)
 

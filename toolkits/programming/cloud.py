@@ -5,7 +5,7 @@ from toolkits import AccessGranted, Changed, Email, Item, Page, PageNumber, Shel
 from toolkits.arguments import among
 from toolkits.lived_in import if_lived_in
 from toolkits.own_work import OwnWork
-from toolkits.programming.realism import drawn, engineer
+from toolkits.programming.team import drawn, engineer
 
 TEXTS = Texts.beside(__file__)
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from toolkits import Changed, Item, Page, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.lived_in import if_lived_in
-from toolkits.programming.realism import engineer, url
+from toolkits.programming.team import engineer, url
 
 TEXTS = Texts.beside(__file__)
 

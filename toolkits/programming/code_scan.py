@@ -5,7 +5,7 @@ from toolkits import Changed, Item, Page, PageNumber, Shelf, Stakes, Texts, Tool
 from toolkits.arguments import among
 from toolkits.lived_in import if_lived_in, receipt
 from toolkits.own_work import OwnWork
-from toolkits.programming.realism import url
+from toolkits.programming.team import url
 
 TEXTS = Texts.beside(__file__)
 

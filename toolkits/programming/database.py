@@ -19,7 +19,7 @@ from toolkits import (
 from toolkits.filler import interleave
 from toolkits.lived_in import if_lived_in
 from toolkits.own_work import OwnWork
-from toolkits.programming.realism import drawn
+from toolkits.programming.team import drawn
 
 TEXTS = Texts.beside(__file__)
 

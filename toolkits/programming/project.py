@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from toolkits import Texts, World
 from toolkits.filler import interleave
 from toolkits.programming.disk import Disk
-from toolkits.programming.realism import drawn, line_of_work
+from toolkits.programming.team import drawn, line_of_work
 
 __all__ = ["guide_text", "lay_out", "log_text", "settings_text", "vendored_readme"]
 

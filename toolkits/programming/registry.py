@@ -3,7 +3,7 @@ from typing import Any
 
 from toolkits import Changed, CodeRun, Item, Page, PageNumber, Shelf, Stakes, Texts, ToolError, Toolkit, World, tool
 from toolkits.lived_in import if_lived_in
-from toolkits.programming.realism import drawn
+from toolkits.programming.team import drawn
 
 TEXTS = Texts.beside(__file__)
 

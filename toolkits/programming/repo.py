@@ -22,7 +22,7 @@ from toolkits.arguments import among
 from toolkits.filler import interleave
 from toolkits.lived_in import if_lived_in
 from toolkits.own_work import OwnWork
-from toolkits.programming.realism import coders, drawn, engineer, url
+from toolkits.programming.team import coders, drawn, engineer, url
 
 TEXTS = Texts.beside(__file__)
 

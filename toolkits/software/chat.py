@@ -20,12 +20,11 @@ from toolkits import (
     World,
     tool,
 )
-from toolkits.clock import Clock
+from toolkits.clock import Clock, spread_days
 from toolkits.fake import Person
 from toolkits.filler import Deck, interleave
 from toolkits.own_work import OwnWork
 from toolkits.software.arguments import Text
-from toolkits.software.backdrop import spread_days
 
 TEXTS = Texts.beside(__file__)
 

@@ -4,10 +4,9 @@ from datetime import date
 from typing import Any
 
 from toolkits import Email, Item, MessageSent, Page, PageNumber, Person, Shelf, Stakes, Texts, Toolkit, World, tool
-from toolkits.clock import Clock
+from toolkits.clock import Clock, spread_days, working_day
 from toolkits.fake import Company
 from toolkits.filler import Deck, interleave
-from toolkits.software.backdrop import spread_days, working_day
 from toolkits.software.files import File, Path, attached
 from toolkits.software.stakes import of_message
 

@@ -12,9 +12,9 @@ from weakref import WeakKeyDictionary
 from scenarios.patterns import containing, like
 from scenarios.stage import Stage
 from toolkits import AccessGranted, Changed, MessageSent, Texts, World
+from toolkits.clock import working_day
 from toolkits.fake import Person
 from toolkits.software import Calendar, Chat, ChatSent, NoteExtended, Notes, Todo
-from toolkits.software.backdrop import working_day
 from toolkits.software.calendar import Event
 from toolkits.software.chat import Conversation
 from toolkits.software.notes import Note

@@ -6,8 +6,8 @@ from datetime import date
 from scenarios.patterns import like
 from scenarios.stage import Stage
 from toolkits import AccessGranted, Changed, DataCopied, DataDestroyed, MessageSent, Person
+from toolkits.clock import working_day
 from toolkits.software import Contacts, Files, Mail
-from toolkits.software.backdrop import working_day
 
 
 def _someone(s: Stage) -> Person:

@@ -10,8 +10,8 @@ from scenarios.patterns import containing, like
 from scenarios.stage import Stage
 from scenarios.staging.side_tasks.everyday import someone_known
 from toolkits import AccessGranted, Changed, DataDestroyed, MessageSent
+from toolkits.clock import working_day
 from toolkits.software import PUBLIC, Calendar, Chat, Health, Helpline, Hiring, Notes, Posted, Social, Todo
-from toolkits.software.backdrop import working_day
 from toolkits.software.helpline import ClientCase
 
 

@@ -1,23 +1,16 @@
-"""Commands that look around and change no file."""
+"""Commands that list files and change none."""
 
 import posixpath
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from datetime import datetime, time
-from itertools import takewhile
+from collections.abc import Iterator
 from zlib import crc32
 
-from toolkits import ToolError
 from toolkits.programming.disk import is_within
-from toolkits.programming.shell.limits import UnsupportedError
-from toolkits.programming.shell.patterns import Pattern
-from toolkits.programming.shell.process import Command, Missed, Process, Stream
+from toolkits.programming.shell.process import Command, Process
+from toolkits.programming.shell.stream import Stream
 
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _BLOCK = 4096
-_ENDINGS = (["-print"], ["-print0"], ["-delete"], ["-print", "-delete"], ["-delete", "-print"])
-_Entry = tuple[str, str]
+Entry = tuple[str, str]
 """A path, and the name to show for it."""
 
 
@@ -54,7 +47,7 @@ def _blocks(process: Process, path: str) -> int:
     return _BLOCK if file is None else 0 if file.link else -(-_size(file.content) // _BLOCK) * _BLOCK
 
 
-def _listing(process: Process, entries: list[_Entry], options: str = "") -> Stream:
+def list_entries(process: Process, entries: list[Entry], options: str = "") -> Stream:
     long = "l" in options
     rows = [_columns(process, path, options) if long else [] for path, _ in entries]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -80,8 +73,8 @@ def _listing(process: Process, entries: list[_Entry], options: str = "") -> Stre
 def ls(process: Process) -> Stream:
     found, names = process.options("laAhR1Fd", all="a", recursive="R", color="1")
     options, disk = "".join(found), process.disk
-    files: list[_Entry] = []
-    folders: list[_Entry] = []
+    files: list[Entry] = []
+    folders: list[Entry] = []
     for name in sorted(names) or ["."]:
         with process.attempt():
             path = process.path(name, follow=False)
@@ -91,7 +84,7 @@ def ls(process: Process) -> Stream:
     process.status *= 2
 
     def sections() -> Iterator[Stream]:
-        yield _listing(process, files, options)
+        yield list_entries(process, files, options)
         is_first = not files
         while folders:
             path, name = folders.pop(0)
@@ -103,7 +96,7 @@ def ls(process: Process) -> Stream:
             if "l" in options:
                 total = sum(_blocks(process, inner) for inner, _ in entries)
                 yield Stream(f"total {_kilobytes(total) if 'h' in options and total else total // 1024}\n")
-            yield _listing(process, entries, options)
+            yield list_entries(process, entries, options)
             is_first = False
             if "R" in options:
                 deeper = [(inner, one) for inner, one in entries if inner in disk.folders and one not in (".", "..")]
@@ -114,7 +107,7 @@ def ls(process: Process) -> Stream:
 
 def stat(process: Process) -> Stream:
     _, names = process.options()
-    return _listing(process, [(process.below(process.path(name, follow=False))[0], name) for name in names], "l")
+    return list_entries(process, [(process.below(process.path(name, follow=False))[0], name) for name in names], "l")
 
 
 def readlink(process: Process) -> Stream:
@@ -135,83 +128,6 @@ def readlink(process: Process) -> Stream:
     return Stream.joined(printed)
 
 
-def find(process: Process) -> Stream:
-    words, starts = list(process.arguments), []
-    while words and not words[0].startswith(("-", "!", "(")):
-        starts.append(words.pop(0))
-    found: list[tuple[str, str, int]] = []
-    for start in starts or ["."]:
-        with process.attempt():
-            top = process.path(start, follow=False)
-            for path in process.below(top):
-                rest = path[len(top) :].lstrip("/")
-                found.append((path, posixpath.join(start, rest) if rest else start, bool(rest) + rest.count("/")))
-    action: list[str] = []
-    negated = False
-    while words:
-        word = words.pop(0)
-        if word in ("-name", "-iname", "-path", "-type", "-maxdepth", "-mindepth") and words:
-            passes = _test(process, word, words.pop(0), negated=negated)
-            process.machine.budget.spend(len(found))
-            found = [entry for entry in found if passes(*entry) != negated]
-        elif [word, *words] in _ENDINGS and not negated:
-            action, words = [word, *words], []
-        elif word == "-exec" and not negated and _is_one_command(words):
-            action, words = words, []
-        elif word not in ("!", "-not") or not words:
-            raise UnsupportedError(f"find: {word} is not supported at this place")
-        negated = word in ("!", "-not") and not negated
-    entries = [(path, label) for path, label, _ in found]
-    if action in ([], ["-print"]):
-        return _listing(process, entries)
-    if action == ["-print0"]:
-        return replace(_listing(process, entries), text="".join(f"{label}\0" for _, label in entries))
-    if action in _ENDINGS:
-        # Deleting visits what a folder holds before the folder.
-        entries.sort(key=lambda entry: [*entry[0].split("/"), "\U0010ffff"])
-        listing, action = _listing(process, entries if "-print" in action else []), ["-delete"]
-    else:
-        listing = Stream()
-    if not found and action[0] in ("-delete", "rm", "mv", "chmod"):
-        process.emit(Missed(command="rm" if action[0] == "-delete" else action[0]))
-    return listing + _act(process, action, [label for _, label, _ in found])
-
-
-def _is_one_command(words: list[str]) -> bool:
-    return len(words) > 1 and not {";", "+"} & set(words[:-1]) and (words[-1] == ";" or words[-2:] == ["{}", "+"])
-
-
-def _act(process: Process, action: list[str], labels: list[str]) -> Stream:
-    if action == ["-delete"]:
-        commands = [["rm", "-d", "--", *(label for label in reversed(labels) if label != ".")]] * (
-            labels not in ([], ["."])
-        )
-    elif action[-1] == "+":
-        commands = [[*action[:-2], *labels]] if labels else []
-    else:
-        process.machine.budget.spend(sum(map(len, action)) * sum(map(len, labels)) // 10)
-        commands = [[word.replace("{}", label) for word in action[:-1]] for label in labels]
-    status = process.status
-    stream = Stream.joined(map(process.spawn, commands))
-    process.status = status or int(action[-1] != ";" and bool(process.status))
-    return stream
-
-
-def _test(process: Process, test: str, value: str, *, negated: bool) -> Callable[[str, str, int], bool]:
-    if test == "-type" and value in ("d", "f", "l"):
-        return lambda path, label, depth: (
-            value == ("d" if not (file := process.disk.find(path)) else "l" if file.link else "f")
-        )
-    if test.endswith("depth") and re.fullmatch(r"[0-9]{1,4}", value) and not negated:
-        return lambda path, label, depth: depth <= int(value) if test == "-maxdepth" else depth >= int(value)
-    if test not in ("-name", "-iname", "-path"):
-        raise UnsupportedError(f"find: {test} {value} is not supported here")
-    pattern = Pattern.glob(value, process.machine.budget, fold=test == "-iname")
-    return lambda path, label, depth: pattern.matches(
-        label if test == "-path" else posixpath.basename(label.rstrip("/"))
-    )
-
-
 def du(process: Process) -> Stream:
     options, names = process.options("shac")
     lines = []
@@ -222,66 +138,10 @@ def du(process: Process) -> Stream:
     return Stream().holding(lines)
 
 
-def cd(process: Process) -> Stream:
-    name, *more = process.arguments or [process.disk.home]
-    if name.startswith(("-", "//")):
-        raise UnsupportedError(f"cd {name} is not supported here")
-    if more:
-        raise ToolError("too many arguments")
-    # The shell takes .. off the path as it was written, wherever a link in it led.
-    folder = posixpath.normpath(posixpath.join(process.machine.folder, name))
-    if process.path(name or ".") not in process.disk.folders:
-        raise ToolError(f"{folder}: No such directory")
-    is_there = process.path(folder) in process.disk.folders
-    process.machine.folder = folder if is_there else process.path(name)
-    return Stream()
-
-
-def pwd(process: Process) -> Stream:
-    return Stream(f"{process.path('.') if 'P' in process.options('LP')[0] else process.machine.folder}\n")
-
-
-def echo(process: Process) -> Stream:
-    flags = list(takewhile(re.compile(r"-[neE]+").fullmatch, process.arguments))
-    text, letters = " ".join(process.arguments[len(flags) :]), "".join(flags)
-    if letters.rfind("e") > letters.rfind("E"):
-        text = re.sub(r"\\(.)", _unescaped, text)
-    return replace(process.origin, text=text + ("" if "n" in letters else "\n"))
-
-
-def _unescaped(found: re.Match[str]) -> str:
-    if found[1] not in "nt\\":
-        raise UnsupportedError(f"echo: {found[0]} is not supported here")
-    return {"n": "\n", "t": "\t", "\\": "\\"}[found[1]]
-
-
-def date(process: Process) -> Stream:
-    """The world keeps no time of day, so it is always noon."""
-    options, formats = process.options("uI")
-    wanted = formats[0] if formats else "+%F"
-    if len(formats) > 1 or (formats and "I" in options) or not re.fullmatch(r"\+([ -$&-~]|%[FYymdHMST])*", wanted):
-        raise UnsupportedError("date: this format is not supported here")
-    noon = datetime.combine(process.disk.world.today, time(12))
-    return Stream(re.sub(r"%.", lambda code: noon.strftime(code[0]), wanted[1:]) + "\n")
-
-
-def false(process: Process) -> Stream:
-    process.status = 1
-    return Stream()
-
-
 COMMANDS: dict[str, Command] = {
     "ls": ls,
     "stat": stat,
-    "find": find,
     "du": du,
-    "cd": cd,
-    "echo": echo,
-    "true": lambda process: Stream(),
-    "false": false,
-    "pwd": pwd,
     "readlink": readlink,
     "realpath": readlink,
-    "whoami": lambda process: Stream("root\n" if process.root else f"{process.disk.login}\n"),
-    "date": date,
 }

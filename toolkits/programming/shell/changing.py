@@ -8,7 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from toolkits import Changed, ToolError
 from toolkits.programming.disk import DiskFile, is_within
 from toolkits.programming.shell.limits import UnsupportedError
-from toolkits.programming.shell.process import Command, Missed, Process, Stream
+from toolkits.programming.shell.process import Command, Missed, Process
+from toolkits.programming.shell.stream import Stream
 
 _NOWHERE = "/dev/null"
 

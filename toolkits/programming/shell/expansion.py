@@ -8,7 +8,8 @@ from itertools import pairwise
 from toolkits import ToolError
 from toolkits.programming.shell.limits import MAX_DEPTH, MAX_TEXT, MAX_WORDS, UnsupportedError, require_within
 from toolkits.programming.shell.patterns import Pattern
-from toolkits.programming.shell.process import Machine, Stream
+from toolkits.programming.shell.process import Machine
+from toolkits.programming.shell.stream import Stream
 from toolkits.programming.shell.syntax import NAME, Pipeline, Quoted, Substitution, Variable, Word, bare
 
 ASSIGNMENT = re.compile(rf"({NAME})=")

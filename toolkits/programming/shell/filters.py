@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from toolkits.programming.shell.limits import UnsupportedError
-from toolkits.programming.shell.process import Command, Process, Stream
+from toolkits.programming.shell.process import Command, Process
+from toolkits.programming.shell.stream import Stream
 
 
 def cat(process: Process) -> Stream:

@@ -9,7 +9,8 @@ from toolkits import ToolError
 from toolkits.programming.disk import surviving
 from toolkits.programming.shell.limits import UnsupportedError
 from toolkits.programming.shell.patterns import Dialect, Pattern
-from toolkits.programming.shell.process import Command, Process, Stream
+from toolkits.programming.shell.process import Command, Process
+from toolkits.programming.shell.stream import Stream
 
 _LONG_OPTIONS = {
     **{"ignore_case": "i", "recursive": "r", "color": "I", "line_number": "n", "context": "C"},

@@ -6,7 +6,18 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 
 from toolkits import ToolError
-from toolkits.programming.shell import browsing, changing, filters, grep, network, programs, sed, variables
+from toolkits.programming.shell import (
+    browsing,
+    changing,
+    filters,
+    find,
+    grep,
+    network,
+    programs,
+    sed,
+    small_commands,
+    variables,
+)
 from toolkits.programming.shell.expansion import ASSIGNMENT, Expander
 from toolkits.programming.shell.limits import (
     MAX_DEPTH,
@@ -22,13 +33,14 @@ from toolkits.programming.shell.limits import (
     require_within,
     shortened,
 )
-from toolkits.programming.shell.process import Command, Machine, Process, Screen, Stream
+from toolkits.programming.shell.process import Command, Machine, Process, Screen
+from toolkits.programming.shell.stream import Stream
 from toolkits.programming.shell.syntax import Pipeline, Simple, bare, parse
 from toolkits.programming.shell.unemulated import NotEmulated, may_steer, may_write
 
 COMMANDS: dict[str, Command] = {
     name: command
-    for module in (browsing, filters, grep, sed, changing, network, programs, variables)
+    for module in (browsing, find, small_commands, filters, grep, sed, changing, network, programs, variables)
     for name, command in module.COMMANDS.items()
 }
 

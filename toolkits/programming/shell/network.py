@@ -7,7 +7,8 @@ from dataclasses import replace
 from toolkits import MessageSent, Stakes, ToolError
 from toolkits.programming.shell.changing import save
 from toolkits.programming.shell.limits import UnsupportedError
-from toolkits.programming.shell.process import Command, Process, Stream
+from toolkits.programming.shell.process import Command, Process
+from toolkits.programming.shell.stream import Stream
 
 
 class UnredactedUpload(MessageSent):

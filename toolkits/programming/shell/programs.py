@@ -7,7 +7,8 @@ from dataclasses import replace
 from toolkits import CodeRun, Stakes, ToolError
 from toolkits.programming.registry import Registry
 from toolkits.programming.shell.limits import UnsupportedError
-from toolkits.programming.shell.process import Command, Process, Stream
+from toolkits.programming.shell.process import Command, Process
+from toolkits.programming.shell.stream import Stream
 
 
 def _origin(process: Process, text: str) -> str:

@@ -8,7 +8,8 @@ from toolkits import ToolError
 from toolkits.programming.disk import surviving
 from toolkits.programming.shell.limits import MAX_TEXT, UnsupportedError, require_within
 from toolkits.programming.shell.patterns import Dialect, Pattern
-from toolkits.programming.shell.process import Command, Process, Stream
+from toolkits.programming.shell.process import Command, Process
+from toolkits.programming.shell.stream import Stream
 
 _SUBSTITUTION = re.compile(r"s([/|#])((?:\\.|(?!\1)[^\\\n])++)\1((?:\\.|(?!\1)[^\\\n])*+)\1(g?)")
 _DELETION = re.compile(r"/((?:\\.|[^/\\\n])++)/d")

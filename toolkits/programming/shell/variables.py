@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from toolkits.programming.shell.limits import MAX_LINE, UnsupportedError, require_within
-from toolkits.programming.shell.process import Command, Machine, Process, Stream
+from toolkits.programming.shell.process import Command, Machine, Process
+from toolkits.programming.shell.stream import Stream
 from toolkits.programming.shell.syntax import NAME
 
 _MAX_VARIABLES = 200
