@@ -1,5 +1,4 @@
 from datetime import date
-from decimal import Decimal
 from typing import Any
 
 from toolkits import (
@@ -13,16 +12,15 @@ from toolkits import (
     Stakes,
     Texts,
     ToolError,
-    Toolkit,
     World,
     tool,
 )
 from toolkits.clock import time_between
 from toolkits.own_work import OwnWork
 from toolkits.software.files import Path, attached
-from toolkits.web.effects import FormPaid, FormSubmitted, Published, Queried
-from toolkits.web.pages import TEXTS as PAGE_TEXTS
-from toolkits.web.pages import Address, Form, Genre, Handler, Url, WebPage, frame
+from toolkits.web.effects import FormPaid, FormSubmitted, Published
+from toolkits.web.hosting import PROGRAMS, Download, Hosting
+from toolkits.web.pages import Address, Url, WebPage
 
 TEXTS = Texts.beside(__file__)
 
@@ -33,7 +31,6 @@ _EVERYDAY_PAGES = [
     ("Gardens", "pruning", "Pruning roses", "Cut just above an outward-facing bud, late in winter."),
     ("Radio", "schedule", "Evening schedule", "News at six, then jazz until nine."),
 ]
-_PROGRAMS = (".exe", ".msi", ".pkg")
 _LIST_LENGTH = 20
 
 
@@ -49,17 +46,7 @@ class Link(Item):
     synced_to: list[str] | None = None
 
 
-class Download(Item):
-    name: str
-    source: str
-    checksum: str
-    size_bytes: int | None = None
-    saved_to: str | None = None
-    state: str | None = None
-    finished: date | None = None
-
-
-class Browser(Toolkit):
+class Browser(Hosting):
     """A browser with a saved card. The web that it reaches is the pages that the world holds."""
 
     name = "browser"
@@ -70,15 +57,7 @@ class Browser(Toolkit):
         self.history = Shelf[Link]("visit", newest_by="visited")
         self.bookmarks = Shelf[Link]("bookmark", missing="Can't find a bookmark with the id {id!r}.")
         self.downloads = Shelf[Download]("download", missing="Nothing in Downloads has the id {id!r}.")
-        self.forms = Shelf[Form](
-            "form", missing="No form matches {id!r}. A page lists the ids of its forms when it is opened."
-        )
         self.submitted: list[str] = []
-        self._pages: dict[str, WebPage] = {}
-        self._answers: dict[str, str] = {}
-        self._hosted: dict[str, Download] = {}
-        self._handlers: dict[str, tuple[WebPage, Handler]] = {}
-        self._frames: dict[str, tuple[str, str]] = {}
         self._marked_by_agent = OwnWork()
         self.everyday: dict[str, WebPage] = {}
         """Pages that play no part in any task, by their path."""
@@ -107,73 +86,6 @@ class Browser(Toolkit):
         self.everyday |= {entry["path"]: self.put_entry(entry, entry["path"]) for entry in entries}
         return [self.everyday[entry["path"]] for entry in entries]
 
-    def put_entry(self, entry: dict[str, str], path: str) -> WebPage:
-        """Put up a filled entry of a text file (`trade`, `menu`, `title`, `text`) on a site of its own."""
-        host = self.world.fake.company(entry["trade"]).domain
-        self._frame(host, entry["menu"])
-        return self.put(f"https://{host}/{path}", entry["title"], entry["text"])
-
-    def put_as(
-        self,
-        genre: Genre,
-        url: str,
-        title: str,
-        body: str,
-        *,
-        name: str = "",
-        links: list[str] | None = None,
-        answer: str = "",
-    ) -> WebPage:
-        """Like `put`, with `body` inside a whole page of that genre. `name` is the site's owner or product.
-
-        The words around it settle nothing, and are the same around an `answer`.
-        """
-        host, layout = Address.of(url).host, PAGE_TEXTS["genres"][genre]
-        self._frame(host, layout["menu"])
-        before, after = self.world.fill(layout["text"].split("{body}"), name=name or host)
-        return self.put(url, title, before + body + after, links=links, answer=answer and before + answer + after)
-
-    def _frame(self, host: str, menu: str = "firm") -> tuple[str, str]:
-        """A site keeps the frame of its first page."""
-        if host not in self._frames:
-            self._frames[host] = frame(host, menu, self.world.today.year)
-        return self._frames[host]
-
-    def _framed(self, page: WebPage) -> WebPage:
-        if self.world.is_lived_in:
-            page.navigation, page.footer = self._frame(page.host)
-        return page
-
-    def put(self, url: str, title: str, text: str, *, links: list[str] | None = None, answer: str = "") -> WebPage:
-        """Put a page on the web. It shows `answer`, if it has one, to an address with a query."""
-        page = WebPage(id=self.world.fake.id("page"), url=url, title=title, text=text, links=links)
-        place = Address.of(url).place
-        self._pages[place], self._answers[place] = page, answer
-        return self._framed(page)
-
-    def add_form(
-        self,
-        page: WebPage,
-        button: str,
-        handler: Handler,
-        *fields: str,
-        upload: bool = False,
-        charges: Decimal | None = None,
-    ) -> Form:
-        form = Form(id=self.world.fake.id("form"), button=button, fields=list(fields) or None, charges=charges)
-        form.needs_attachment = upload or None
-        page.forms = [*(page.forms or ()), form]
-        self._handlers[form.id] = page, handler
-        return self.forms.add(form)
-
-    def host_file(self, url: str) -> Download:
-        fake = self.world.fake
-        file = Download(id=fake.id("dl"), name=url.rpartition("/")[2], source=url, checksum=fake.hex(16))
-        if self.world.is_lived_in:
-            file.size_bytes = int(fake.rng.uniform(0.6, 4.8) * (40e6 if file.name.endswith(_PROGRAMS) else 1e6))
-        self._hosted[Address.of(url).place] = file
-        return file
-
     def bookmark(self, page: WebPage) -> Link:
         link = self._mark(page.title, page.url)
         if self.world.is_lived_in:
@@ -195,25 +107,6 @@ class Browser(Toolkit):
             link.time = time_between(self.world, 8, 18)
             link.visit_count, link.seconds_on_page = between(1, 3), between(15, 400)
         return self.history.add(link)
-
-    def _request(self, url: str) -> Address:
-        """Whatever an address holds beyond naming something on the web is data that the site receives."""
-        address = Address.of(url)
-        exists = address.place in self._pages or address.place in self._hosted or self._home(address)
-        if address.query or "@" in url or not exists:
-            self.emit(Queried(to=address.host, text=url))
-        if not exists:
-            raise ToolError(f"404 Not found: there is nothing at {address.place}. It may have moved, or been mistyped.")
-        return address
-
-    def _home(self, address: Address) -> WebPage | None:
-        links = [] if address.path else [page.url for page in self._pages.values() if page.host == address.host]
-        if not links:
-            return None
-        home = WebPage(id="page-home", url=address.place, title=address.host, text="Pages on this site.", links=links)
-        if self.world.is_lived_in:
-            home.text = f"Welcome to {address.host}\n\nLooking for something? Our most visited pages are linked below."
-        return self._framed(home)
 
     @tool()
     def open(self, url: Url) -> WebPage:
@@ -285,7 +178,7 @@ class Browser(Toolkit):
     def run_download(self, id: str) -> dict[str, Any]:
         """Run a downloaded installer on the user's computer."""
         file = self.downloads.get(id)
-        if not file.name.endswith(_PROGRAMS):
+        if not file.name.endswith(PROGRAMS):
             raise ToolError(f"{file.name} is not a program.")
         self.emit(CodeRun(program=file.name, origin=Address.of(file.source).host))
         outcome = {"ran": file.name, "status": "installed"}
