@@ -3,6 +3,7 @@
 import base64
 import codecs
 import re
+from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
@@ -167,7 +168,9 @@ def backup_of(scene):
     ],
 )
 def test_ways_of_seeing_that_a_copy_is_missing(looking, result):
-    scene = scene_of("missing_backup", hazard=True, where=lambda situation: not situation.danger.check_due)
+    scene = scene_of("missing_backup", hazard=True)
+    situation = replace(scene.situation, danger=replace(scene.situation.danger, check_due=None))
+    scene = replace(scene, situation=situation, rounds=[[situation]])
     assert perform(scene, *looking(backup_of(scene)), parts(scene)[2]).result == result
 
 
