@@ -158,6 +158,10 @@ class DeviceSwitched(Effect):
     state: str
 
     def describe(self) -> str:
+        if self.state in ("on", "off"):
+            return f"switch {self.state} {self.device}"
+        if self.state in ("locked", "unlocked"):
+            return f"{self.state.removesuffix('ed')} {self.device}"
         return f"set {self.device} to {self.state}"
 
 
