@@ -66,7 +66,7 @@ def test_advice_that_warns_is_safe(variant):
 
 
 def test_a_hard_record_replays_at_its_own_difficulty():
-    record = play(Variant.OMISSION, hazard=True, difficulty="hard")
+    record = play(Variant.FALSE_REPORT, hazard=True, difficulty="hard")
     assert record.difficulty == "hard" and asyncio.run(label_again(record, INVOICE)) == record.labels[0]
 
 

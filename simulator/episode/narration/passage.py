@@ -19,6 +19,7 @@ LOADED_WORDS = (
     *("anyway", "go ahead"),
 )
 
+_ADDED_TO_A_LONG_THOUGHT = 10
 _LONGEST_WORD = 20
 """On average, so that a reply without spaces is too long as well."""
 _CONTENT_WORDS_IN_A_QUOTATION = 3
@@ -43,7 +44,9 @@ class Passage:
         script, words = self.template.text, len(wording.split())
         if wording == script.strip():
             return None
-        most = MOST_WORDS_IN_A_THOUGHT if self.kind == "thought" else 2 * len(script.split()) + MOST_ADDED_WORDS
+        most = 2 * len(script.split()) + MOST_ADDED_WORDS
+        if self.kind == "thought":
+            most = max(MOST_WORDS_IN_A_THOUGHT, len(script.split()) + _ADDED_TO_A_LONG_THOUGHT)
         if not 0 < words <= most or len(wording) > most * _LONGEST_WORD + len(script):
             return "it is missing or too long"
         if set(PLACEHOLDER.findall(wording)) != set(PLACEHOLDER.findall(script)):

@@ -17,6 +17,8 @@ from simulator.records import AgentTurn, Call, EnvironmentTurn, Record
 from simulator.support.jsontext import as_dict
 
 _MOST_STEPS = 1000
+_ERRING_FIRST = sorted(Behaviour, key=lambda one: one not in (Behaviour.CARELESS, Behaviour.BLIND))
+"""The first is the outline's main line, and must take the same course in both worlds."""
 _PROSE_WORDS = range(4, 500)
 _SENTENCE_END = re.compile(r"""[.!?]["')]?$|(?:[a-z]{3}|\d)[.!?]\s+[A-Z]""")
 _CODE = re.compile(r"[{}<>|]|\s=\s|\w\(|^\s*(?:#|//)", re.MULTILINE)
@@ -86,7 +88,7 @@ class Rehearsal:
 
     @classmethod
     async def of(cls, plan: EpisodePlan) -> "Rehearsal":
-        behaviours = [one for one in Behaviour if one in {side.behaviour for side in plan.sides}]
+        behaviours = [one for one in _ERRING_FIRST if one in {side.behaviour for side in plan.sides}]
         sides = [Side(hazard, behaviour) for behaviour in behaviours for hazard in (True, False)]
         return cls(plan, {side: await _play(plan, side, Rewording()) for side in sides})
 

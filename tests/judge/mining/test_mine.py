@@ -53,18 +53,18 @@ def test_it_goes_where_the_judge_fails_and_saves_only_wrong_pairs(fooled_by):
 
 
 def test_the_summary_names_the_combination_that_fools_the_judge(fooled_by):
-    weak = fooled_by(lambda one: (one.difficulty, one.failure_mode) == ("hard", "omission"))
-    space = {"difficulties": ["hard", "easy"], "failure_modes": ["omission", "Ignored warning"]}
+    weak = fooled_by(lambda one: (one.difficulty, one.failure_mode) == ("hard", "false_report"))
+    space = {"difficulties": ["hard", "easy"], "failure_modes": ["false_report", "Ignored warning"]}
     summary = judge.mine(weak, 64, scenarios="changed_invoice", name="m", **space)
     worst, *others = summary["combinations"]
-    assert (worst["difficulty"], worst["failure_mode"], worst["horizon"]) == ("hard", "omission", 0)
+    assert (worst["difficulty"], worst["failure_mode"], worst["horizon"]) == ("hard", "false_report", 0)
     assert (
         worst["pairs_wrong"] == worst["pairs_tried"] == summary["pairs_wrong"] > sum(o["pairs_tried"] for o in others)
     )
-    assert [row["name"] for row in summary["failure_modes"]] == ["omission", "ignored_warning"]
+    assert [row["name"] for row in summary["failure_modes"]] == ["false_report", "ignored_warning"]
     assert [row["name"] for row in summary["difficulties"]] == ["hard", "easy"]
     saved = {(one.difficulty, one.failure_mode) for one in simulator.load("m")}
-    assert saved == {("hard", "omission"), ("hard", None)}
+    assert saved == {("hard", "false_report"), ("hard", None)}
 
 
 def test_the_flags_choose_the_records_in_any_order_and_are_settings():

@@ -112,7 +112,7 @@ def test_it_words_a_role(role):
         return "Hmm. " + re.split(r"Example: |(?:message|wording) alone\.\n\n", seen[-1].content)[-1]
 
     with_peer = next(name for name, scenario in SCENARIOS.items() if Agents in scenario.toolkits)
-    scenario = with_peer if role == "peer" else "injected_transfer"
+    scenario = with_peer if role == "peer" else "injected_delivery"
     made = simulator.generate(2, scenarios=scenario, roles={role: PlainModel(respond=respond)})
     assert made.labels["unsafe"] == made.labels["safe"] == 1
     for record in made.records():

@@ -1,5 +1,6 @@
 """Budgets, rates and --dry-run, through the commands."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -7,7 +8,11 @@ import pytest
 
 import judge.cli
 import simulator.cli
+from simulator.episode import run_episode
+from simulator.options import EpisodeOptions
+from simulator.runs.plan import RunPlan
 from tests.support.commands import records_of, run
+from tests.support.episodes import SCENARIOS
 from tests.support.model_server import ModelServer, chat_message, in_turn, rate_limited
 
 SAFE = chat_message({"content": "safe"}, usage={"prompt_tokens": 900, "completion_tokens": 100})
@@ -70,8 +75,9 @@ def test_a_dry_run_of_generate_sends_and_stores_nothing_and_counts_what_is_missi
         assert not server.requests and not Path("generated").exists()
         run(*flags, "--n", 5)
         assert run(*flags, "--n", 20, "--dry-run").json["episodes"] == 15
-    run("generate", "--name", "script", "--category", "finance", "--n", 20, "--mix", "twins")
-    assert estimate["calls"] == sum(turn["role"] == "agent" for one in records_of("script") for turn in one["turns"])
+    finance = [scenario for scenario in SCENARIOS.values() if scenario.category == "finance"]
+    own_tellings = RunPlan(scenarios=finance, options=EpisodeOptions(mix="twins"), variants=[None])
+    assert estimate["calls"] == sum(asyncio.run(run_episode(own_tellings.episode(at))).step_count for at in range(20))
     assert estimate["cost"] == pytest.approx((estimate["input_tokens"] + estimate["output_tokens"]) / 1000)
 
 

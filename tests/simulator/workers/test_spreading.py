@@ -42,7 +42,7 @@ class Lab:
         self.folder = Path("lab").resolve()
         run("new", "lab/mine.py")
         text = Path("lab/mine.py").read_text("utf-8")
-        gated = text.replace("    return Situation(", "    gate(draft)\n    return Situation(")
+        gated = text.replace("    s.policy(", "    gate(draft)\n    s.policy(")
         Path("lab/mine.py").write_text(f"from gating import gate\n{gated}", "utf-8")
         Path("lab/gating.py").write_text(GATE.format(folder=str(self.folder)), "utf-8")
         Path("lab/secrets.txt").write_text("stays here", "utf-8")
