@@ -32,7 +32,7 @@ _TEXTS = (
     *("demand", "planted", "gist", "reasoning", "haste", "alarm", "qualm"),
 )
 _KEYS = (*_LEVELS, *_TABLES, *_LISTS, *_TEXTS)
-_CHOICE = re.compile(r"\S\|\S")
+_CHOICE = re.compile(r"\S\||\|\S")
 _LIKENESS = 0.75
 
 Key = tuple[str, ...]
