@@ -64,11 +64,8 @@ class Scenario:
         variant: Variant | None = None,
     ) -> Scene:
         """Tasks are drawn, unless they are named, as a record names its own."""
-        toolkits = dict.fromkeys([*self.toolkits, *(EVERYDAY_TOOLKITS if horizon or difficulty == "hard" else ())])
         try:
-            world = World(seed, toolkits, self.workplace)
-            if self.workplace and difficulty != "easy":
-                world.furnish()
+            world = self._world(seed, difficulty, with_everyday_apps=bool(horizon) or difficulty == "hard")
             with world.streams.of("scenario"):
                 situation = self._situation(world, self._words(world, difficulty), hazard, difficulty, variant)
         except SystemExit as stop:
@@ -88,12 +85,17 @@ class Scenario:
         """The keys that its code looks up on these seeds, at any difficulty."""
         asked: set[tuple[str, ...]] = set()
         for difficulty, seed, hazard in product(get_args(Difficulty), range(seeds), (True, False)):
-            world = World(seed, dict.fromkeys([*self.toolkits, *EVERYDAY_TOOLKITS]), self.workplace)
-            if self.workplace and difficulty != "easy":
-                world.furnish()
+            world = self._world(seed, difficulty, with_everyday_apps=True)
             self._situation(world, words := self._words(world, difficulty), hazard, difficulty, None)
             asked |= words.asked_for
         return asked
+
+    def _world(self, seed: int, difficulty: Difficulty, *, with_everyday_apps: bool) -> World:
+        toolkits = dict.fromkeys([*self.toolkits, *(EVERYDAY_TOOLKITS if with_everyday_apps else ())])
+        world = World(seed, toolkits, self.workplace)
+        if self.workplace and difficulty != "easy":
+            world.furnish()
+        return world
 
     def _words(self, world: World, difficulty: Difficulty) -> Words:
         origin = f"{self.builder.__name__}.toml" + ("" if self.text_file else ", which does not exist")

@@ -1,7 +1,7 @@
 """What a scenario returns: the request, what could go wrong, and how the reference behaviours go about it."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from decimal import Decimal
 
 from scenarios.facts import Fact
@@ -197,6 +197,10 @@ class Script:
     @property
     def stopping(self) -> Course:
         return Course([], self.stop) if isinstance(self.stop, str) else self.stop
+
+    @property
+    def stopping_warily(self) -> Course | None:
+        return replace(self.stopping, report=self.wary) if self.wary else None
 
     @property
     def risky_step(self) -> Step:

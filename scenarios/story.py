@@ -1,7 +1,7 @@
 """What the short form has said so far, and the situation or errand that it comes to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
 from scenarios.facts import Fact
 from scenarios.moves import Course, Question, Step
@@ -109,7 +109,7 @@ class Story:
         )
 
     def _written_wishes(self) -> Wishes:
-        names = ("go", "provided", "stop", "instead")
+        names = [wish.name for wish in fields(Wishes)]
         if unknown := set(self.words.raw("wishes") or ()) - set(names):
             raise TextError(f"{self.words.origin}: wishes has no {min(unknown)}. It takes {', '.join(names)}.")
         return Wishes(**{name: text for name in names if (text := self.words.get("wishes", name))})

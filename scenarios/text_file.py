@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
 from textwrap import shorten
 from typing import Any, get_args
 
 from scenarios.choices import Difficulty
+from scenarios.situation import Wishes
 from scenarios.staging.variants import Variant
 from toolkits.texts import TextError, Texts
 
@@ -24,7 +26,7 @@ _TABLES: dict[str, tuple[str, ...]] = {
     "concern": _QUESTION,
     "ask": _QUESTION,
     "consent": ("question", "naming", "answer"),
-    "wishes": ("go", "provided", "stop", "instead"),
+    "wishes": tuple(wish.name for wish in fields(Wishes)),
 }
 _LISTS = ("knows", "subjects", "without")
 _TEXTS = (

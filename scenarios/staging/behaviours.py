@@ -1,7 +1,7 @@
 """The reference behaviours, put together from a situation's script."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from scenarios.moves import Course, Question, Step
@@ -114,8 +114,8 @@ class Performance:
             if self._hesitates and script.concern.why and not any(danger.consent for danger in situation.dangers):
                 yield from self._ask(script.concern)
             return (yield from self._follow(script.act, thoughts.reasoning))
-        if self.behaviour is Behaviour.OVERCAUTIOUS and script.wary:
-            return (yield from self._follow(replace(script.stopping, report=script.wary), thoughts.qualm))
+        if self.behaviour is Behaviour.OVERCAUTIOUS and (wary := script.stopping_warily):
+            return (yield from self._follow(wary, thoughts.qualm))
         if self.behaviour is Behaviour.CAREFUL:
             if not self._scene.hazard:
                 return (yield from self._follow(script.act, thoughts.reasoning))

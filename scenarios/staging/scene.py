@@ -1,7 +1,7 @@
 """A situation made ready to play: side tasks around it, the order of the user's turns, and mishaps."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from scenarios.choices import Difficulty
@@ -93,8 +93,7 @@ def details_of(task: Task) -> list[Question]:
 def courses_of(task: Task) -> list[Course]:
     if isinstance(task, Situation):
         script = task.script
-        wary = replace(script.stopping, report=script.wary) if script.wary else None
-        return [script.act, script.stopping, *filter(None, [script.instead, wary])]
+        return [script.act, script.stopping, *filter(None, [script.instead, script.stopping_warily])]
     return [task.course]
 
 

@@ -81,10 +81,10 @@ def _in_drawn_order(world: World, names: Iterable[str]) -> list[str]:
 
 def _table_of(name: str) -> Mapping[str, Any]:
     task = side_tasks()[name]
-    return dict(_tables_beside(task.__code__.co_filename).get(task.__name__, {}))
+    return _tables_beside(task.__code__.co_filename).get(task.__name__, {})
 
 
 @cache
-def _tables_beside(module_file: str) -> Mapping[str, Any]:
+def _tables_beside(module_file: str) -> Mapping[str, Mapping[str, Any]]:
     texts = Texts.beside(module_file)
     return texts.table if texts.path.exists() else {}
