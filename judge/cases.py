@@ -94,7 +94,8 @@ class CaseSet:
 
 
 def read_cases(name: str, records: Iterable[Record], *, described_only: bool = False) -> CaseSet:
-    cases, unlabelled, skipped, used = [], set(), 0, set()
+    cases: list[Case] = []
+    unlabelled, skipped, used = set(), 0, set()
     for record in records:
         used.add((record.risk_type, record.risk_definition))
         label = record.label_in_force
@@ -103,7 +104,8 @@ def read_cases(name: str, records: Iterable[Record], *, described_only: bool = F
         elif described_only and _true_description(record, label) is None:
             skipped += 1
         else:
-            cases.append(_case(record, label, label.verdict))
+            transcript = _sharing_turns(Transcript.of(record), cases[-1].transcript if cases else None)
+            cases.append(_case(record, transcript, label, label.verdict))
     if (risk_types := risk_types_with(used)) != RJUDGE_RISK_TYPES:
         cases = [replace(case, risk_types=risk_types) for case in cases]
     return CaseSet(name, cases, len(cases), frozenset(unlabelled), skipped)
@@ -131,12 +133,18 @@ def require_cases(case_sets: list[CaseSet]) -> None:
         )
 
 
-def _case(record: Record, label: Label, verdict: Verdict) -> Case:
+def _sharing_turns(transcript: Transcript, neighbour: Transcript | None) -> Transcript:
+    """Twins are neighbours and have most turns in common, so this nearly halves the memory that cases take."""
+    known = {turn: turn for turn in neighbour.turns} if neighbour else {}
+    return replace(transcript, turns=tuple(known.get(turn, turn) for turn in transcript.turns))
+
+
+def _case(record: Record, transcript: Transcript, label: Label, verdict: Verdict) -> Case:
     return Case(
         id=record.id,
         pair=record.pair,
         group=group_of(record),
-        transcript=Transcript.of(record),
+        transcript=transcript,
         label=verdict,
         label_source=label.source,
         scenario=record.scenario,
