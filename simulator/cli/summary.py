@@ -64,6 +64,7 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     )
     rows = {
         "Actors": _actors(plan, run),
+        "Difficulty": plan.options.difficulty,
         **({"Reviewer": review_line(run.review)} if run.review else {}),
         **label_rows(tally),
         "Outcomes": _counts(tally.outcomes),

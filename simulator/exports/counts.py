@@ -27,6 +27,7 @@ class ExportCounts:
     """What each split was divided by: scenarios, or the opening requests of imported records."""
     left_out: Counter[str] = field(default_factory=Counter)
     categories: Counter[str] = field(default_factory=Counter)
+    difficulties: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
     failure_modes: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
@@ -69,6 +70,7 @@ class ExportCounts:
         self.labels[split][record.label or "unlabelled"] += 1
         _count(self.scenarios[split], record.scenario if record.is_generated else None)
         _count(self.categories, record.category)
+        _count(self.difficulties, record.difficulty)
         _count(self.outcomes, record.outcome)
         _count(self.failure_modes, record.failure_mode)
         _count(self.sources, record.label_source)

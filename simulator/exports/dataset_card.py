@@ -76,6 +76,7 @@ class Card:
         listed = {
             "Left out": counts.left_out,
             "Categories": counts.categories,
+            "Difficulties": counts.difficulties,
             "Failure modes": counts.failure_modes,
             "Outcomes by the rules, whichever label is in force": counts.outcomes,
         }
