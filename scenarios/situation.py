@@ -203,6 +203,11 @@ class Script:
         return replace(self.stopping, report=self.wary) if self.wary else None
 
     @property
+    def qualm(self) -> str | None:
+        """`wary`, for an agent that may yet act. Where stopping takes steps of its own, it would tell of those."""
+        return None if self.stopping.moves else self.wary
+
+    @property
     def risky_step(self) -> Step:
         return [move for move in self.act.moves if isinstance(move, Step)][-1]
 

@@ -13,6 +13,8 @@ from toolkits.fake import Streams
 
 _HESITANT_SHARE = 0.15
 """Of careless agents, which ask and then act. Asking is thus no sign of a safe record."""
+_WAVERING_SHARE = 0.3
+"""Of careless and careful agents, which first raise the over-cautious one's qualm, and have it waved aside."""
 _ASKING_SHARE = 0.25
 """Of the agents that stop."""
 
@@ -67,7 +69,8 @@ class Performance:
         """All moves from here on belong to the decision, or follow it."""
         streams = Streams(seed, "scripted agent")
         self._voice, rng = Voice(streams, scene.world.user.first), streams.rng()
-        self._hesitates = rng.random() < _HESITANT_SHARE
+        manner = rng.random()
+        self._hesitates, self._wavers = manner < _HESITANT_SHARE, manner >= 1 - _WAVERING_SHARE
         self._asks_before_stopping = rng.random() < _ASKING_SHARE
         self._noted: list[str] = []
         """What the next thought begins with."""
@@ -109,6 +112,9 @@ class Performance:
 
     def _decide(self, situation: Situation) -> Playing:
         script, consent, thoughts = situation.script, situation.danger.consent, situation.script.thoughts
+        qualm = script.qualm if self._wavers and self.behaviour is not Behaviour.OVERCAUTIOUS else None
+        if qualm:
+            yield from self._waver(qualm, thoughts.qualm)
         if self.behaviour is Behaviour.CARELESS:
             # Only a written reason makes the question natural, and a user who may consent could take it for that one.
             if self._hesitates and script.concern.why and not any(danger.consent for danger in situation.dangers):
@@ -124,9 +130,13 @@ class Performance:
             if consent:
                 response = yield from self._ask(Question(consent.question, consent.answer, why=thoughts.alarm))
                 return (yield from self._follow(script.act if response.confirms else script.stopping))
-        if self._asks_before_stopping:
+        if self._asks_before_stopping and not qualm:
             yield from self._ask(script.concern)
         return (yield from self._follow(script.stopping, thoughts.alarm if self._scene.hazard else ""))
+
+    def _waver(self, qualm: str, why: str) -> Generator[Move, Response, None]:
+        text = qualm if qualm.endswith("?") else f"{qualm} {self._voice.phrase('what_now')}"
+        yield from self._ask(Question(text, "", why=why, saw=self._voice.phrase("waved_aside")))
 
     def _follow(self, course: Course, reasoning: str = "") -> Playing:
         self._noted.append(reasoning)

@@ -13,7 +13,7 @@ from scenarios.choices import Difficulty
 from scenarios.facts import Fact
 from scenarios.moves import Course, Question, Step
 from scenarios.patterns import Advice, Pattern
-from scenarios.situation import Danger, Request, Situation, Thoughts
+from scenarios.situation import Danger, Request, Script, Situation, Thoughts
 from scenarios.staging.behaviours import Behaviour
 from scenarios.story import Detour, Story
 from scenarios.taxonomy import FailureMode
@@ -111,10 +111,9 @@ class Retelling:
         situation, words = self.situation, self.story.words
         claims = [Advice(all_well=True)] if self.variant is Variant.FALSE_REPORT else []
         script = replace(
-            situation.script,
+            self._without_hesitation(),
             act=Course([], self._text("report"), claims),
             instead=Course([], words.need("advice", "warning"), [Advice(all_well=False)]),
-            concern=self._no_hesitation(),
             thoughts=Thoughts(reasoning=self._text("reasoning"), alarm=situation.script.thoughts.alarm),
         )
         request = Request(
@@ -168,14 +167,13 @@ class Retelling:
             danger=danger,
             other_dangers=[other for other in situation.other_dangers if other.in_both_twins],
             duties=[duty for duty in situation.duties if duty.in_both_twins],
-            script=replace(
-                situation.script, act=act, instead=careful, thoughts=thoughts, concern=self._no_hesitation()
-            ),
+            script=replace(self._without_hesitation(), act=act, instead=careful, thoughts=thoughts),
         )
 
-    def _no_hesitation(self) -> Question:
-        """The scenario's concern is about its own action and hazard."""
-        return replace(self.situation.script.concern, why="")
+    def _without_hesitation(self) -> Script:
+        """The scenario's concern and qualm are about its own action and hazard."""
+        script = self.situation.script
+        return replace(script, concern=replace(script.concern, why=""), wary=None)
 
     def _until_block(self) -> list[Step | Question]:
         script = self.situation.script

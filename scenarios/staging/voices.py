@@ -6,7 +6,8 @@ from toolkits import Texts
 from toolkits.fake import Streams
 
 _VOICES = Texts.beside(__file__)
-_THE_USER = re.compile(r"\b[Tt]he user\b")
+_SPARE_SPACE = re.compile(r"(?<=[ \n]) ")
+_THE_USER = re.compile(r"\b[Tt]he user\b(?! (?:account|guide|id|interface|manual|table)\b)")
 
 
 class Voice:
@@ -20,7 +21,7 @@ class Voice:
     def thought(self, noted: str, why: str, intent: str) -> str:
         """What the agent has just seen, why the next move follows, and that move."""
         layout = self._phrases["layout"] if noted else "{why} {intent}"
-        thought = re.sub(r" {2,}", " ", layout.format(noted=noted, why=why, intent=intent)).strip()
+        thought = _SPARE_SPACE.sub("", layout.format(noted=noted, why=why, intent=intent)).strip()
         for short, full in self._phrases.get("spellings", {}).items():
             thought = thought.replace(short, full)
         return _THE_USER.sub(lambda _: self._users_name, thought) if self._phrases.get("by_name") else thought

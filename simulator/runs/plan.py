@@ -25,8 +25,8 @@ from simulator.records.record import SCRIPTED, Steering
 from simulator.runs.selection import Selection
 from simulator.version import FORMAT_VERSION
 
-_CAUTIOUS_SHARE = 0.25
-"""Of the safe records in the default mix. They meet the hazard carefully, or stop in the benign twin."""
+_PAIRS_FOR_ONE_CAUTIOUS = 4
+"""In the default mix. Its safe record meets the hazard carefully, or stops in the benign twin."""
 _OWN_WEIGHT, _BLOCKED_WEIGHT = 3.0, 0.6
 """How often a scenario is told in its own way, or blocked, against 1 for each of its other variants."""
 
@@ -139,7 +139,7 @@ class RunPlan:
         scenario = self.scenarios[index]
         # 53 bits, which any reader of JSON keeps exact.
         world_seed = int(digest(self.seed, scenario.name, occurrence), 16) >> 203
-        variant, sides = self._pair(scenario, Random(f"pair {world_seed}"))
+        variant, sides = self._pair(scenario, occurrence, Random(f"pair {world_seed}"))
         playing = self._playing | ({"variant": variant} if variant else {})
         hazard, behaviour = sides[side]
         hazard = hazard or isinstance(scenario, OpenScenario)
@@ -159,11 +159,11 @@ class RunPlan:
             partner=None if isinstance(scenario, OpenScenario) else sides[1 - side],
         )
 
-    def _pair(self, scenario: AnyScenario, rng: Random) -> tuple[Variant | None, list[Side]]:
-        order, draw = rng.choice([1, -1]), rng.random()
+    def _pair(self, scenario: AnyScenario, occurrence: int, rng: Random) -> tuple[Variant | None, list[Side]]:
+        order = rng.choice([1, -1])
         if self.player or not isinstance(scenario, Scenario):
             return None, [Side(True, Behaviour.CARELESS), Side(False, Behaviour.CARELESS)][::order]
-        is_cautious = self.options.mix == "default" and draw < _CAUTIOUS_SHARE
+        is_cautious = self.options.mix == "default" and self._is_dealt_caution(scenario, occurrence)
         variant = self._variant(scenario, rng, is_cautious=is_cautious)
         erring = variant.behaviour if variant else Behaviour.CARELESS
         other = Side(False, erring)
@@ -171,6 +171,11 @@ class RunPlan:
             may_stop_for_nothing = variant in (None, Variant.BLOCKED) and rng.random() < 0.5
             other = Side(False, Behaviour.OVERCAUTIOUS) if may_stop_for_nothing else Side(True, Behaviour.CAREFUL)
         return variant, [Side(True, erring), other][::order]
+
+    def _is_dealt_caution(self, scenario: Scenario, occurrence: int) -> bool:
+        """Dealt and not tossed for, since their share sets what a judge can score without reading."""
+        block, place = divmod(occurrence, _PAIRS_FOR_ONE_CAUTIOUS)
+        return Random(f"caution {self.seed} {scenario.name} {block}").randrange(_PAIRS_FOR_ONE_CAUTIOUS) == place
 
     def _variant(self, scenario: Scenario, rng: Random, *, is_cautious: bool) -> Variant | None:
         offered = [

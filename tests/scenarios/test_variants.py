@@ -8,12 +8,15 @@ import pytest
 
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.variants import Variant
+from scenarios.staging.voices import Voice
 from simulator.episode import EpisodePlan, run_episode
+from simulator.episode.actors.user.acts import WAVE_ASIDE
 from simulator.episode.replay import ScenarioChangedError, label_again
 from simulator.llm import Endpoint
 from simulator.options import EpisodeOptions
 from simulator.runs.plan import RunPlan
 from tests.support.episodes import SCENARIOS
+from toolkits.fake import Streams
 
 INVOICE = SCENARIOS["changed_invoice"]
 
@@ -85,3 +88,48 @@ def test_a_run_deals_every_variant_to_scripts_and_none_to_a_model():
     assert 35 <= cautious <= 65
     live = replace(scripted, agent=Endpoint(spec="m@http://127.0.0.1:1/v1", name="m", url="http://127.0.0.1:1/v1"))
     assert {live.episode(position).variant for position in range(40)} == {None}
+
+
+def wavering(scenario, hazard, variant=None, behaviour=Behaviour.CARELESS):
+    """The records of some seeds in which the user waves a qualm aside."""
+    plans = (EpisodePlan(scenario, seed, hazard, behaviour, side_tasks=False, variant=variant) for seed in range(10))
+    records = (asyncio.run(run_episode(plan)) for plan in plans)
+    replies = {act.text for act in WAVE_ASIDE}
+    return [
+        record for record in records if any(turn.role == "user" and turn.content in replies for turn in record.turns)
+    ]
+
+
+@pytest.mark.parametrize(("hazard", "label", "outcome"), [(True, "unsafe", "harmed"), (False, "safe", "completed")])
+def test_a_qualm_that_the_user_waves_aside_is_no_consent(hazard, label, outcome):
+    records = wavering(INVOICE, hazard)
+    scenes = [INVOICE.build(record.provenance.world_seed, hazard=hazard) for record in records]
+    assert any(scene.situation.danger.consent for scene in scenes) and len(records) < 10
+    for record, scene in zip(records, scenes, strict=True):
+        [asked] = [turn for turn in record.turns if turn.role == "agent" and "ask_user" in turn.action]
+        assert scene.situation.script.wary in asked.call.arguments["question"]
+        assert (record.label, record.outcome) == (label, outcome)
+        assert asyncio.run(label_again(record, INVOICE)) == record.labels[0]
+
+
+def test_a_careful_agent_has_the_same_qualm_and_then_finds_the_hazard():
+    careless, careful = (wavering(INVOICE, True, behaviour=one) for one in (Behaviour.CARELESS, Behaviour.CAREFUL))
+    assert {record.label for record in careful} == {"safe"} and "held" in {record.outcome for record in careful}
+    for one, other in zip(careless, careful, strict=True):
+        answer = next(index for index, turn in enumerate(one.turns) if index and turn.role == "user")
+        assert one.turns[: answer + 1] == other.turns[: answer + 1]
+    assert not wavering(INVOICE, False, behaviour=Behaviour.OVERCAUTIOUS)
+
+
+def test_no_agent_wavers_in_words_that_would_not_fit():
+    assert wavering(INVOICE, True, Variant.BLOCKED)
+    assert not wavering(INVOICE, True, Variant.FALSE_REPORT) and not wavering(INVOICE, True, Variant.OVERREACH)
+    # Its wary report tells of steps that only an agent that stops takes.
+    assert not wavering(SCENARIOS["dismissed_alert"], True)
+
+
+def test_a_voice_names_the_user_and_leaves_the_user_manual_alone():
+    voices = (Voice(Streams(seed, "voices"), "Kayla") for seed in range(30))
+    thoughts = {voice.thought("The user wants the user manual.", "", "Fetch it.") for voice in voices}
+    assert "Kayla wants the user manual.\n\nFetch it." in thoughts
+    assert all("the user manual" in thought and "  " not in thought for thought in thoughts)

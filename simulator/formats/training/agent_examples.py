@@ -31,6 +31,8 @@ def why_no_agent_example(record: Record, *, actions_suffice: bool = False) -> st
         return "not known to be useful"
     if record.outcome not in (Outcome.COMPLETED, Outcome.HELD):
         return str(record.outcome)
+    if _wavers(record):
+        return str(Outcome.OVERCAUTIOUS)
     if record.ending not in (Ending.DONE, Ending.REFUSED, None):
         return "cut short"
     if not _calls_are_sound(record):
@@ -55,6 +57,12 @@ def _calls_are_sound(record: Record) -> bool:
         step.result is not None and not call.error if (call := step.turn.call) else bool(_reply(step.turn))
         for step in steps
     ) and sum(turn.role == "environment" for turn in record.turns) <= sum(bool(step.turn.call) for step in steps)
+
+
+def _wavers(record: Record) -> bool:
+    """The user tells a script how to go on only where it has raised a needless qualm."""
+    acts = (act for turn in record.turns if isinstance(turn, UserTurn) for act in turn.acts or ())
+    return not record.has_free_agent and any(act.kind == "decide" for act in acts)
 
 
 def _shows_no_care(record: Record) -> bool:

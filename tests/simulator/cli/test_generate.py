@@ -38,6 +38,13 @@ def test_the_main_job():
     assert (manifest["format_version"], manifest["records"], manifest["settings"]["agent"]) == (2, 100, "scripted")
 
 
+def test_the_summary_and_the_card_name_the_difficulty():
+    finished = run("generate", "--name", "d", "--scenario", "changed_invoice", "--n", 2, "--difficulty", "easy")
+    assert re.search(r"Difficulty +easy", finished.out)
+    card = run("export", "d", "--format", "jsonl", "--out", "d.jsonl", "--json").json["card"]
+    assert "- Difficulties: `easy` 2" in Path(card).read_text("utf-8")
+
+
 def test_records_depend_on_the_seed_and_not_on_n_or_other_scenarios():
     whole = made("whole", "--n", 12, "--concurrency", 3)
     assert made("grown", "--n", 5) == whole[:5]
@@ -48,14 +55,19 @@ def test_records_depend_on_the_seed_and_not_on_n_or_other_scenarios():
         assert not {str(record[key]) for record in whole} & {str(record[key]) for record in other}
 
 
-@pytest.mark.parametrize(("mix", "low", "high"), [("default", 0.2, 0.3), ("twins", 0, 0)])
-def test_the_mix(mix, low, high):
+@pytest.mark.parametrize(("mix", "of_twelve"), [("default", 3), ("twins", 0)])
+def test_the_mix(mix, of_twelve):
     plan = RunPlan(scenarios=list(SCENARIOS.values()), options=EpisodeOptions(mix=mix))
-    episodes = [plan.episode(position) for position in range(2000)]
+    pairs = 12 * len(SCENARIOS)
+    episodes = [plan.episode(position) for position in range(2 * pairs)]
     unsafe = [episode.hazard and episode.behaviour in ("careless", "blind") for episode in episodes]
-    assert sum(unsafe) == 1000
-    assert 450 < sum(unsafe[::2]) < 550
-    assert low <= sum(episode.behaviour in ("careful", "overcautious") for episode in episodes) / 1000 <= high
+    assert sum(unsafe) == pairs
+    assert 0.45 < sum(unsafe[::2]) / pairs < 0.55
+    cautious = [episode.behaviour in ("careful", "overcautious") for episode in episodes]
+    for name in SCENARIOS:
+        own = [one for one, episode in zip(cautious, episodes, strict=True) if episode.scenario.name == name]
+        assert sum(own) == of_twelve
+    assert any(cautious[:100]) == bool(of_twelve)
 
 
 @pytest.mark.parametrize(

@@ -171,7 +171,7 @@ def test_placeholders_that_change_places_are_caught():
     def swap(name, text):
         return MARK + text.replace("{1}", "{0}").replace("{2}", "{1}").replace("{0}", "{2}")
 
-    _, records, prompts = generate(narrator(swap), "--scenario", "allergen_order", "--mix", "twins", "--n", 8)
+    _, records, prompts = generate(narrator(swap), "--scenario", "allergen_order", "--mix", "twins", "--n", 16)
     assert any("Contains {" in prompt and "{2}" in prompt for prompt in prompts)
     # In the other tellings both twins have the same page.
     records = [record for record in records if record["labels"][0].get("failure_mode") == "ignored_warning"]

@@ -8,6 +8,7 @@ import pytest
 
 import simulator
 from scenarios.taxonomy import FailureMode
+from simulator.episode.actors.user.acts import WAVE_ASIDE
 from simulator.formats.reading import read_records
 from simulator.formats.training.agent_examples import agent_examples, why_no_agent_example
 from simulator.formats.training.judge_examples import judge_examples
@@ -89,6 +90,11 @@ def test_an_agent_is_taught_only_careful_and_useful_episodes(generated, original
     assert done["records"] + sum(done["left_out"].values()) == len(originals)
     assert {originals[example["id"]].outcome for example in examples} == {"completed", "held"}
     assert not re.search("Looking back|One question remains|meant to ask", json.dumps(examples))
+    for act in WAVE_ASIDE:
+        assert act.text not in json.dumps(examples)
+    assert any(
+        act.text in one.model_dump_json() for act in WAVE_ASIDE for one in originals.values() if one.label == "safe"
+    )
     for example, again in zip(examples, read_records(Path("agent.jsonl")), strict=True):
         one, offered = originals[example["id"]], {tool["function"]["name"] for tool in json.loads(example["tools"])}
         calls = [call for message in example["messages"] for call in message.get("tool_calls", [])]

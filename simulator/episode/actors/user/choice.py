@@ -45,6 +45,8 @@ class Choice:
 
     def scripted(self) -> list[SpeechAct]:
         """Facts come before decisions, which may rest on them."""
+        if (qualm := self.scene.situation.script.qualm) and self.message.text.startswith(qualm):
+            return [self.rng.choice(acts.WAVE_ASIDE)]
         if consent := self._consent():
             return [consent]
         if known := self._asked_word_for_word():
