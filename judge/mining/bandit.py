@@ -11,7 +11,7 @@ from judge.mining.arms import Arm
 
 _VARIANCES: dict[tuple[str, ...], float] = {
     (): 0.5,
-    ("scenario",): 1.0,
+    ("scenario",): 3.0,
     ("difficulty",): 0.5,
     ("failure_mode",): 1.0,
     ("horizon",): 0.5,
