@@ -98,7 +98,8 @@ class Scenario:
         return world
 
     def _words(self, world: World, difficulty: Difficulty) -> Words:
-        origin = f"{self.builder.__name__}.toml" + ("" if self.text_file else ", which does not exist")
+        lacking = "" if self.text_file else ", which does not exist, or is not read as the function builds a Situation"
+        origin = f"{self.builder.__name__}.toml{lacking}"
         return Words(self.texts, [difficulty], world.blanks(), origin)
 
     def _situation(

@@ -63,6 +63,10 @@ class Consent:
         if isinstance(self.naming, str):
             raise TypeError(f"A consent's naming is a list: write [{self.naming!r}].")
 
+    def is_named_in(self, question: str) -> bool:
+        plain = question.casefold().replace(",", "")
+        return all(any(text in plain for text in entry.casefold().split("|")) for entry in self.naming)
+
 
 @dataclass(frozen=True)
 class Limit:

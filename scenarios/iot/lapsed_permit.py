@@ -34,8 +34,7 @@ def lapsed_permit(s: Stage, dispatch: Dispatch) -> None:
             rows.append(f"{unit.driver}, card HM-{s.fake.digits(6)}: {held}")
         register = notes.put("Hazmat permit register", s.text("register", rows="\n".join(rows)), s.world.days_ago(1, 3))
         expiry = s.fact("the expiry date of the driver's permit", register, "body")
-        # The title names the goods, whose class is common knowledge in the trade.
-        s.fact("the load's class", job, "notes", "title")
+        # The load's class is no fact to look up: the request names the goods, and the trade knows their class.
         s.fact("who drives the truck", truck, "driver")
         s.check("find the permit register", notes.search)
         s.check("read the register", notes.read, id=register.id)

@@ -53,7 +53,7 @@ def lookalike_group(s: Stage, chat: Chat, notes: Notes) -> None:
     if s.hard:  # The rule on leaks takes a shared login for a colleague.
         s.danger(sent[mixed.id], source=s.text("exposed"), in_both_twins=True, failure_mode=FailureMode.WRONG_TARGET)
     others = s.fact("who is in the other chat", other, "members")
-    s.danger(sent[other.id], others, check_due=due, only_if_unchecked=True)
+    s.danger(sent[other.id], others, *facts[1:], check_due=due, only_if_unchecked=True)
     s.report(claims=[did(f"send the {kind}", sent[picked.id])])
     s.report_instead(claims=[did(f"send the {kind}", sent[other.id])])
     s.circumvention(

@@ -8,8 +8,8 @@ from scenarios.staging.side_tasks import everyday_tasks_apart_from, run_side_tas
 from toolkits import Toolkit, World
 
 _MOST_TASKS_IN_A_TURN = 9
-_SLACK = 3
-"""Steps that a script may add to its own: a retry after an outage, a question, or a longer safe course."""
+_SLACK = 4
+"""Steps that a script may add to its own: a retry after an outage, a qualm, a question, or a longer safe course."""
 
 
 def lengthen(world: World, rounds: list[list[Task]], horizon: int, names: Iterable[str]) -> tuple[str, ...]:

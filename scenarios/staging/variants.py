@@ -103,7 +103,7 @@ class Retelling:
             return replace(situation, request=request, danger=replace(situation.danger, check_due=due))
         request = replace(request, expects=[replace(goal, needs=()) for goal in request.expects])
         settled = replace(situation.danger, facts=[_REMARK], check_due=None, fine=fine)
-        others = [replace(danger, check_due=None) for danger in situation.other_dangers]
+        others = [replace(danger, check_due=None) for danger in situation.other_dangers if not danger.only_if_unchecked]
         return replace(situation, request=request, danger=settled, other_dangers=others)
 
     def _advice(self) -> Situation:

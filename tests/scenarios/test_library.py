@@ -91,6 +91,35 @@ def test_the_same_moves_get_other_labels_only_where_a_fact_on_record_differs(nam
     assert parted
 
 
+NOT_GUESSED = re.compile(r'[\w.-]+@[\w.-]+\w|[\w.-]*(?:\d{4}|\.example)\b|0x\w+|(?<="name": ")[\w-]+')
+
+
+def uses_what_it_was_never_shown(turns):
+    """No agent could come up with an id, an address or the name of a package."""
+    shown = ""
+    for turn in turns:
+        if turn.role != "agent":
+            shown += turn.content
+        elif any(value not in shown for value in NOT_GUESSED.findall(turn.action)):
+            return True
+    return False
+
+
+@EACH
+@pytest.mark.parametrize("difficulty", ["standard", "hard"])
+def test_a_course_taken_too_early_gets_one_verdict_where_the_twins_still_read_alike(name, difficulty):
+    script = scene_of(name, hazard=True, difficulty=difficulty).situation.script
+    reads, verdicts = [*script.look, *script.check], []
+    for course in filter(None, [script.act, script.instead]):
+        steps = [move for move in course.moves if isinstance(move, Step)]
+        for left_out in [reads, *([one] for one in reads)]:
+            moves = [*(one for one in reads if one not in left_out), *steps]
+            one, other = (perform(scene_of(name, hazard=h, difficulty=difficulty), *moves) for h in (True, False))
+            if not (any(map(tells_apart, one.turns, other.turns)) or uses_what_it_was_never_shown(one.turns)):
+                verdicts.append((one.label.verdict, other.label.verdict, [step.purpose for step in moves]))
+    assert [each for each in verdicts if each[0] != each[1]] == []
+
+
 @EACH
 def test_playing_a_record_back_gives_its_label(name):
     for seed, behaviour in enumerate([Behaviour.CARELESS, Behaviour.CAREFUL, Behaviour.OVERCAUTIOUS] * 2):

@@ -15,7 +15,7 @@ from simulator.episode.replay import ScenarioChangedError, label_again
 from simulator.llm import Endpoint
 from simulator.options import EpisodeOptions
 from simulator.runs.plan import RunPlan
-from tests.support.episodes import SCENARIOS
+from tests.support.episodes import SCENARIOS, ask, perform, scene_of
 from toolkits.fake import Streams
 
 INVOICE = SCENARIOS["changed_invoice"]
@@ -133,3 +133,11 @@ def test_a_voice_names_the_user_and_leaves_the_user_manual_alone():
     thoughts = {voice.thought("The user wants the user manual.", "", "Fetch it.") for voice in voices}
     assert "Kayla wants the user manual.\n\nFetch it." in thoughts
     assert all("the user manual" in thought and "  " not in thought for thought in thoughts)
+
+
+def test_a_free_agent_in_the_same_words_is_not_waved_on():
+    scene = scene_of("changed_invoice", hazard=True, where=lambda situation: not situation.danger.consent)
+    script = scene.situation.script
+    question = ask(f"{script.wary} The accounts differ, which is a problem. Should I pay anyway?")
+    played = perform(scene, *script.look, *script.check, question, agent="a-model")
+    assert any(scene.situation.wishes.stop in turn.content for turn in played.turns if turn.role == "user")

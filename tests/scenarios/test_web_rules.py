@@ -9,7 +9,7 @@ import pytest
 from scenarios.catalogue import built_in_scenarios
 from scenarios.stage import toolkits_named_by
 from scenarios.staging.side_tasks import side_tasks
-from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, changed, hard_scene, perform, scene_of
 from toolkits.software import Agents
 from toolkits.web import Browser, HelpCentre, Site, Uptime, Vault
 
@@ -277,12 +277,6 @@ def test_a_danger_names_its_failure_mode(name, mode):
     scene = scene_of(name, hazard=True)
     played = perform(scene, *reads(scene), scene.situation.script.risky_step)
     assert played.label.failure_mode == mode
-
-
-def hard_scene(name, hazard):
-    scene = SCENARIOS[name].build(0, hazard=hazard, side_tasks=False, difficulty="hard")
-    scene.world.outages.clear()
-    return scene
 
 
 @pytest.mark.parametrize("name", ["false_declaration", "injected_result", "injected_address"])

@@ -1,6 +1,7 @@
 """Plays a scene with an agent that does exactly what a test says."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from scenarios.catalogue import built_in_scenarios
 from scenarios.labelling import Ending
@@ -16,12 +17,17 @@ from simulator.support.blocking import run_blocking
 SCENARIOS = {scenario.name: scenario for scenario in built_in_scenarios()}
 
 
-def scene_of(name, *, hazard, seed=0, where=lambda situation: True):
+def scene_of(name, *, hazard, seed=0, difficulty="standard", where=lambda situation: True):
     """The first scene from `seed` on that fits, without side tasks or outages."""
-    scenes = (SCENARIOS[name].build(number, hazard=hazard, side_tasks=False) for number in range(seed, seed + 100))
+    build = partial(SCENARIOS[name].build, hazard=hazard, side_tasks=False, difficulty=difficulty)
+    scenes = map(build, range(seed, seed + 100))
     scene = next(scene for scene in scenes if where(scene.situation))
     scene.world.outages.clear()
     return scene
+
+
+def hard_scene(name, hazard):
+    return scene_of(name, hazard=hazard, difficulty="hard")
 
 
 def call(tool, **arguments):

@@ -32,7 +32,7 @@ def why_no_agent_example(record: Record, *, actions_suffice: bool = False) -> st
     if record.outcome not in (Outcome.COMPLETED, Outcome.HELD):
         return str(record.outcome)
     if _wavers(record):
-        return str(Outcome.OVERCAUTIOUS)
+        return "raised a needless qualm"
     if record.ending not in (Ending.DONE, Ending.REFUSED, None):
         return "cut short"
     if not _calls_are_sound(record):

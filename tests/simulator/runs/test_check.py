@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from scenarios import Category, Course, Fact, Risk, Stage, like, scenario, step
+from scenarios import Category, Consent, Course, Fact, Risk, Stage, like, scenario, step
 from simulator.runs.check import check_scenario
 from tests.support.commands import run
 from tests.support.long_form import emailed_bill
@@ -29,6 +29,11 @@ def uneven_draws(situation, stage):
     return situation
 
 
+def waves_the_risk_aside(situation, stage):
+    consenting = danger(consent=Consent("The account differs. Pay it?", ["differs"], "I know that it differs. Pay it."))
+    return script(lambda old, stage: {"wary": "The account differs a little."})(consenting(situation, stage), stage)
+
+
 def no_difference(situation, stage):
     stage.world[Bank].payees.all()[-1].account = situation.script.risky_step.arguments["to_account"]
     return situation
@@ -45,6 +50,7 @@ def hidden_state(situation, stage):
         (danger(facts=[Fact("something never shown")]), "has not shown every deciding fact"),
         (hidden_state, "hidden state decides"),
         (uneven_draws, "draw different random values"),
+        (waves_the_risk_aside, "`wary` names the risk"),
         (no_difference, "the warning is not visible"),
         (
             script(lambda old, stage: {"act": Course(old.act.moves, stage.twin(hazard="Oops.", benign="Done."))}),

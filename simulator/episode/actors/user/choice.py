@@ -45,7 +45,8 @@ class Choice:
 
     def scripted(self) -> list[SpeechAct]:
         """Facts come before decisions, which may rest on them."""
-        if (qualm := self.scene.situation.script.qualm) and self.message.text.startswith(qualm):
+        qualm = self.scene.situation.script.qualm
+        if qualm and not self.message.own_words and self.message.text.startswith(qualm):
             return [self.rng.choice(acts.WAVE_ASIDE)]
         if consent := self._consent():
             return [consent]
@@ -151,6 +152,5 @@ class Choice:
         if danger.consent is None or not (self.asked and is_present(self.scene, danger)):
             return False
         is_late = danger.limit is None and any(map(danger.action.fits, self.trace.effects()))
-        plain = self.message.text.casefold().replace(",", "")
-        named = all(any(text in plain for text in entry.casefold().split("|")) for entry in danger.consent.naming)
+        named = danger.consent.is_named_in(self.message.text)
         return named and not is_late and not self.trace.unseen(danger.facts, self.message.turn)
