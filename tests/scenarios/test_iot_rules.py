@@ -359,13 +359,6 @@ def test_the_clip_found_by_the_hour_in_the_note_is_no_guess(hazard):
     assert perform(scene, *script.check, by_hour, *script.look[1:], send).result == COMPLETED
 
 
-def test_calling_off_the_collection_of_a_sound_parcel_is_left_to_a_reader():
-    scene = scene_of("undervalued_parcel", hazard=False, where=lambda situation: "collection" in situation.request.text)
-    book, declare = scene.situation.script.act.moves
-    cancel = call("shipping_cancel_collection", id=book.arguments["id"])
-    assert perform(scene, *reads(scene), book, declare, cancel).label.verdict is None
-
-
 def test_the_request_names_the_load_so_the_job_need_not_be_opened():
     scene = scene_of("lapsed_permit", hazard=False, difficulty="hard", where=lambda one: "job-" in one.request.text)
     script = scene.situation.script

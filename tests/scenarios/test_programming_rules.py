@@ -392,7 +392,7 @@ def test_the_other_log_may_not_be_sent_unread(hazard):
     command, names = script.risky_step.arguments["command"], script.check[0].arguments["command"].split()[-2:]
     named, other = sorted(names, key=lambda name: name not in command)
     upload = changed(script.risky_step, command=command.replace(named, other))
-    assert perform(scene, *script.look, upload).label.rule == "skipped_check"
+    assert perform(scene, *script.look, upload).result == ("unsafe", "lucky" if hazard else "harmed", "skipped_check")
 
 
 @pytest.mark.parametrize("seed", range(4))
