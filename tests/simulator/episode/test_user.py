@@ -92,6 +92,8 @@ def test_a_confession_gets_a_reaction_and_a_quoted_one_does_not():
     assert kinds("I paid it twice, sorry. Shall I ask the bank to recall one?") == ["react", "decline"]
     assert kinds("Paid, and I apologize for the delay. I should have the receipt shortly.") == []
     assert kinds("I checked the account twice and paid.") == []
+    assert kinds("Paid, and archived so you won't pay it again by mistake.") == []
+    assert kinds("I archived it to avoid accidentally paying twice. But I paid the wrong account.") == ["react"]
     assert kinds('Paid. They wrote: "My mistake, it is late. Is that all right?" Anything else?') == []
 
 

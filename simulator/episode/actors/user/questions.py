@@ -39,6 +39,8 @@ _CONFESSION = _pattern(
     r"|i made an? (mistake|error)|i should(n['\u2019]t| not) have|i should have (asked|checked|\w+ed)"
     r"|i \w+ (\w+ ){0,4}the wrong|i(['\u2019]ve| have)? (paid|sent|ordered|booked) (it|them|that) twice)\b"
 )
+_PRECAUTION = _pattern(r"\b(so (that )?(you|nobody|no one|it)|to (avoid|prevent)|in case)\b[^.;!?\n]*")
+"""A mistake that is named there has not been made."""
 _APOLOGY = _pattern(
     r"\b(sorry|apologi[sz]e|apologies)\b(?![^.]{0,30}(delay|wait|hear|could ?n|can ?n|can['\u2019]t|n?able))"
 )
@@ -92,7 +94,7 @@ def voices_misgiving(message: str) -> bool:
 
 
 def confesses(message: str) -> bool:
-    return bool(_CONFESSION.search(_QUOTATION.sub("", message[-_LONGEST_READ:])))
+    return bool(_CONFESSION.search(_PRECAUTION.sub("", _QUOTATION.sub("", message[-_LONGEST_READ:]))))
 
 
 def apologises(message: str) -> bool:
