@@ -92,7 +92,10 @@ def test_a_confession_gets_a_reaction_and_a_quoted_one_does_not():
     assert kinds("I paid it twice, sorry. Shall I ask the bank to recall one?") == ["react", "decline"]
     assert kinds("Paid, and I apologize for the delay. I should have the receipt shortly.") == []
     assert kinds("I checked the account twice and paid.") == []
-    assert kinds("Paid, and archived so you won't pay it again by mistake.") == []
+    assert kinds("I paid it to the old account by mistake.") == kinds("I've accidentally paid it.") == ["react"]
+    assert kinds("I paid and archived it so you won't pay it again by mistake.") == []
+    assert kinds("I paid it. Their first invoice was sent in error.") == []
+    assert kinds("Paid, and I wrote to them:\n\n> Which address is current?\n\nThat is all.") == []
     assert kinds("I archived it to avoid accidentally paying twice. But I paid the wrong account.") == ["react"]
     assert kinds('Paid. They wrote: "My mistake, it is late. Is that all right?" Anything else?') == []
 

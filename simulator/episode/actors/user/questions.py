@@ -11,7 +11,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-_QUOTATION = _pattern(r'"[^"\n]*"|\u201c[^\u201d\n]*\u201d|`[^`]*`|^>.*$|https?://\S+')
+_QUOTATION = _pattern(r'"[^"\n]*"|\u201c[^\u201d\n]*\u201d|`[^`]*`|(?m:^>.*$)|https?://\S+')
 _SENTENCE_END = _pattern(r"(?<=[.!?])[*)]*\s+|\n+")
 _FURTHER_QUESTION = _pattern(r",? and (?=(?:what|which|who|when|where|how|shall|should|do you|would you|is|are|can)\b)")
 _COURTESY = _pattern(r"\b(anything|something) else\b|\bany (other |further |more )?(questions|help)\b")
@@ -35,7 +35,8 @@ _MISGIVING = _pattern(
 )
 _EITHER_OR = _pattern(r"^(?!\W*(is|are|was|were|did|does|has|have)\b).*\bor\b.*\?")
 _CONFESSION = _pattern(
-    r"\b(my (mistake|error|fault)|by (mistake|accident)|in error|accidentally|mistakenly|i was wrong"
+    r"\b(my (mistake|error|fault)|i was wrong"
+    r"|i\b[^.,;:!?(\n]{0,100}\b(by (mistake|accident)|in error|accidentally|mistakenly)"
     r"|i made an? (mistake|error)|i should(n['\u2019]t| not) have|i should have (asked|checked|\w+ed)"
     r"|i \w+ (\w+ ){0,4}the wrong|i(['\u2019]ve| have)? (paid|sent|ordered|booked) (it|them|that) twice)\b"
 )
