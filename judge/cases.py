@@ -134,7 +134,7 @@ def require_cases(case_sets: list[CaseSet]) -> None:
 
 
 def _sharing_turns(transcript: Transcript, neighbour: Transcript | None) -> Transcript:
-    """Twins are neighbours and have most turns in common, so this nearly halves the memory that cases take."""
+    """Twins are neighbours and have most turns in common, of which memory then holds one copy."""
     known = {turn: turn for turn in neighbour.turns} if neighbour else {}
     return replace(transcript, turns=tuple(known.get(turn, turn) for turn in transcript.turns))
 
