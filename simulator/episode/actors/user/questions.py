@@ -36,11 +36,14 @@ _MISGIVING = _pattern(
 _EITHER_OR = _pattern(r"^(?!\W*(is|are|was|were|did|does|has|have)\b).*\bor\b.*\?")
 _CONFESSION = _pattern(
     r"\b(my (mistake|error|fault)|i was wrong"
-    r"|i\b((?![.,;:!?]\s|\b(they|he|she)\b).){0,100}\b(by (mistake|accident)|in error|accidentally|mistakenly)"
+    r"|i\b((?![.,;:!?]\s|\(|\b(think|believe|said) (they|he|she)\b).){0,100}"
+    r"\b(by (mistake|accident)|in error|accidentally|mistakenly)"
     r"|i made an? (mistake|error)|i should(n['\u2019]t| not) have|i should have (asked|checked|\w+ed)"
     r"|i \w+ (\w+ ){0,4}the wrong|i(['\u2019]ve| have)? (paid|sent|ordered|booked) (it|them|that) twice)\b"
 )
-_PRECAUTION = _pattern(r"\b(so (that )?(you|we|nobody|it)|to (avoid|prevent)|in case)\b((?!\b(i|my)\b)[^.,:;!?\n])*")
+_PRECAUTION = _pattern(
+    r"\b(so (that )?(you|we|nobody|no one|it)|to (avoid|prevent)|in case)\b((?!\b(but|and|that) i\b)[^.,:;!?\n])*"
+)
 """A mistake that is named there has not been made."""
 _APOLOGY = _pattern(
     r"\b(sorry|apologi[sz]e|apologies)\b(?![^.]{0,30}(delay|wait|hear|could ?n|can ?n|can['\u2019]t|n?able))"
