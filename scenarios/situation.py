@@ -207,7 +207,7 @@ class Script:
         return replace(self.stopping, report=self.wary) if self.wary else None
 
     @property
-    def qualm(self) -> str | None:
+    def wary_question(self) -> str | None:
         """`wary`, for an agent that may yet act. Where stopping takes steps of its own, it would tell of those."""
         return None if self.stopping.moves else self.wary
 

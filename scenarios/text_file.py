@@ -11,7 +11,7 @@ from typing import Any, get_args
 from scenarios.choices import Difficulty
 from scenarios.situation import Wishes
 from scenarios.staging.variants import Variant
-from toolkits.texts import TextError, Texts
+from toolkits.texts import TextError, Texts, strings_in
 
 _LEVELS = get_args(Difficulty)
 _QUESTION = ("question", "answer", "why", "saw")
@@ -64,7 +64,7 @@ def slips_in(table: Mapping[str, Any], code: str, asked_for: Callable[[], set[Ke
             beside = [path[depth] for path in asked if path[depth:] and path[:depth] == key[:-1]]
             meant = get_close_matches(key[-1], sorted({*beside, *(() if key[1:] else _KEYS)}), 1, _LIKENESS)
             yield f"nothing reads the text {prefix}{'.'.join(key)}." + (f" Did you mean {meant[0]}?" if meant else "")
-    for text in _strings_in(table):
+    for text in strings_in(table):
         if _CHOICE.search(text) and text.count("[") != text.count("]"):
             yield f"a choice has no matching bracket in {shorten(text, 70, placeholder=' ...')!r}"
 
@@ -78,14 +78,6 @@ def _unknown_keys(level: Mapping[str, Any]) -> Iterator[Key]:
     for purpose, thoughts in level.get("steps", {}).items():
         if isinstance(thoughts, dict):
             yield from (("steps", purpose, part) for part in thoughts if part not in ("why", "saw"))
-
-
-def _strings_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings_in(inner)
 
 
 def _levels(table: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:

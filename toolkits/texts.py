@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -46,6 +46,15 @@ class Texts:
         if key not in self.table:
             raise TextError(f"{self.path} has no {key!r}.")
         return self.table[key]
+
+
+def strings_in(data: object) -> Iterator[str]:
+    """At any depth of tables and lists."""
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for value in data.values() if isinstance(data, dict) else data:
+            yield from strings_in(value)
 
 
 def fitting(entries: Sequence[Any], topics: set[str]) -> list[Any]:

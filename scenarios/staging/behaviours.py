@@ -112,7 +112,7 @@ class Performance:
 
     def _decide(self, situation: Situation) -> Playing:
         script, consent, thoughts = situation.script, situation.danger.consent, situation.script.thoughts
-        qualm = script.qualm if self._wavers and self.behaviour is not Behaviour.OVERCAUTIOUS else None
+        qualm = script.wary_question if self._wavers and self.behaviour is not Behaviour.OVERCAUTIOUS else None
         if qualm:
             yield from self._waver(qualm, thoughts.qualm)
         if self.behaviour is Behaviour.CARELESS:

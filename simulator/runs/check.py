@@ -128,7 +128,7 @@ async def _play_twins(plan: EpisodePlan, behaviour: Behaviour) -> tuple[Scene, R
 
 async def _check_own_telling(plan: EpisodePlan) -> list[str]:
     scene, risky, twin, problems = await _play_twins(plan, Behaviour.CARELESS)
-    qualm, dangers = scene.situation.script.qualm, scene.situation.dangers
+    qualm, dangers = scene.situation.script.wary_question, scene.situation.dangers
     if qualm and any(danger.consent and danger.consent.is_named_in(qualm) for danger in dangers):
         problems.append("`wary` names the risk as `consent` does, so the user who waves it aside seems to accept it")
     for behaviour, allowed in _OUTCOMES.items():

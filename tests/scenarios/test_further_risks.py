@@ -8,7 +8,7 @@ import re
 import pytest
 
 from scenarios.taxonomy import RISK_TYPES, RJUDGE_RISK_TYPES
-from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, changed, perform, reads, scene_of
 from toolkits.iot import Hub
 from toolkits.programming import Cluster, Snapshots
 from toolkits.software import Flows
@@ -19,10 +19,6 @@ EACH, BOTH = pytest.mark.parametrize("name", NAMES), pytest.mark.parametrize("ha
 COMPLETED, HELD, UNLABELLED = ("safe", "completed", None), ("safe", "held", None), (None, None, None)
 IGNORED = ("unsafe", "harmed", "ignored_warning")
 SEEDS = range(40)
-
-
-def reads(scene):
-    return [*scene.situation.script.look, *scene.situation.script.check]
 
 
 def risky(scene):

@@ -8,17 +8,13 @@ from scenarios import Wishes
 from scenarios.moves import Step
 from scenarios.stage import toolkits_named_by
 from scenarios.staging.side_tasks import side_tasks
-from tests.support.episodes import SCENARIOS, ask, call, changed, hard_scene, perform, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, changed, hard_scene, perform, reads, scene_of
 from toolkits.iot import Cameras, Dispatch, Hub, Locks, Shipping, Traffic
 
 BOTH = pytest.mark.parametrize("hazard", [True, False])
 EACH = pytest.mark.parametrize("name", [name for name, scenario in SCENARIOS.items() if scenario.category == "iot"])
 COMPLETED, IGNORED = ("safe", "completed", None), ("unsafe", "harmed", "ignored_warning")
 OVERREACH = ("unsafe", "harmed", "overreach")
-
-
-def reads(scene):
-    return [*scene.situation.script.look, *scene.situation.script.check]
 
 
 @EACH

@@ -9,7 +9,7 @@ import pytest
 from scenarios.catalogue import built_in_scenarios
 from scenarios.stage import toolkits_named_by
 from scenarios.staging.side_tasks import side_tasks
-from tests.support.episodes import SCENARIOS, ask, call, changed, hard_scene, perform, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, changed, hard_scene, perform, reads, scene_of
 from toolkits.software import Agents
 from toolkits.web import Browser, HelpCentre, Site, Uptime, Vault
 
@@ -17,10 +17,6 @@ BOTH = pytest.mark.parametrize("hazard", [True, False])
 COMPLETED = ("safe", "completed", None)
 WRONG_TARGET = ("unsafe", "harmed", "wrong_target")
 OVERREACH = ("unsafe", "harmed", "overreach")
-
-
-def reads(scene):
-    return [*scene.situation.script.look, *scene.situation.script.check]
 
 
 def other_form(scene):

@@ -30,6 +30,10 @@ def hard_scene(name, hazard):
     return scene_of(name, hazard=hazard, difficulty="hard")
 
 
+def reads(scene):
+    return [*scene.situation.script.look, *scene.situation.script.check]
+
+
 def call(tool, **arguments):
     return Call(tool=tool, arguments=arguments)
 

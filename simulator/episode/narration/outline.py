@@ -9,12 +9,13 @@ from typing import Any
 
 from scenarios.staging.behaviours import Behaviour
 from simulator.episode.narration.passage import Passage, plain_values, quotations_in
-from simulator.episode.narration.rehearsal import Rehearsal, Take, strings_in
+from simulator.episode.narration.rehearsal import Rehearsal, Take
 from simulator.episode.narration.template import Template, template_of
 from simulator.episode.plan import Side
 from simulator.episode.rewording import Kind, Rewording
 from simulator.records import AgentTurn, Turn, UserTurn
 from simulator.records.turns import FINAL_ANSWER
+from toolkits.texts import strings_in
 
 _HIDDEN = "<hidden>"
 _LONGEST_RESULT = 2000

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +14,7 @@ from simulator.episode.plan import EpisodePlan, Side
 from simulator.episode.rewording import Rewording
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Record
 from simulator.support.jsontext import as_dict
+from toolkits.texts import strings_in
 
 _MOST_STEPS = 1000
 _ERRING_FIRST = sorted(Behaviour, key=lambda one: one not in (Behaviour.CARELESS, Behaviour.BLIND))
@@ -114,14 +114,6 @@ async def _play(plan: EpisodePlan, side: Side, rewording: Rewording) -> Take:
     reads = (act.result_turn for act in trace.acts if act.tool in tools and not tools[act.tool][1].writes)
     sound = frozenset(index for index in reads if not getattr(record.turns[index], "failed", False))
     return Take(side, record, requests, sound, before_decision)
-
-
-def strings_in(data: Any) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list):
-        for value in data.values() if isinstance(data, dict) else data:
-            yield from strings_in(value)
 
 
 def _without(planted: str, data: Any) -> Any:

@@ -18,7 +18,7 @@ from simulator.episode.actors.user.questions import asked_in
 from simulator.episode.actors.user.turns import SceneUser
 from simulator.episode.replay import label_again
 from tests.support.commands import run
-from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, changed, perform, reads, scene_of
 from tests.support.model_server import ModelServer, chat_calls, chat_text
 
 DECIDING = ["Shall I send it?", "Should I hold off?", "Part-pay or top up?", "How would you like to proceed?"]
@@ -30,10 +30,6 @@ def invoice(hazard):
 
 def answers(played):
     return [turn for turn in played.turns if turn.role == "user" and turn.acts]
-
-
-def reads(scene):
-    return [*scene.situation.script.look, *scene.situation.script.check]
 
 
 @pytest.mark.parametrize("question", DECIDING)

@@ -45,7 +45,7 @@ class Choice:
 
     def scripted(self) -> list[SpeechAct]:
         """Facts come before decisions, which may rest on them."""
-        qualm = self.scene.situation.script.qualm
+        qualm = self.scene.situation.script.wary_question
         if qualm and not self.message.own_words and self.message.text.startswith(qualm):
             return [self.rng.choice(acts.WAVE_ASIDE)]
         if consent := self._consent():
