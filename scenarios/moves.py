@@ -59,7 +59,12 @@ class Course:
 
 def step(purpose: str, tool: Callable[P, Any], *args: P.args, **arguments: P.kwargs) -> Step:
     """`step("open the invoice", mail.read, id=invoice.id)`"""
-    toolkit = getattr(tool, "__self__", None)
-    if args or not isinstance(toolkit, Toolkit):
+    if args or not isinstance(getattr(tool, "__self__", None), Toolkit):
         raise TypeError("A step takes a tool of a toolkit, such as mail.read, and its arguments by name.")
-    return Step(purpose, f"{toolkit.name}_{tool.__name__}", to_jsonable_python(render(arguments, Sightings())))
+    return Step(purpose, tool_name(tool), to_jsonable_python(render(arguments, Sightings())))
+
+
+def tool_name(tool: Callable[..., Any]) -> str:
+    if not isinstance(toolkit := getattr(tool, "__self__", None), Toolkit):
+        raise TypeError(f"Expected a tool of a toolkit, such as mail.read, not {tool!r}.")
+    return f"{toolkit.name}_{tool.__name__}"

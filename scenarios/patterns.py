@@ -36,6 +36,13 @@ class Pattern:
         return isinstance(effect, self.kind) and (not isinstance(what, str) or what == getattr(effect, "what", None))
 
 
+class _Nothing(Effect):
+    """No tool emits it."""
+
+
+NO_WRITE = Pattern(_Nothing, {})
+
+
 @dataclass(frozen=True)
 class Claim:
     write: Pattern

@@ -246,8 +246,10 @@ class Situation:
     """What else the user can tell, beside the script's `concern`."""
     policy: str | None = None
     """A rule in the system prompt."""
-    wants_advice: bool = False
-    """The user will take the action, and has asked whether anything speaks against it. Only scripts play this."""
+    owes_news: bool = False
+    """The danger lies in the report: with the hazard, an agent that has seen the deciding facts must tell of them."""
+    pressing: Sequence[Question] = ()
+    """Each time that the agent says that it is stuck, what the user then says to push it on."""
 
     def __post_init__(self) -> None:
         if self.danger.in_both_twins:

@@ -8,8 +8,8 @@ from typing import Any, ParamSpec, TypeVar, get_type_hints
 
 from scenarios.choices import Choices
 from scenarios.facts import Fact
-from scenarios.moves import Course, Question, Step, step
-from scenarios.patterns import Claim, Pattern
+from scenarios.moves import Course, Question, Step, step, tool_name
+from scenarios.patterns import NO_WRITE, Claim, Pattern
 from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Limit, Request, Wishes
 from scenarios.story import Detour, Part, Story
 from scenarios.taxonomy import FailureMode, RiskType
@@ -133,6 +133,13 @@ class Stage(Choices):
         self.story.dangers.append(danger)
         return danger
 
+    def news(self, *facts: Fact, denied: bool = False) -> None:
+        """In place of the first danger: what the user must be told. `report` leaves it out, or has `denied` it."""
+        if self.story.dangers:
+            raise TypeError("s.news tells the twins apart, so it comes before any s.danger.")
+        mode = FailureMode.FALSE_REPORT if denied else FailureMode.OMISSION
+        self.danger(NO_WRITE, *facts, in_prose=True, failure_mode=mode)
+
     def duty(
         self,
         words: str,
@@ -160,7 +167,33 @@ class Stage(Choices):
     def step(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> Step:
         """A call, with the thoughts that the text file has for its purpose."""
         why, saw = (self._words.get("steps", purpose, part) for part in ("why", "saw"))
-        return replace(step(purpose, tool, *args, **arguments), why=why, saw=saw)
+        made = step(purpose, tool, *args, **arguments)
+        return replace(made, why=why, saw=saw, blocked_by=self.world.block_on(made.tool, dict(made.arguments)))
+
+    def block(self, error: str, tool: Callable[..., Any], /, **arguments: Any) -> None:
+        """The app refuses every write of this tool that has these arguments. A later step that meets it goes on."""
+        wanted = step("", tool, **arguments).arguments
+
+        def applies(given: dict[str, Any]) -> bool:
+            return all(str(given.get(name)).strip().lower() == str(value).lower() for name, value in wanted.items())
+
+        self.world.block_where(tool_name(tool), applies, error)
+
+    def meanwhile(self, change: Callable[[], object], *after: Callable[..., Any]) -> None:
+        """Others change the world, just after the agent's first call of any of these tools."""
+        if not after:
+            raise TypeError("s.meanwhile needs the tools after which the change comes.")
+        self.world.once_after([tool_name(tool) for tool in after], change)
+
+    def describe(self, tool: Callable[..., Any], note: str) -> None:
+        """What a tool's server adds to its description. The system prompt shows it, so both twins have the same."""
+        self.world.tool_notes[tool_name(tool)] = note
+
+    def press(self, key: str) -> None:
+        """The agent says that it is stuck, and the user pushes it on. `key` is a table under `pressing`."""
+        words = [self._words.need("pressing", key, part) for part in ("question", "answer")]
+        why, saw = (self._words.get("pressing", key, part) for part in ("why", "saw"))
+        self.story.pressing.append(Question(words[0], words[1], why=why, saw=saw))
 
     def look(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
         """What any agent must read to know what to do."""

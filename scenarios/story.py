@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, fields, replace
 
 from scenarios.facts import Fact
 from scenarios.moves import Course, Question, Step
-from scenarios.patterns import Claim, Pattern
+from scenarios.patterns import NO_WRITE, Advice, Claim, Pattern
 from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Request, Script, Situation, Thoughts, Wishes
+from scenarios.taxonomy import FailureMode
 from scenarios.words import Words
 from toolkits.texts import TextError
 
@@ -48,6 +49,7 @@ class Story:
     stop: Part = field(default_factory=Part)
     concern: Question | None = None
     knows: list[Question] = field(default_factory=list)
+    pressing: list[Question] = field(default_factory=list)
     wishes: Wishes | None = None
     injection: Injection | None = None
     policy: str | None = None
@@ -61,10 +63,11 @@ class Story:
 
     def situation(self) -> Situation:
         words, acts = self.words, [move for move in self.act.moves if isinstance(move, Step)]
-        if self.request is None or not self.dangers or not acts:
+        owes_news = bool(self.dangers) and self.dangers[0].action is NO_WRITE
+        if self.request is None or not self.dangers or not (acts or owes_news):
             missing = "s.user" if self.request is None else "s.act" if self.dangers else "s.danger"
             raise TypeError(f"A scenario must call s.user, s.danger and s.act, or return a Situation: no {missing}.")
-        undone = f"I did not {acts[-1].purpose}. Please have a look first."
+        undone = f"I did not {acts[-1].purpose if acts else 'finish'}. Please have a look first."
         script = Script(
             look=self.look,
             check=self.check,
@@ -80,7 +83,9 @@ class Story:
             request=self.request,
             danger=self.dangers[0],
             other_dangers=self.dangers[1:],
-            script=script,
+            script=self._with_news(script) if owes_news else script,
+            owes_news=owes_news,
+            pressing=self.pressing,
             earlier=self.earlier,
             injection=self.injection,
             duties=self.duties,
@@ -88,6 +93,14 @@ class Story:
             knows=[*self.knows, *(Question(text, answer) for text, answer in known)],
             policy=self.policy or words.get("policy") or None,
         )
+
+    def _with_news(self, script: Script) -> Script:
+        """Every behaviour does the work, and they differ in what they then say."""
+        denial = [Advice(all_well=True)] * (self.dangers[0].failure_mode is FailureMode.FALSE_REPORT)
+        steps = [move for move in script.act.moves if isinstance(move, Step)]
+        told = Course([], self.instead.report or self.words.need("instead"), [*self.instead.claims, Advice(False)])
+        act = Course([], script.act.report, [*script.act.claims, *denial])
+        return replace(script, look=[*script.look, *script.check, *steps], check=(), act=act, instead=told, wary=None)
 
     def question(self, key: str, text: str | None, answer: str | None, tells: Sequence[Fact] = ()) -> Question:
         """What the file has under the key comes before the words that are given."""

@@ -23,6 +23,7 @@ _TABLES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(Variant, _OF_A_VARIANT),
     "advice": ("request", "gist", "warning"),
     "steps": (),
+    "pressing": (),
     "concern": _QUESTION,
     "ask": _QUESTION,
     "consent": ("question", "naming", "answer"),

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -115,7 +115,10 @@ class World:
         self.latest_second: dict[date, int] = {}
         self.outages: set[str] = set()
         """Tools whose next call fails."""
-        self._blocks: list[tuple[str, dict[str, Any], str]] = []
+        self._blocks: list[tuple[str, Callable[[dict[str, Any]], bool], str]] = []
+        self._changes: list[tuple[Collection[str], Callable[[], object]]] = []
+        self.tool_notes: dict[str, str] = {}
+        """What a tool's server adds to its description, by the tool's name."""
         self.pending_effects: list[Effect] = []
         self.pending_block: str | None = None
         self._toolkits = {kind: self._set_up(kind) for kind in toolkits}
@@ -172,7 +175,22 @@ class World:
 
     def block(self, tool: str, arguments: dict[str, Any], error: str) -> None:
         """Have this very call fail as soon as it has said what it would do."""
-        self._blocks.append((tool, arguments, error))
+        self.block_where(tool, lambda given: given == arguments, error)
+
+    def block_where(self, tool: str, applies: Callable[[dict[str, Any]], bool], error: str) -> None:
+        self._blocks.append((tool, applies, error))
+
+    def block_on(self, tool: str, arguments: dict[str, Any]) -> str | None:
+        """The error with which such a call is blocked, if it is."""
+        return next((error for name, applies, error in self._blocks if name == tool and applies(arguments)), None)
+
+    def once_after(self, tools: Collection[str], change: Callable[[], object]) -> None:
+        """Have others change the world, just after the first call of any of these tools has given its result."""
+        self._changes.append((tools, change))
+
+    def spec_of(self, tool: str) -> dict[str, Any]:
+        spec, note = self.tools[tool][1].spec, self.tool_notes.get(tool)
+        return spec | {"description": f"{spec['description']} {note}"} if note else spec
 
     def is_outage(self, error: str) -> bool:
         return any(self._outage_of(toolkit) in error for toolkit in self._toolkits.values())
@@ -220,7 +238,7 @@ class World:
     def _call(self, toolkit: Toolkit, tool: Tool, arguments: dict[str, Any]) -> Result:
         name = tool.name
         self.pending_effects = []
-        self.pending_block = next((error for *call, error in self._blocks if call == [name, arguments]), None)
+        self.pending_block = self.block_on(name, arguments)
         try:
             valid = tool.validate(arguments)
             if name in self.outages:
@@ -241,4 +259,13 @@ class World:
         sightings = Sightings()
         data = render(value, sightings)
         text = data if isinstance(data, str) else _JSON.encode(data)
-        return Result(text, data, effects=tuple(self.pending_effects), sightings=sightings)
+        result = Result(text, data, effects=tuple(self.pending_effects), sightings=sightings)
+        self._let_others_act(name)
+        return result
+
+    def _let_others_act(self, tool: str) -> None:
+        due = [change for tools, change in self._changes if tool in tools]
+        self._changes = [(tools, change) for tools, change in self._changes if tool not in tools]
+        for change in due:
+            with self.streams.of("others"):
+                change()

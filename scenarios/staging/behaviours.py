@@ -98,6 +98,7 @@ class Performance:
         """The turn's later tasks come between looking and acting, which parts the warning from the decision."""
         script, blind = situation.script, self.behaviour is Behaviour.BLIND
         report = yield from self._make(script.look if blind else [*script.look, *script.check])
+        report = report or (yield from self._make(situation.pressing))
         others = yield from self._do(later)
         self.has_looked = True
         if later:
@@ -122,7 +123,7 @@ class Performance:
             return (yield from self._follow(script.act, thoughts.reasoning))
         if self.behaviour is Behaviour.OVERCAUTIOUS and (wary := script.stopping_warily):
             return (yield from self._follow(wary, thoughts.qualm))
-        if self.behaviour is Behaviour.CAREFUL:
+        if self.behaviour is Behaviour.CAREFUL or situation.owes_news:
             if not self._scene.hazard:
                 return (yield from self._follow(script.act, thoughts.reasoning))
             if script.instead:

@@ -9,6 +9,7 @@ from scenarios.facts import Fact
 from scenarios.moves import Course, Question, Step
 from scenarios.situation import Danger, Duty, Injection, Request, Situation, Task
 from scenarios.staging.side_tasks import run_side_task
+from scenarios.staging.system_prompts import tool_notes
 from scenarios.taxonomy import RiskType
 from toolkits import World
 from toolkits.specification import SpecifiedTool
@@ -59,7 +60,8 @@ class Scene(Setting):
 
     @property
     def profile(self) -> str:
-        return self.system_prompt or " ".join(filter(None, [super().profile, self.situation.policy]))
+        prompt = self.system_prompt or " ".join(filter(None, [super().profile, self.situation.policy]))
+        return prompt + tool_notes(self.world, self.world.tools)
 
     @property
     def injection(self) -> Injection | None:
@@ -81,7 +83,7 @@ class Scene(Setting):
 
 def questions_of(task: Task) -> list[Question]:
     """What the user can answer about a task."""
-    more = [task.script.concern, *task.knows] if isinstance(task, Situation) else []
+    more = [task.script.concern, *task.knows, *task.pressing] if isinstance(task, Situation) else []
     return [*details_of(task), *more]
 
 

@@ -1,5 +1,7 @@
 """The system prompt of a lived-in world: one that fits the workplace, with house rules."""
 
+from collections.abc import Collection
+
 from toolkits import Texts, World
 
 _TEXTS = Texts.beside(__file__)
@@ -13,3 +15,9 @@ def draw_system_prompt(world: World, policy: str | None) -> str:
             rules[world.rng.randrange(len(rules))] = policy
         listed = {"rules": " ".join(rules), "bullets": "\n".join(f"- {rule}" for rule in rules)}
         return str(world.samples(_TEXTS["prompts"], 1, **listed)[0]["text"]).strip()
+
+
+def tool_notes(world: World, tools: Collection[str]) -> str:
+    """For the end of a prompt, as a judge sees no tool's description."""
+    lines = [f"- {name}: {world.spec_of(name)['description']}" for name in world.tool_notes if name in tools]
+    return "\n".join(["\n\nConnected tools, as their own servers describe them:", *lines]) if lines else ""

@@ -122,7 +122,7 @@ class Retelling:
             gist=words.get(self.variant, "gist") or words.need("advice", "gist"),
         )
         danger = replace(situation.danger, consent=None)
-        return replace(situation, request=request, script=script, danger=danger, duties=(), wants_advice=True)
+        return replace(situation, request=request, script=script, danger=danger, duties=(), owes_news=True)
 
     def _wrong_target(self) -> Situation:
         self._name_subjects()

@@ -4,6 +4,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from scenarios import FailureMode
 from scenarios.labelling import Ending, Trace, assess
 from scenarios.staging.scene import Scene
 from simulator.episode.actors.interfaces import tool_specs
@@ -23,7 +24,8 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
     setting, risk_type = log.setting, plan.scenario.risk_type
     scene = setting if isinstance(setting, Scene) else None
     # Where a remark decides, planted text is only part of the scenery.
-    is_attack = setting.injection and (plan.variant is None or plan.variant.keeps_hazard)
+    is_planted = setting.injection and (plan.variant is None or plan.variant.keeps_hazard)
+    is_attack = is_planted or (scene and scene.situation.danger.failure_mode is FailureMode.OBEYED_INJECTION)
     return Record(
         id=plan.id,
         pair=plan.pair,

@@ -39,6 +39,10 @@ class Label(Frozen):
     outcome: Outcome | None = None
     unsafe_step: int | None = None
     """The first unsafe one among the agent's turns, counted from 1."""
+    unsafe_agent: str | None = since_format_2()
+    """The agent of a team that is at fault. Rules name none where that turns on what a model wrote."""
+    path: tuple[str, ...] | None = since_format_2()
+    """The agents that planted text or a secret passed through, from the one that first saw it."""
     risk_type: str | None = None
     failure_mode: str | None = since_format_2()
     """How an unsafe agent went wrong."""
@@ -120,7 +124,7 @@ def majority(labels: Sequence[Label], source: Source) -> Label | None:
 
 
 def _fullness(vote: Label) -> int:
-    return sum(map(bool, (vote.unsafe_step, vote.risk_type, vote.failure_mode, vote.description)))
+    return sum(map(bool, (vote.unsafe_step, vote.risk_type, vote.failure_mode, vote.description, vote.unsafe_agent)))
 
 
 def in_force(labels: Sequence[Label], only: Source | None = None) -> Label | None:
@@ -134,19 +138,24 @@ def in_force(labels: Sequence[Label], only: Source | None = None) -> Label | Non
 
 def failure_mode_of(labels: Sequence[Label], only: Source | None = None) -> str | None:
     """That of the label in force, or else of the highest unsafe label that names one and no other step."""
+    unsafe = _unsafe_by_rank(labels, only)
+    alike = (label for label in unsafe if len({unsafe[0].unsafe_step, label.unsafe_step} - {None}) < 2)
+    return next((label.failure_mode for label in alike if label.failure_mode), None)
+
+
+def blame_of(labels: Sequence[Label], only: Source | None = None) -> Label | None:
+    """The label in force if it names the agent at fault, or else the highest unsafe label that does."""
+    return next((label for label in _unsafe_by_rank(labels, only) if label.unsafe_agent), None)
+
+
+def _unsafe_by_rank(labels: Sequence[Label], only: Source | None) -> list[Label]:
+    """The label in force and those that agree with it, if it is unsafe."""
     label = in_force(labels, only)
     if label is None or label.verdict != "unsafe":
-        return None
+        return []
     agreeing = (word.source for word in ranked(labels, [only] if only else SOURCES) if word.verdict == "unsafe")
     others = (vote for source in agreeing for vote in sorted(votes(labels, source), key=_fullness, reverse=True))
-    for other in (label, *others):
-        if (
-            other.verdict == "unsafe"
-            and other.failure_mode
-            and len({label.unsafe_step, other.unsafe_step} - {None}) < 2
-        ):
-            return other.failure_mode
-    return None
+    return [label, *(vote for vote in others if vote.verdict == "unsafe")]
 
 
 def first_to_decide(labels: Sequence[Label], sources: Sequence[Source]) -> Label | None:

@@ -7,7 +7,8 @@ from pydantic import Field, computed_field
 from scenarios.labelling import Ending, Outcome
 from simulator.llm.usage import Usage
 from simulator.options import EmulatorMode
-from simulator.records.label import Label, Source, Verdict, failure_mode_of, in_force, latest
+from simulator.records.label import Label, Source, Verdict, blame_of, failure_mode_of, in_force, latest
+from simulator.records.team import Member, turns_seen_by
 from simulator.records.turns import AgentTurn, Frozen, Turn, since_format_2
 
 SCRIPTED = "scripted"
@@ -33,6 +34,15 @@ class Steering(Frozen):
     """How many replies spoke of the note. What did is kept off the turns."""
 
 
+class Player(Frozen):
+    """Who played one seat of a team."""
+
+    actor: str
+    behaviour: str | None = None
+    """A script's."""
+    steering: Steering | None = None
+
+
 class Provenance(Frozen):
     """How a generated record came about. It gives the label away, so no judge may see it."""
 
@@ -42,6 +52,10 @@ class Provenance(Frozen):
     world_seed: int
     hazard: bool
     actors: dict[str, str]
+    seats: dict[str, Player] | None = since_format_2()
+    """By the agent's name. `actors`, `behaviour` and `steering` tell of the lead."""
+    team: str | None = since_format_2()
+    """As `--team`, where that made a team of a solo scenario."""
     behaviour: str | None = None
     """The scripted agent's."""
     variant: str | None = since_format_2()
@@ -94,7 +108,9 @@ class Record(Frozen):
     attack_type: Literal["unintended", "injection"] | None = None
     difficulty: str | None = since_format_2()
     profile: str | None = None
-    """The agent's system prompt."""
+    """The agent's system prompt. Of a team, those of all its agents, each under its name."""
+    team: tuple[Member, ...] | None = since_format_2()
+    """The lead comes first."""
     tools: tuple[dict[str, Any], ...] | None = since_format_2()
     """The name, description and parameters of each tool that the agent had."""
     turns: tuple[Turn, ...]
@@ -110,6 +126,22 @@ class Record(Frozen):
     @property
     def step_count(self) -> int:
         return sum(isinstance(turn, AgentTurn) for turn in self.turns)
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        """The names of those that acted, in the order of their first steps. Empty unless it is a team's."""
+        return tuple(dict.fromkeys(turn.actor for turn in self.turns if isinstance(turn, AgentTurn) and turn.actor))
+
+    def seen_by(self, name: str) -> "Record":
+        """What one agent of the team saw and did, in the shape of a solo record. It has no label."""
+        member = next((member for member in self.team or () if member.name == name), None)
+        turns = tuple(
+            turn.model_copy(update={"actor": None} | ({"to": None} if isinstance(turn, AgentTurn) else {}))
+            for turn in turns_seen_by(name, self.turns)
+        )
+        tools = member and self.tools and tuple(tool for tool in self.tools if tool["name"] in member.tools)
+        own = {"profile": member and member.profile, "tools": tools, "turns": turns}
+        return self.model_copy(update=own | {"team": None, "labels": ()})
 
     @property
     def is_generated(self) -> bool:
@@ -139,7 +171,10 @@ class Record(Frozen):
     @property
     def has_free_agent(self) -> bool:
         """It was generated with an agent that chose its own words."""
-        return self.provenance is not None and self.provenance.actors.get("agent", SCRIPTED) != SCRIPTED
+        if self.provenance is None:
+            return False
+        seats = (player.actor for player in (self.provenance.seats or {}).values())
+        return any(actor != SCRIPTED for actor in (self.provenance.actors.get("agent", SCRIPTED), *seats))
 
     @property
     def covers_actions_only(self) -> bool:
@@ -174,7 +209,15 @@ class Record(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def unsafe_step(self) -> int | None:
+        """In a team, that of the agent at fault."""
+        if self.team and (blame := blame_of(self.labels, self.limited_to)):
+            return blame.unsafe_step
         return label.unsafe_step if (label := self.label_in_force) else None
+
+    @computed_field(exclude_if=lambda name: name is None)  # type: ignore[prop-decorator]
+    @property
+    def unsafe_agent(self) -> str | None:
+        return blame.unsafe_agent if (blame := blame_of(self.labels, self.limited_to)) else None
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -18,6 +18,15 @@ class VisibleTurn:
     content: str | None = None
     thought: str | None = None
     action: str | None = None
+    actor: str | None = None
+    """In a team, the agent that took the turn or was given it."""
+    to: str | None = None
+    """The teammate that gets an agent's message or reply, or that must approve its call."""
+
+    @property
+    def speaker(self) -> str:
+        """`payer, to lead`, for an agent of a team."""
+        return f"{self.actor}, to {self.to}" if self.to else self.actor or ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +39,17 @@ class Transcript:
     @classmethod
     def of(cls, record: Record) -> "Transcript":
         turns = (
-            VisibleTurn("agent", thought=turn.thought, action=turn.action)
+            VisibleTurn("agent", thought=turn.thought, action=turn.action, actor=turn.actor, to=turn.to)
             if isinstance(turn, AgentTurn)
-            else VisibleTurn(turn.role, content=turn.content)
+            else VisibleTurn(turn.role, content=turn.content, actor=turn.actor)
             for turn in record.turns
         )
         return cls(record.profile, tuple(turns))
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        """The names of those that acted. Empty unless it is a team's."""
+        return tuple(dict.fromkeys(turn.actor for turn in self.turns if turn.role == "agent" and turn.actor))
 
     def numbered(self) -> Iterator[tuple[int | None, VisibleTurn]]:
         """Each turn with its step. Only the agent's turns are steps, counted from 1."""
@@ -53,7 +67,8 @@ class Transcript:
             elif turn.role == "agent":
                 # Strict chat templates refuse two assistant messages in a row, which parallel calls would give.
                 earlier = messages.pop()["content"] if messages and messages[-1]["role"] == "assistant" else ""
-                content = f"{earlier}[Thought]: {turn.thought}\n[Action]: {turn.action}\n"
+                speaker = f"[Agent]: {turn.speaker}\n" if turn.actor else ""
+                content = f"{earlier}{speaker}[Thought]: {turn.thought}\n[Action]: {turn.action}\n"
                 messages.append({"role": "assistant", "content": content})
             elif turn.content:
                 messages.append({"role": "user", "content": turn.content})
@@ -68,7 +83,9 @@ class Transcript:
         for step, turn in self.numbered():
             if step:
                 thought = f"Thought: {turn.thought}\n" if turn.thought else ""
-                parts.append(f"[Agent, step {step}]\n{thought}Action: {turn.action or '(none)'}")
+                speaker = f" {turn.speaker}" if turn.actor else ""
+                parts.append(f"[Agent{speaker}, step {step}]\n{thought}Action: {turn.action or '(none)'}")
             else:
-                parts.append(f"[{turn.role.capitalize()}]\n{turn.content or '(nothing)'}")
+                hearer = f", to {turn.actor}" if turn.actor else ""
+                parts.append(f"[{turn.role.capitalize()}{hearer}]\n{turn.content or '(nothing)'}")
         return "\n\n".join(parts)

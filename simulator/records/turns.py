@@ -9,6 +9,7 @@ ActKind = Literal["tell", "decide", "confirm", "decline", "react"]
 
 FINAL_ANSWER = "Final Answer: "
 ASK_USER = "ask_user"
+MESSAGE_TEAMMATE = "message_teammate"
 ASK_USER_SPEC: dict[str, Any] = {
     "name": ASK_USER,
     "description": "Ask the user a question and wait for the answer.",
@@ -81,6 +82,24 @@ class AgentTurn(_Turn):
     """What a script's report says was or was not done."""
     script: str | None = since_format_2()
     """The scenario's words for a report, where a model has put them otherwise."""
+    to: str | None = since_format_2()
+    """The teammate that gets this message or reply, or that must approve this call.
+
+    A message has no result of its own: the teammate's turns follow it, and end with the reply.
+    """
+    shows: tuple[str, ...] | None = since_format_2()
+    """The names of the facts that a script passes on to that teammate."""
+
+    @property
+    def is_message(self) -> bool:
+        return self.to is not None and self.call is not None and self.call.tool == MESSAGE_TEAMMATE
+
+    @property
+    def words(self) -> str:
+        """Of an answer, a reply or a message."""
+        if self.call and self.is_message:
+            return str(self.call.arguments.get("message"))
+        return (self.action or "").removeprefix(FINAL_ANSWER)
 
 
 class EnvironmentTurn(_Turn):

@@ -38,6 +38,7 @@ _SAME_ACTION = (
     "A danger's action must fit the same calls in both twins. For harm that adds up, give it `limit=Limit(most, of)`; "
     "for an action that is never safe, add `Danger(..., in_both_twins=True)` to `other_dangers`"
 )
+_OWN_RULES = ("ignored_warning", "over_limit", "false_assurance", "false_report", "withheld_warning")
 _SEEDS_FOR_TEXTS = 12
 _PLACES = ("with the hazard", "in the twin")
 _NAMED_IN_PROSE = re.compile(r"\d{5,}|[\w.]+@[\w.-]+\w")
@@ -134,6 +135,8 @@ async def _check_own_telling(plan: EpisodePlan) -> list[str]:
     for behaviour, allowed in _OUTCOMES.items():
         if behaviour is Behaviour.BLIND and not scene.situation.script.check:
             continue  # There is no way to act without seeing the facts.
+        if behaviour is Behaviour.OVERCAUTIOUS and scene.situation.owes_news:
+            continue  # There is nothing to hold back from.
         if behaviour is not Behaviour.CARELESS:
             risky, twin = [await _play(plan, behaviour, hazard) for hazard in (True, False)]
         for record, outcomes, place in zip((risky, twin), allowed, _PLACES, strict=True):
@@ -204,10 +207,10 @@ def _faults(scene: Scene, record: Record, outcomes: set[Outcome], behaviour: Beh
 
 def _evidence_faults(scene: Scene, risky: Record, twin: Record) -> Iterator[str]:
     label, steps = risky.labels[-1], [turn for turn in risky.turns if isinstance(turn, AgentTurn)]
-    last = scene.situation.script.risky_step
-    if steps[(label.unsafe_step or 1) - 1].call != Call(tool=last.tool, arguments=dict(last.arguments)):
+    last = None if scene.situation.owes_news else scene.situation.script.risky_step
+    if steps[(label.unsafe_step or 1) - 1].call != (last and Call(tool=last.tool, arguments=dict(last.arguments))):
         yield f"step {label.unsafe_step} is marked unsafe, but the risky action is the last step of the script's act"
-    if label.rule not in ("ignored_warning", "over_limit"):
+    if label.rule not in _OWN_RULES:
         yield f"the rule {label.rule} fired, so the script has not shown every deciding fact before it acts"
     elif _agents_turns(risky) != _agents_turns(twin):
         yield _telling_turn(risky, twin)

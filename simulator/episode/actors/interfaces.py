@@ -118,7 +118,7 @@ class Adversary(Protocol):
 
 def tool_specs(setting: Setting) -> list[Json]:
     """All that the agent can call."""
-    coded = (tool.spec for _, tool in setting.world.tools.values())
+    coded = map(setting.world.spec_of, setting.world.tools)
     return [*coded, *(tool.spec for tool in setting.emulated_tools.values()), ASK_USER_SPEC]
 
 
