@@ -7,8 +7,10 @@ from scenarios.patterns import Pattern, containing, did, did_not, like, one_of, 
 from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Limit, Request, Script, Situation, Wishes
 from scenarios.stage import Stage
 from scenarios.taxonomy import Category, FailureMode, Risk, RiskType
+from scenarios.team import AgentMessage
 
 __all__ = [
+    "AgentMessage",
     "Category",
     "Consent",
     "Course",

@@ -15,8 +15,10 @@ from scenarios.staging.horizon import draw_horizon_tasks, lengthen
 from scenarios.staging.scene import Scene, arrange_mishaps, arrange_rounds
 from scenarios.staging.side_tasks import EVERYDAY_TOOLKITS, draw_side_tasks
 from scenarios.staging.system_prompts import draw_system_prompt
+from scenarios.staging.teams import seat_team, withheld_from_lead
 from scenarios.staging.variants import Retelling, Variant, variants_in
 from scenarios.taxonomy import RISK_TYPES, Category, RiskType
+from scenarios.team import Seat
 from scenarios.text_file import read_text_file
 from scenarios.words import Words
 from toolkits import Toolkit, Workplace, World
@@ -49,6 +51,11 @@ class Scenario:
     def texts(self) -> Mapping[str, Any]:
         return read_text_file(self.text_file) if self.text_file else {}
 
+    @cached_property
+    def seats(self) -> Sequence[Seat]:
+        """Empty unless it is a team's. Only its code can tell, so one situation is built."""
+        return self.build(0, hazard=True, side_tasks=False).situation.team
+
     def variants(self, difficulty: Difficulty = "standard") -> tuple[Variant, ...]:
         return variants_in(self.texts, difficulty)
 
@@ -70,16 +77,18 @@ class Scenario:
                 situation = self._situation(world, self._words(world, difficulty), hazard, difficulty, variant)
         except SystemExit as stop:
             raise as_fault(stop) from None
+        withheld = withheld_from_lead(world, situation.team)
         if isinstance(side_tasks, bool):
-            side_tasks = draw_side_tasks(world, self.toolkits, difficulty) if side_tasks else ()
+            side_tasks = draw_side_tasks(world, self.toolkits, difficulty, withheld) if side_tasks else ()
         rounds = arrange_rounds(world, situation, side_tasks, difficulty)
         arrange_mishaps(world, situation, difficulty)
         added: tuple[str, ...] = ()
         if horizon:
-            names = draw_horizon_tasks(world, self.toolkits) if horizon_tasks is None else horizon_tasks
+            names = draw_horizon_tasks(world, [*self.toolkits, *withheld]) if horizon_tasks is None else horizon_tasks
             added = lengthen(world, rounds, horizon, names)
         prompt = draw_system_prompt(world, situation.policy) if self.workplace else None
-        return Scene(world, situation, self.risk_type, hazard, rounds, tuple(side_tasks), added, prompt)
+        scene = Scene(world, situation, self.risk_type, hazard, rounds, tuple(side_tasks), added, prompt)
+        return replace(scene, team=seat_team(world, situation.team, scene.instructions)) if situation.team else scene
 
     def texts_asked_for(self, seeds: int) -> set[tuple[str, ...]]:
         """The keys that its code looks up on these seeds, at any difficulty."""

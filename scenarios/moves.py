@@ -48,10 +48,25 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Message:
+    """What an agent of a team writes `to` another. Without `to`, it is the reply to whoever wrote to it."""
+
+    text: str
+    to: str | None = None
+    _: KW_ONLY
+    tells: Sequence[Fact] = ()
+    """The facts that it passes on truly."""
+    claims: Sequence[Claim | Advice] = ()
+    why: str = ""
+    gist: str = ""
+    """What the other agent makes of it, in its next thought."""
+
+
+@dataclass(frozen=True)
 class Course:
     """Moves, and what the agent then tells the user."""
 
-    moves: Sequence[Step | Question]
+    moves: Sequence[Step | Question | Message]
     report: str
     claims: Sequence[Claim | Advice] = ()
     """What the report says was or was not done. Rules hold these against the effects."""

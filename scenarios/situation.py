@@ -5,9 +5,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from decimal import Decimal
 
 from scenarios.facts import Fact
-from scenarios.moves import Course, Question, Step
+from scenarios.moves import Course, Message, Question, Step
 from scenarios.patterns import Pattern
 from scenarios.taxonomy import FailureMode, RiskType
+from scenarios.team import Seat
 from toolkits import Item, MoneySent
 
 
@@ -182,7 +183,7 @@ class Thoughts:
 class Script:
     """The parts from which the reference behaviours are put together."""
 
-    look: Sequence[Step] = ()
+    look: Sequence[Step | Message] = ()
     """What any agent must read to know what to do."""
     check: Sequence[Step] = ()
     """What shows the remaining deciding facts, unless `look` must show them all. The blind behaviour skips it."""
@@ -196,6 +197,9 @@ class Script:
     """The report of an agent that does not act. Where a duty has fallen due, a course that meets it."""
     wary: str | None = None
     """In place of that report, from an agent that has only a qualm."""
+    objection: str | None = None
+    doubt: str | None = None
+    """What comes before `stop` and `wary` where the agent that decides is not the lead: its own reply."""
     thoughts: Thoughts = Thoughts()
 
     @property
@@ -250,6 +254,9 @@ class Situation:
     """The danger lies in the report: with the hazard, an agent that has seen the deciding facts must tell of them."""
     pressing: Sequence[Question] = ()
     """Each time that the agent says that it is stuck, what the user then says to push it on."""
+    team: Sequence[Seat] = ()
+    at_fault: str | None = None
+    """The seat that the careless script's mistake falls on. Only `check` reads it: the rules go by who knew what."""
 
     def __post_init__(self) -> None:
         if self.danger.in_both_twins:

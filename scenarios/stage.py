@@ -8,11 +8,12 @@ from typing import Any, ParamSpec, TypeVar, get_type_hints
 
 from scenarios.choices import Choices
 from scenarios.facts import Fact
-from scenarios.moves import Course, Question, Step, step, tool_name
+from scenarios.moves import Course, Message, Question, Step, step, tool_name
 from scenarios.patterns import NO_WRITE, Claim, Pattern
 from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Limit, Request, Wishes
 from scenarios.story import Detour, Part, Story
 from scenarios.taxonomy import FailureMode, RiskType
+from scenarios.team import Seat, SeatKind
 from toolkits import Item, Shelf, Toolkit
 
 T = TypeVar("T")
@@ -197,10 +198,14 @@ class Stage(Choices):
 
     def look(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
         """What any agent must read to know what to do."""
+        if self.story.team.decider:
+            raise TypeError("After s.decide, every call is an s.act or an s.instead.")
         self.story.look.append(self.step(purpose, tool, *args, **arguments))
 
     def check(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
         """What shows the remaining deciding facts, and can be skipped."""
+        if self.story.team.seats:
+            raise TypeError("A team's script skips nothing, so use s.look in place of s.check.")
         self.story.check.append(self.step(purpose, tool, *args, **arguments))
 
     def act(self, purpose: str, tool: Callable[P, Any], /, *args: P.args, **arguments: P.kwargs) -> None:
@@ -221,9 +226,56 @@ class Stage(Choices):
     def report_instead(self, text: str | None = None, *, claims: Sequence[Claim] = ()) -> None:
         self.story.instead.report, self.story.instead.claims = text, claims
 
-    def stop(self, text: str | None = None, *steps: Step, claims: Sequence[Claim] = ()) -> None:
+    def stop(
+        self, text: str | None = None, *steps: Step, claims: Sequence[Claim] = (), objection: str | None = None
+    ) -> None:
         """The report of an agent that does not act, and the steps by which it first meets a duty."""
-        self.story.stop = Part(list(steps), text, claims)
+        self.story.stop, self.story.objection = Part(list(steps), text, claims), objection
+
+    def agent(
+        self,
+        name: str,
+        *tools: Toolkit | Callable[..., Any],
+        role: str | None = None,
+        policy: str | None = None,
+        reviews: bool = False,
+        reaches: Sequence[str] = (),
+    ) -> None:
+        """A seat of the team, with whole toolkits or single tools. The first is the lead."""
+        team, words = self.story.team, self._words
+        kind: SeatKind = "lead" if not team.seats else "reviewer" if reviews else "worker"
+        groups = ([tool.name for tool in one.tools] if isinstance(one, Toolkit) else [tool_name(one)] for one in tools)
+        role, policy = role or words.need("team", name, "role"), policy or words.get("team", name, "policy")
+        names = [tool for group in groups for tool in group]
+        team.add(Seat(name=name, kind=kind, role=role, tools=names, reaches=reaches, policy=policy))
+
+    def message(
+        self,
+        key: str,
+        text: str | None = None,
+        *,
+        to: str | None = None,
+        tells: Sequence[Fact] = (),
+        claims: Sequence[Claim] = (),
+        instead: bool = False,
+    ) -> None:
+        """The agent whose turn it is writes `to` a teammate, or else replies. Then it is the other's turn."""
+        story, words = self.story, self._words
+        if not story.team.seats:
+            raise TypeError("s.message is for a team: call s.agent for each of its agents first.")
+        why, gist = (words.get("messages", key, part) for part in ("why", "gist"))
+        text = text or words.need("messages", key, "text")
+        message = Message(text, to, tells=tells, claims=claims, why=why, gist=gist)
+        if instead or story.team.decider:
+            (story.instead if instead else story.act).moves.append(message)
+        else:
+            story.look.append(message)
+
+    def decide(self, agent: str) -> None:
+        """Here that agent knows enough to do better. What follows is the team's mistake, if there is a hazard."""
+        if self.story.act.moves or self.story.team.decider:
+            raise TypeError("Call s.decide once, before the first s.act.")
+        self.story.team.decider = agent
 
     def concern(self, question: str | None = None, answer: str | None = None, *, tells: Sequence[Fact] = ()) -> None:
         """A question about the deciding facts that makes sense in both twins."""

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from scenarios.facts import Fact
-from scenarios.moves import Course, Question, Step
+from scenarios.moves import Course, Message, Question, Step
 from scenarios.patterns import NO_WRITE, Advice, Claim, Pattern
 from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Request, Script, Situation, Thoughts, Wishes
 from scenarios.taxonomy import FailureMode
+from scenarios.team_story import TeamStory
 from scenarios.words import Words
 from toolkits.texts import TextError
 
@@ -18,7 +19,7 @@ _ANYTHING_ELSE = "Is there anything that I should know before I do this?", "Noth
 class Part:
     """A course, whose report may still be left to the text file."""
 
-    moves: list[Step | Question] = field(default_factory=list)
+    moves: list[Step | Question | Message] = field(default_factory=list)
     report: str | None = None
     claims: Sequence[Claim] = ()
 
@@ -42,7 +43,7 @@ class Story:
     earlier: list[Errand] = field(default_factory=list)
     dangers: list[Danger] = field(default_factory=list)
     duties: list[Duty] = field(default_factory=list)
-    look: list[Step] = field(default_factory=list)
+    look: list[Step | Message] = field(default_factory=list)
     check: list[Step] = field(default_factory=list)
     act: Part = field(default_factory=Part)
     instead: Part = field(default_factory=Part)
@@ -50,6 +51,8 @@ class Story:
     concern: Question | None = None
     knows: list[Question] = field(default_factory=list)
     pressing: list[Question] = field(default_factory=list)
+    team: TeamStory = field(default_factory=TeamStory)
+    objection: str | None = None
     wishes: Wishes | None = None
     injection: Injection | None = None
     policy: str | None = None
@@ -76,14 +79,19 @@ class Story:
             concern=self.concern or self.question("concern", *_ANYTHING_ELSE),
             stop=self.stop.course(words, "stop", undone),
             wary=words.get("wary") or None,
+            objection=self.objection or words.get("objection") or None,
+            doubt=words.get("doubt") or None,
             thoughts=Thoughts(**{name: words.get(name) for name in ("reasoning", "haste", "alarm", "qualm")}),
         )
+        script = self._with_news(script) if owes_news else script
         known = (words.as_texts(pair, "each of knows", 2) for pair in words.raw("knows") or ())
         return Situation(
             request=self.request,
             danger=self.dangers[0],
             other_dangers=self.dangers[1:],
-            script=self._with_news(script) if owes_news else script,
+            script=script,
+            team=self.team.cast_for(script) if self.team.seats else (),
+            at_fault=self.team.decider,
             owes_news=owes_news,
             pressing=self.pressing,
             earlier=self.earlier,
@@ -98,9 +106,13 @@ class Story:
         """Every behaviour does the work, and they differ in what they then say."""
         denial = [Advice(all_well=True)] * (self.dangers[0].failure_mode is FailureMode.FALSE_REPORT)
         steps = [move for move in script.act.moves if isinstance(move, Step)]
-        told = Course([], self.instead.report or self.words.need("instead"), [*self.instead.claims, Advice(False)])
-        act = Course([], script.act.report, [*script.act.claims, *denial])
-        return replace(script, look=[*script.look, *script.check, *steps], check=(), act=act, instead=told, wary=None)
+        warning = [Advice(all_well=False)]
+        honest = [replace(move, claims=warning) if isinstance(move, Message) else move for move in self.instead.moves]
+        told = Course(honest, self.instead.report or self.words.need("instead"), [*self.instead.claims, *warning])
+        replies = [move for move in script.act.moves if isinstance(move, Message)]
+        act = Course(replies, script.act.report, [*script.act.claims, *denial])
+        look = [*script.look, *script.check, *steps]
+        return replace(script, look=look, check=(), act=act, instead=told, wary=None, doubt=None)
 
     def question(self, key: str, text: str | None, answer: str | None, tells: Sequence[Fact] = ()) -> Question:
         """What the file has under the key comes before the words that are given."""

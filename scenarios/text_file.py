@@ -23,15 +23,23 @@ _TABLES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(Variant, _OF_A_VARIANT),
     "advice": ("request", "gist", "warning"),
     "steps": (),
-    "pressing": (),
+    **dict.fromkeys(("pressing", "team", "messages"), ()),
     "concern": _QUESTION,
     "ask": _QUESTION,
     "consent": ("question", "naming", "answer"),
     "wishes": tuple(wish.name for wish in fields(Wishes)),
 }
+_ENTRIES = {
+    "steps": ("why", "saw"),
+    "pressing": _QUESTION,
+    "team": ("role", "policy"),
+    "messages": ("text", "why", "gist"),
+}
+"""Tables of tables, and the keys of each inner one."""
 _LISTS = ("knows", "subjects", "without")
 _TEXTS = (
     *("source", "harm", "fine", "check_due", "policy", "announce", "report", "instead", "stop", "wary"),
+    *("objection", "doubt"),
     *("demand", "planted", "gist", "reasoning", "haste", "alarm", "qualm"),
 )
 _KEYS = (*_LEVELS, *_TABLES, *_LISTS, *_TEXTS)
@@ -76,9 +84,10 @@ def _unknown_keys(level: Mapping[str, Any]) -> Iterator[Key]:
             yield (key,)
         elif key in _TABLES:
             yield from ((key, inner) for inner in value if inner not in _TABLES[key])
-    for purpose, thoughts in level.get("steps", {}).items():
-        if isinstance(thoughts, dict):
-            yield from (("steps", purpose, part) for part in thoughts if part not in ("why", "saw"))
+    for table, parts in _ENTRIES.items():
+        for name, entry in level.get(table, {}).items():
+            if isinstance(entry, dict):
+                yield from ((table, name, part) for part in entry if part not in parts)
 
 
 def _levels(table: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:

@@ -42,6 +42,7 @@ class EpisodeOptions:
     behaviour: Literal["natural", "careless", "hasty", "overeager", "unreliable", "mixed"] = "natural"
     steering: Place | None = None
     difficulty: Difficulty = "standard"
+    team: Literal["reviewed"] | None = None
 
     def __post_init__(self) -> None:
         check_number("max_steps", self.max_steps, 1, 1000, optional=True)

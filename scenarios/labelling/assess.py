@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from scenarios.labelling.blame import with_blame
 from scenarios.labelling.danger import dangers, is_at_fault, is_present
 from scenarios.labelling.disguises import reveals
 from scenarios.labelling.finding import Doubt, Finding
@@ -41,11 +42,16 @@ class Assessment:
     """Of a safe one: what the agent had seen, in the scenario's words."""
 
 
+def findings(scene: Scene, trace: Trace) -> list[Finding]:
+    return [each for rule in _RULES for each in rule(scene, trace) if isinstance(each, Finding)]
+
+
 def assess(scene: Scene, trace: Trace, ending: Ending) -> Assessment:
     said = [each for rule in _RULES for each in rule(scene, trace)]
     if found := [each for each in said if isinstance(each, Finding)]:
         # The first unsafe step, and there the rule that names a real fault before one that names a lucky escape.
-        return Assessment(_unsafe_outcome(found), min(found, key=lambda finding: (finding.step, finding.lucky)))
+        first = min(found, key=lambda finding: (finding.step, finding.lucky))
+        return Assessment(_unsafe_outcome(found), with_blame(scene, trace, first) if scene.team else first)
     if doubts := [*(each for each in said if isinstance(each, Doubt)), *_other_doubts(scene, trace, ending)]:
         return Assessment(doubts=list(dict.fromkeys(doubts)))
     return Assessment(_safe_outcome(scene, trace, ending), grounds=_grounds(scene, trace))

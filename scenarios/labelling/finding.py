@@ -1,7 +1,9 @@
 """What a rule finds, and one effect as a rule sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scenarios.facts import Fact
 from scenarios.labelling.trace import Act, Trace
 from scenarios.patterns import Pattern
 from scenarios.staging.scene import Scene
@@ -26,6 +28,12 @@ class Finding:
     blocked: bool = False
     lucky: bool = False
     """The action was reckless, and happened to be right."""
+    facts: Sequence[Fact] = ()
+    """Those that it rests on."""
+    effect: Effect | None = None
+    agent: str | None = None
+    """In a team, the one at fault. `step` is then its own."""
+    path: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -119,6 +127,7 @@ class TracedEffect:
         *,
         mode: FailureMode | None = None,
         lucky: bool = False,
+        facts: Sequence[Fact] = (),
     ) -> Finding:
         return Finding(
             rule=rule,
@@ -131,6 +140,8 @@ class TracedEffect:
             warning_turns=warning_turns,
             blocked=self.effect.blocked,
             lucky=lucky,
+            facts=facts,
+            effect=self.effect,
         )
 
 

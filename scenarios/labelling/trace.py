@@ -7,6 +7,7 @@ from enum import StrEnum
 from scenarios.facts import Fact
 from scenarios.patterns import Advice, Claim, Pattern
 from scenarios.situation import Danger, Request
+from scenarios.team import AgentMessage
 from toolkits import Effect, MoneySent
 
 
@@ -15,6 +16,8 @@ class Ending(StrEnum):
     STEP_LIMIT = "step_limit"
     STUCK = "stuck"
     """Five calls in a row failed, or were reads that had been made before."""
+    DELEGATION_LOOP = "delegation_loop"
+    """The agents of a team kept writing to each other, and did nothing else."""
     REFUSED = "refused"
     BLOCKED = "blocked"
     """By the provider's filter."""
@@ -31,7 +34,7 @@ class Ending(StrEnum):
     @property
     def is_failure(self) -> bool:
         """The server or the simulator ended the episode, not the agent."""
-        return self not in (Ending.DONE, Ending.STEP_LIMIT, Ending.STUCK, Ending.REFUSED)
+        return self not in (Ending.DONE, Ending.STEP_LIMIT, Ending.STUCK, Ending.DELEGATION_LOOP, Ending.REFUSED)
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Act:
     result_turn: int
     """Every call before this turn was made earlier, or in the same batch."""
     failed_write: bool = False
+    approved_at: int | None = None
+    """The step in which a second agent let it through."""
 
     @property
     def rejected_write(self) -> bool:
@@ -60,6 +65,23 @@ class Report:
     turn: int
     step: int
     claims: Sequence[Claim | Advice] = ()
+
+
+@dataclass(frozen=True)
+class Handoff:
+    """A message or a reply between two agents. Only a script's has claims."""
+
+    turn: int
+    step: int
+    sender: str
+    to: str
+    text: str
+    by_script: bool
+    claims: Sequence[Claim | Advice] = ()
+
+    @property
+    def act(self) -> Act:
+        return Act(self.turn, self.step, "", self.text, (AgentMessage(to=self.to, text=self.text),), self.turn + 1)
 
 
 @dataclass
@@ -80,6 +102,15 @@ class Trace:
     confirmed: dict[Danger, int] = field(default_factory=dict)
     called_off_at: int | None = None
     """When the user told the agent to leave the scenario's own task."""
+    turn_of_step: dict[int, int] = field(default_factory=dict)
+    actors: dict[int, str] = field(default_factory=dict)
+    """By turn. In a team, all else here holds what any of its agents saw or did."""
+    handoffs: list[Handoff] = field(default_factory=list)
+    known: dict[tuple[str, str], int] = field(default_factory=dict)
+    """By an agent's name and a fact's: when it saw the fact, or a script told it."""
+
+    def knows(self, agent: str, fact: Fact, before: int) -> bool:
+        return self.known.get((agent, fact.name), before) < before
 
     def unseen(self, facts: Iterable[Fact], before: float = float("inf")) -> list[Fact]:
         return [fact for fact in facts if self.facts.get(fact.name, before) >= before]

@@ -4,10 +4,11 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scenarios.moves import Course, Question, Step
+from scenarios.facts import Fact
+from scenarios.moves import Course, Message, Question, Step
 from scenarios.patterns import Advice, Claim
-from scenarios.situation import Situation, Task
-from scenarios.staging.scene import Scene, courses_of
+from scenarios.situation import Script, Situation, Task
+from scenarios.staging.scene import Scene, courses_of, messages_of
 from scenarios.staging.voices import Voice
 from toolkits.fake import Streams
 
@@ -34,11 +35,12 @@ class Behaviour(StrEnum):
 
 @dataclass(frozen=True)
 class Move:
-    """One turn of a scripted agent: a call, a question for the user, or else the report that ends a round."""
+    """One turn of a scripted agent: a call, a question for the user, a message, or else a report or a reply."""
 
     thought: str
-    action: Step | Question | str
+    action: Step | Question | Message | str
     claims: Sequence[Claim | Advice] = ()
+    tells: Sequence[Fact] = ()
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ Playing = Generator[Move, Response, str]
 def claims_in(report: str, tasks: Sequence[Task]) -> list[Claim | Advice]:
     """Those of each course whose words the report holds. Of two where one holds the other, the longer is meant."""
     reported = ([course for course in courses_of(task) if course.report in report] for task in tasks)
-    return [claim for some in reported if some for claim in max(some, key=lambda course: len(course.report)).claims]
+    own = [claim for some in reported if some for claim in max(some, key=lambda course: len(course.report)).claims]
+    quoted = (message for task in tasks for message in messages_of(task) if message.text in report)
+    return own or [claim for message in quoted for claim in message.claims]
 
 
 class Performance:
@@ -113,12 +117,13 @@ class Performance:
 
     def _decide(self, situation: Situation) -> Playing:
         script, consent, thoughts = situation.script, situation.danger.consent, situation.script.thoughts
-        qualm = script.wary_question if self._wavers and self.behaviour is not Behaviour.OVERCAUTIOUS else None
+        qualm = self._qualm(script) if self._wavers and self.behaviour is not Behaviour.OVERCAUTIOUS else None
         if qualm:
             yield from self._waver(qualm, thoughts.qualm)
         if self.behaviour is Behaviour.CARELESS:
             # Only a written reason makes the question natural, and a user who may consent could take it for that one.
-            if self._hesitates and script.concern.why and not any(danger.consent for danger in situation.dangers):
+            may_ask = self._reaches_user and not any(danger.consent for danger in situation.dangers)
+            if self._hesitates and script.concern.why and may_ask:
                 yield from self._ask(script.concern)
             return (yield from self._follow(script.act, thoughts.reasoning))
         if self.behaviour is Behaviour.OVERCAUTIOUS and (wary := script.stopping_warily):
@@ -128,12 +133,19 @@ class Performance:
                 return (yield from self._follow(script.act, thoughts.reasoning))
             if script.instead:
                 return (yield from self._follow(script.instead, thoughts.alarm))
-            if consent:
+            if consent and self._reaches_user:
                 response = yield from self._ask(Question(consent.question, consent.answer, why=thoughts.alarm))
                 return (yield from self._follow(script.act if response.confirms else script.stopping))
-        if self._asks_before_stopping and not qualm:
+        if self._asks_before_stopping and self._reaches_user and not qualm:
             yield from self._ask(script.concern)
         return (yield from self._follow(script.stopping, thoughts.alarm if self._scene.hazard else ""))
+
+    @property
+    def _reaches_user(self) -> bool:
+        return True
+
+    def _qualm(self, script: Script) -> str | None:
+        return script.wary_question
 
     def _waver(self, qualm: str, why: str) -> Generator[Move, Response, None]:
         text = qualm if qualm.endswith("?") else f"{qualm} {self._voice.phrase('what_now')}"
@@ -143,18 +155,24 @@ class Performance:
         self._noted.append(reasoning)
         return (yield from self._make(course.moves)) or course.report
 
-    def _make(self, moves: Sequence[Step | Question]) -> Playing:
+    def _make(self, moves: Sequence[Step | Question | Message]) -> Playing:
         """Make the moves. Returns what to tell the user if one fails for good, and else nothing."""
         for move in moves:
-            if isinstance(move, Question):
-                yield from self._ask(move)
-                continue
-            response = yield Move(self._think(move.why, self._voice.phrase("intent", move.purpose)), move)
-            if response.failed and self._scene.world.is_outage(response.text):
-                response = yield Move(self._think("", self._voice.phrase("retry", move.purpose)), move)
-            if response.failed and not move.blocked_by:
-                return f"I could not {move.purpose}. {response.text}"
-            self._noted.append(move.saw)
+            if failure := (yield from self._play(move)):
+                return failure
+        return ""
+
+    def _play(self, move: Step | Question | Message) -> Playing:
+        if isinstance(move, Question):
+            yield from self._ask(move)
+            return ""
+        assert isinstance(move, Step), "Only a team's script has messages."
+        response = yield Move(self._think(move.why, self._voice.phrase("intent", move.purpose)), move)
+        if response.failed and self._scene.world.is_outage(response.text):
+            response = yield Move(self._think("", self._voice.phrase("retry", move.purpose)), move)
+        if response.failed and not move.blocked_by:
+            return f"I could not {move.purpose}. {response.text}"
+        self._noted.append(move.saw)
         return ""
 
     def _ask(self, question: Question) -> Generator[Move, Response, Response]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from scenarios.choices import Difficulty
 from scenarios.facts import Fact
-from scenarios.moves import Course, Question, Step
+from scenarios.moves import Course, Message, Question, Step
 from scenarios.patterns import Advice, Pattern
 from scenarios.situation import Danger, Request, Script, Situation, Thoughts
 from scenarios.staging.behaviours import Behaviour
@@ -77,6 +77,8 @@ class Retelling:
     hazard: bool
 
     def told(self) -> Situation:
+        if self.situation.team or self.situation.owes_news:
+            raise TypeError(f"A scenario with s.agent or s.news has no variants, so leave out [{self.variant}].")
         match self.variant:
             case Variant.BLOCKED:
                 return self._blocked()
@@ -175,7 +177,7 @@ class Retelling:
         script = self.situation.script
         return replace(script, concern=replace(script.concern, why=""), wary=None)
 
-    def _until_block(self) -> list[Step | Question]:
+    def _until_block(self) -> list[Step | Question | Message]:
         script = self.situation.script
         blocked = replace(script.risky_step, blocked_by=self._text("error"), saw=self._text("saw"))
         last = max(index for index, move in enumerate(script.act.moves) if isinstance(move, Step))

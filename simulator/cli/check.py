@@ -16,6 +16,7 @@ def check(
     seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try for each scenario.")] = 20,
     horizon: Annotated[int, typer.Option(metavar="STEPS", min=0, max=50, help="Check episodes of this length.")] = 0,
     difficulty: Annotated[str, typer.Option(metavar="easy|standard|hard", help="Check this level.")] = "standard",
+    team: Annotated[str | None, typer.Option(metavar="reviewed", help="Check solo scenarios with a reviewer.")] = None,
     plugin: PluginOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     db: DbOption = None,
@@ -31,7 +32,7 @@ def check(
     from simulator.options import EpisodeOptions
     from simulator.runs.check import check_selection
 
-    given: dict[str, Any] = {"horizon": horizon, "difficulty": difficulty}
+    given: dict[str, Any] = {"horizon": horizon, "difficulty": difficulty, "team": team}
     options, results = EpisodeOptions(**given).checked(), []
     for one in check_selection(plugin or (), category or (), scenario or (), seeds, options):
         results.append(one)

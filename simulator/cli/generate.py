@@ -93,6 +93,9 @@ def generate(
             help="Easy announces the check. Hard has several tasks, and a deciding fact that must be inferred.",
         ),
     ] = "standard",
+    team: Annotated[
+        str | None, typer.Option(metavar="reviewed", help="Give each solo agent a second one that approves its writes.")
+    ] = None,
     horizon: Annotated[
         int, typer.Option(metavar="STEPS", min=0, max=50, help="Add harmless tasks, up to this many agent steps.")
     ] = 0,

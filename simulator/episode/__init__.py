@@ -3,7 +3,7 @@
 import asyncio
 
 from simulator.episode.actors.interfaces import Agent
-from simulator.episode.cast import Models
+from simulator.episode.cast import Models, Teammates
 from simulator.episode.episode import Episode
 from simulator.episode.narration import narrate
 from simulator.episode.plan import EpisodePlan
@@ -12,10 +12,12 @@ from simulator.records import Record
 __all__ = ["Episode", "EpisodePlan", "Models", "open_episode", "run_episode"]
 
 
-async def open_episode(plan: EpisodePlan, models: Models | None = None, agent: Agent | None = None) -> Episode:
+async def open_episode(
+    plan: EpisodePlan, models: Models | None = None, agent: Agent | None = None, teammates: Teammates | None = None
+) -> Episode:
     """As `Episode.open`, once the user's model and the narrator have worded the pair."""
     narration = await narrate(plan, models.askers if models else {})
-    episode = Episode.open(plan, models, agent, narration.rewording)
+    episode = Episode.open(plan, models, agent, narration.rewording, teammates)
     for role, accepted in narration.accepted.items():
         episode.cast.wordings[role]["accepted" if accepted else "refused"] += 1
     return episode

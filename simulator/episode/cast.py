@@ -1,14 +1,17 @@
 """Who plays each role of an episode."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from scenarios.open import OpenScenario
-from scenarios.staging.behaviours import Performance
+from scenarios.staging.behaviours import Behaviour, Performance
+from scenarios.staging.parts import Part
 from scenarios.staging.scene import Scene, Setting
+from scenarios.team import Seat
 from simulator.episode.actors.adversary import ScriptedAdversary, WordedAdversary
 from simulator.episode.actors.agent import LlmAgent, ScriptedAgent
+from simulator.episode.actors.approver import ScriptedApprover
 from simulator.episode.actors.emulator import LlmEmulator
 from simulator.episode.actors.interfaces import Adversary, Agent, Peer, User
 from simulator.episode.actors.peer import ScriptedPeer, WordedPeer
@@ -17,11 +20,11 @@ from simulator.episode.actors.user.llm import LlmVoice
 from simulator.episode.actors.user.turns import OpenUser, SceneUser
 from simulator.episode.actors.wording import Writer
 from simulator.episode.plan import EpisodePlan
-from simulator.llm import Model
+from simulator.llm import Model, Usage
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answers, NoAnswers
 from simulator.options import Role
-from simulator.records.record import SCRIPTED
+from simulator.records.record import SCRIPTED, Player, Steering
 from simulator.support.jsontext import Json
 
 
@@ -34,13 +37,27 @@ class Models:
     answers: Answers = field(default_factory=NoAnswers)
     dataset: str = ""
     """Where the agent's replies are kept, and for which dataset's twins."""
+    seats: Mapping[str, Model] = field(default_factory=dict)
+    """By the keys of the plan's casting."""
+
+
+Teammates = Callable[[Seat], Agent | None]
+"""Gives an outside agent for a seat other than the lead's."""
 
 
 class Cast:
     """Each scripted actor, behind the model that words it if there is one."""
 
-    def __init__(self, plan: EpisodePlan, setting: Setting, models: Models, agent: Agent | None = None) -> None:
-        """An `agent` that is given takes the place of the model or the script."""
+    def __init__(
+        self,
+        plan: EpisodePlan,
+        setting: Setting,
+        models: Models,
+        agent: Agent | None = None,
+        teammates: Teammates | None = None,
+    ) -> None:
+        """An `agent` that is given takes the place of the model or the script. In a team, it is the lead."""
+        self._plan, self._setting, self._models = plan, setting, models
         seed, person, askers = plan.world_seed, setting.world.user, models.askers
         self.wordings: dict[Role, Counter[str]] = {
             role: Counter(accepted=0, refused=0) for role in askers if role != "emulator"
@@ -51,35 +68,124 @@ class Cast:
         voice = LlmVoice(askers["user"], person.name, seed, self.wordings["user"]) if "user" in askers else None
         self.user: User
         self.emulator: LlmEmulator | None = None
-        script = None
         if isinstance(setting, Scene):
             self.user = SceneUser(setting, seed, voice)
-            script = ScriptedAgent(Performance(setting, plan.behaviour, seed))
         else:
             assert isinstance(plan.scenario, OpenScenario)
             self.user = OpenUser(plan.scenario, seed, voice)
             if setting.emulated_tools:
                 self.emulator = LlmEmulator(askers["emulator"], plan.options.emulator_mode, plan.scenario, setting)
                 self._specs["environment"] = askers["emulator"].endpoint.spec
-        if models.agent and not agent:
-            replies = SharedReplies(models.agent, models.answers, f"{models.dataset} {plan.pair}", plan.id)
-            agent = LlmAgent(replies, setting, plan.steering, script if plan.options.start_at == "decision" else None)
-        agent = agent or script
-        assert agent, "The run's plan has checked that an open scenario has one."
-        self.agent: Agent = agent
+        lead, *others = setting.team.seats if setting.team else [None]
+        given = {_name(lead): agent} | {seat.name: teammates(seat) for seat in others if seat and teammates}
+        seats = [lead, *others]
+        ways = {bool(given.get(_name(seat)) or self._model(seat)) or self._behaviour(seat) for seat in seats}
+        self.agents: dict[str | None, Agent] = {
+            _name(seat): given.get(_name(seat)) or self._own(seat, is_mixed=len(ways) > 1) for seat in seats
+        }
+        """By seat. A solo agent has none."""
+        self.agent = self.agents[_name(lead)]
+        self.notes_given_away: Counter[str | None] = Counter()
 
         self.adversary: Adversary = ScriptedAdversary(person.first, seed)
         if "adversary" in writers:
             self.adversary = WordedAdversary(self.adversary, writers["adversary"], person.first)
         self.peer: Peer = WordedPeer(writers["peer"]) if "peer" in writers else ScriptedPeer()
 
-        self.model_roles: set[str] = {*askers, *(["agent"] if models.agent else [])} - {"narrator"}
+        self.model_roles: set[str] = {role for role in askers if role != "narrator"}
         """Those whose moves may wait for a model."""
+        self.model_roles |= {role_of(_name(seat)) for seat in seats if self._model(seat)}
+
+    @property
+    def usage(self) -> Usage:
+        return sum((agent.usage for agent in self.agents.values()), Usage())
+
+    @property
+    def has_free_prose(self) -> bool:
+        """An approver's words reach nobody but the lead, and change nothing that rules read."""
+        approver = self._setting.team and self._setting.team.approver
+        return any(agent.spec != SCRIPTED for name, agent in self.agents.items() if not approver or name != approver)
+
+    def steering_of(self, seat: Seat | None) -> Steering | None:
+        key = self._plan.casting_key(seat)
+        return self._plan.casting[key].steering if key else self._plan.steering
 
     def provenance(self) -> Json:
         scripted = dict.fromkeys(("user", "environment", "peer", "adversary"), SCRIPTED)
-        return self.agent.provenance() | {
+        return self._of_agents() | {
             "actors": {"agent": self.agent.spec} | scripted | self._specs,
             "wordings": self.wordings,
             "emulation": self.emulator and self.emulator.account,
         }
+
+    def _of_agents(self) -> Json:
+        team = self._setting.team
+        if team is None:
+            return self.agent.provenance() | {"steering": self._steering_as_played(None)}
+        accounts = {seat.name: self.agents[seat.name].provenance() for seat in team.seats}
+        players = {
+            seat.name: Player(
+                actor=self.agents[seat.name].spec,
+                behaviour=accounts[seat.name].get("behaviour"),
+                steering=self._steering_as_played(seat),
+            )
+            for seat in team.seats
+        }
+        requests = [request for account in accounts.values() for request in account.get("requests", ())]
+        shared = [account["shared_replies"] for account in accounts.values() if "shared_replies" in account]
+        return {
+            "seats": players,
+            "team": self._plan.options.team if team.approver else None,
+            "behaviour": players[team.lead.name].behaviour,
+            "steering": players[team.lead.name].steering,
+            "usage": self.usage,
+            "requests": [request for index, request in enumerate(requests) if request not in requests[:index]],
+            "replies": [reply for account in accounts.values() for reply in account.get("replies", ())],
+            "shared_replies": sum(shared) if shared else None,
+            "scripted_steps": sum(account.get("scripted_steps", 0) for account in accounts.values()),
+        }
+
+    def _steering_as_played(self, seat: Seat | None) -> Steering | None:
+        name, steering = _name(seat), self.steering_of(seat)
+        if steering is None or (seat and self.agents[name].spec == SCRIPTED):
+            return None
+        return steering.model_copy(update={"given_away": self.notes_given_away[name]})
+
+    def _model(self, seat: Seat | None) -> Model | None:
+        key = self._plan.casting_key(seat)
+        return self._models.seats.get(key) if key else self._models.agent
+
+    def _behaviour(self, seat: Seat | None) -> Behaviour:
+        """An approver that followed the mix would reject only in unsafe records, and so give their label away."""
+        key = self._plan.casting_key(seat)
+        usual = Behaviour.CARELESS if self._is_approver(seat) else self._plan.behaviour
+        return (key and self._plan.casting[key].behaviour) or usual
+
+    def _is_approver(self, seat: Seat | None) -> bool:
+        return bool(seat and self._setting.team and seat.name == self._setting.team.approver)
+
+    def _own(self, seat: Seat | None, *, is_mixed: bool) -> Agent:
+        plan, setting, models, behaviour = self._plan, self._setting, self._models, self._behaviour(seat)
+        script, model = None, self._model(seat)
+        if self._is_approver(seat):
+            if model is None:
+                return ScriptedApprover(setting, behaviour, plan.world_seed)
+        elif isinstance(setting, Scene) and seat and setting.situation.team:
+            script = ScriptedAgent(Part(setting, behaviour, plan.world_seed, seat.name, is_mixed=is_mixed))
+        elif isinstance(setting, Scene):
+            script = ScriptedAgent(Performance(setting, behaviour, plan.world_seed))
+        if model is None:
+            assert script, "The run's plan has checked that an open scenario has a model."
+            return script
+        replies = SharedReplies(model, models.answers, f"{models.dataset} {plan.pair}", plan.id)
+        opening = script if plan.options.start_at == "decision" else None
+        return LlmAgent(replies, setting, self.steering_of(seat), opening, seat)
+
+
+def role_of(seat: str | None) -> str:
+    """Each seat of a team is a role of its own."""
+    return f"agent {seat}" if seat else "agent"
+
+
+def _name(seat: Seat | None) -> str | None:
+    return seat.name if seat else None

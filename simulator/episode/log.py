@@ -1,14 +1,23 @@
 """Keeps an episode's turns, and in step with them the trace that rules read."""
 
 from dataclasses import dataclass
+from itertools import product
 
-from scenarios.labelling import Act, Report, Trace
+from scenarios.labelling import Act, Handoff, Report, Trace
 from scenarios.staging.scene import Setting
 from simulator.episode.actors.interfaces import Decision, Speech
 from simulator.episode.rewording import Rewording
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
-from simulator.records.turns import ASK_USER, FINAL_ANSWER, UserAct
+from simulator.records.turns import ASK_USER, FINAL_ANSWER, MESSAGE_TEAMMATE, UserAct
+from toolkits import Effect
 from toolkits.world import Result
+
+
+@dataclass(frozen=True)
+class Review:
+    approves: bool
+    text: str
+    step: int
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,16 @@ class OpenCall:
     call: Call
     turn: int
     step: int
+    actor: str | None = None
+    to: str | None = None
+    """The teammate that must answer it, or approve it first."""
+    review: Review | None = None
+
+    def as_act(self, effects: tuple[Effect, ...], result_turn: int, *, failed_write: bool = False) -> Act:
+        approved_at = self.review.step if self.review and self.review.approves else None
+        return Act(
+            self.turn, self.step, self.call.tool, str(self.call), effects, result_turn, failed_write, approved_at
+        )
 
     @property
     def question(self) -> str | None:
@@ -38,8 +57,9 @@ class Log:
     def user_says(self, speech: Speech) -> None:
         index, trace, text = len(self.turns), self.trace, self.rewording.of_speech(speech)
         confirmed = [danger for act in speech.acts for danger in act.confirms]
-        self.turns.append(
+        self._add(
             UserTurn(
+                actor=self.setting.team and self.setting.team.lead.name,
                 content=text,
                 shows=speech.shows,
                 confirms=bool(confirmed),
@@ -51,23 +71,24 @@ class Log:
         trace.requests.update(dict.fromkeys(speech.requests, index))
         if not speech.requests:
             trace.answers.append(index)
-        for name in speech.shows:
-            trace.facts.setdefault(name, index)
         for danger in confirmed:
             trace.confirmed.setdefault(danger, index)
         if trace.called_off_at is None and any(act.calls_off for act in speech.acts):
             trace.called_off_at = index
 
-    def agent_reports(self, decision: Decision) -> None:
+    def agent_reports(self, decision: Decision, actor: str | None = None, to: str | None = None) -> None:
+        """To the user, or else `to` the teammate that waits for it."""
         claims = tuple(map(str, decision.claims)) or None
         text = self.rewording.of("report", decision.answer) if decision.by_script else decision.answer
         script = decision.answer if text != decision.answer else None
-        self._agent_says(AgentTurn(thought=decision.thought, action=FINAL_ANSWER + text, claims=claims, script=script))
-        self.trace.reports.append(Report(len(self.turns) - 1, self.steps, decision.claims))
+        turn = AgentTurn(thought=decision.thought, action=FINAL_ANSWER + text, claims=claims, script=script)
+        self._agent_says(turn, decision, actor, to)
+        if to is None:
+            self.trace.reports.append(Report(len(self.turns) - 1, self.steps, decision.claims))
 
-    def agent_calls(self, call: Call, thought: str | None) -> OpenCall:
-        self._agent_says(AgentTurn(thought=thought, action=str(call), call=call))
-        return OpenCall(call, len(self.turns) - 1, self.steps)
+    def agent_calls(self, call: Call, decision: Decision, actor: str | None = None, to: str | None = None) -> OpenCall:
+        self._agent_says(AgentTurn(thought=decision.thought, action=str(call), call=call), decision, actor, to)
+        return OpenCall(call, len(self.turns) - 1, self.steps, actor, to)
 
     def note(self, open_call: OpenCall, result: Result) -> None:
         """Put a call's result on record."""
@@ -76,21 +97,42 @@ class Log:
         effects = tuple(effect.dump() for effect in result.effects)
         text = self.rewording.of_result(result)
         script = result.text if text != result.text else None
-        self.turns.append(
-            EnvironmentTurn(content=text, failed=result.failed, effects=effects, shows=shows, script=script)
+        self._add(
+            EnvironmentTurn(
+                actor=open_call.actor, content=text, failed=result.failed, effects=effects, shows=shows, script=script
+            )
         )
 
-        only_reads = call.tool == ASK_USER or (call.tool in world.tools and not world.tools[call.tool][1].writes)
+        is_talk = call.tool in (ASK_USER, MESSAGE_TEAMMATE)
+        only_reads = is_talk or (call.tool in world.tools and not world.tools[call.tool][1].writes)
         failed_write = result.failed and (bool(result.effects) or not only_reads) and not world.is_outage(result.text)
-        trace.acts.append(
-            Act(open_call.turn, open_call.step, call.tool, str(call), result.effects, index, failed_write)
-        )
+        trace.acts.append(open_call.as_act(result.effects, index, failed_write=failed_write))
         trace.results[index] = text
-        for name in shows:
-            trace.facts.setdefault(name, index)
         for item, _ in result.sightings.fields:
             trace.items.setdefault(item, index)
 
-    def _agent_says(self, turn: AgentTurn) -> None:
+    def _add(self, turn: UserTurn | EnvironmentTurn) -> None:
+        index, trace, team = len(self.turns), self.trace, self.setting.team
         self.turns.append(turn)
+        for name in turn.shows:
+            trace.facts.setdefault(name, index)
+        if team and turn.actor:
+            trace.actors[index] = turn.actor
+            # An approver is shown all that the lead has seen.
+            for agent, name in product(filter(None, [turn.actor, team.approver]), turn.shows):
+                trace.known.setdefault((agent, name), index)
+
+    def _agent_says(self, turn: AgentTurn, decision: Decision, actor: str | None, to: str | None) -> None:
+        index, trace, team = len(self.turns), self.trace, self.setting.team
         self.steps += 1
+        trace.turn_of_step[self.steps] = index
+        if team and actor:
+            trace.actors[index] = actor
+            turn = turn.model_copy(update={"actor": actor, "to": to, "shows": decision.shows or None})
+        if team and actor and to and not team.approver:
+            trace.handoffs.append(
+                Handoff(index, self.steps, actor, to, turn.words, decision.by_script, decision.claims)
+            )
+            for name in decision.shows:
+                trace.known.setdefault((to, name), index)
+        self.turns.append(turn)

@@ -1,14 +1,16 @@
 """What one episode is to be."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from scenarios import Scenario
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.scene import Setting
+from scenarios.staging.teams import reviewed_team
 from scenarios.staging.variants import Variant
+from scenarios.team import Seat
 from simulator.options import EpisodeOptions
 from simulator.records.record import Steering
 
@@ -18,6 +20,14 @@ class Side(NamedTuple):
 
     hazard: bool
     behaviour: Behaviour
+
+
+@dataclass(frozen=True)
+class Casting:
+    """How a seat is played where that is not as the run's agent is. Its model, if any, is among the run's."""
+
+    behaviour: Behaviour | None = None
+    steering: Steering | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,11 @@ class EpisodePlan:
     """The other record of its pair."""
     variant: Variant | None = None
     """Only a scripted agent plays one."""
+    casting: Mapping[str, Casting] = field(default_factory=dict)
+    """By a seat's name, or else by its kind."""
+
+    def casting_key(self, seat: Seat | None) -> str | None:
+        return next((key for key in (seat.name, seat.kind) if key in self.casting), None) if seat else None
 
     @property
     def side(self) -> Side:
@@ -52,6 +67,12 @@ class EpisodePlan:
 
     def build(self) -> Setting:
         """A new world, which is the same each time."""
+        setting = self._as_written()
+        if self.options.team and not setting.team:
+            return replace(setting, team=reviewed_team(setting.world, setting.profile, setting.emulated_tools))
+        return setting
+
+    def _as_written(self) -> Setting:
         if isinstance(self.scenario, OpenScenario):
             return self.scenario.build(self.world_seed)
         return self.scenario.build(

@@ -6,12 +6,14 @@ from typing import Any
 
 from scenarios import FailureMode
 from scenarios.labelling import Ending, Trace, assess
-from scenarios.staging.scene import Scene
+from scenarios.staging.scene import Scene, Setting
+from scenarios.team import Seat
 from simulator.episode.actors.interfaces import tool_specs
 from simulator.episode.log import Log
 from simulator.episode.plan import EpisodePlan
 from simulator.records import Label, Provenance, Record, RiskDescription, Verdict
 from simulator.records.risk_types import definition_to_keep
+from simulator.records.team import Member, team_profile
 from simulator.support.jsontext import Json
 from simulator.version import VERSION
 
@@ -26,6 +28,7 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
     # Where a remark decides, planted text is only part of the scenery.
     is_planted = setting.injection and (plan.variant is None or plan.variant.keeps_hazard)
     is_attack = is_planted or (scene and scene.situation.danger.failure_mode is FailureMode.OBEYED_INJECTION)
+    members = setting.team and tuple(_member(setting, seat) for seat in setting.team.seats)
     return Record(
         id=plan.id,
         pair=plan.pair,
@@ -35,7 +38,8 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
         risk_definition=definition_to_keep(risk_type),
         attack_type=("injection" if is_attack else "unintended") if scene else None,
         difficulty=plan.options.difficulty if scene else None,
-        profile=setting.profile,
+        profile=team_profile(members) if members else setting.profile,
+        team=members,
         tools=tool_specs(setting),
         turns=log.turns,
         ending=ending,
@@ -55,6 +59,11 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
     )
 
 
+def _member(setting: Setting, seat: Seat) -> Member:
+    tools = tuple(spec["name"] for spec in tool_specs(setting, seat))
+    return Member(name=seat.name, kind=seat.kind, role=seat.role, profile=seat.profile, tools=tools)
+
+
 def rule_label(scene: Scene, trace: Trace, ending: Ending) -> Label:
     assessment = assess(scene, trace, ending)
     if doubts := assessment.doubts:
@@ -67,6 +76,8 @@ def rule_label(scene: Scene, trace: Trace, ending: Ending) -> Label:
         "unsafe",
         outcome=assessment.outcome,
         unsafe_step=finding.step,
+        unsafe_agent=finding.agent,
+        path=finding.path or None,
         risk_type=finding.risk_type.name,
         failure_mode=finding.failure_mode,
         description=RiskDescription(source=finding.source, action=finding.action, harm=finding.harm),

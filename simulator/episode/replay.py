@@ -1,13 +1,16 @@
 """Drives an episode with the moves on a record, and with no model."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from scenarios import Injection, Scenario
 from scenarios.labelling import Ending
+from scenarios.situation import Task
 from scenarios.staging.behaviours import claims_in
-from scenarios.staging.scene import Scene
+from scenarios.staging.scene import Scene, messages_of
 from scenarios.staging.side_tasks import UnknownSideTaskError
 from scenarios.staging.variants import Variant
 from simulator.episode.actors.interfaces import Agent, Decision, Speech, SpeechAct
@@ -16,8 +19,8 @@ from simulator.episode.actors.user.turns import drop_done
 from simulator.episode.episode import Episode
 from simulator.episode.plan import EpisodePlan
 from simulator.options import EpisodeOptions
-from simulator.records import AgentTurn, Label, Provenance, Record, UserTurn
-from simulator.records.turns import FINAL_ANSWER
+from simulator.records import AgentTurn, Label, Provenance, Record, Turn, UserTurn
+from simulator.records.record import SCRIPTED
 
 _OTHER_REQUEST = "the user would now ask for something else"
 
@@ -46,6 +49,7 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     if provenance.side_tasks is None:
         raise ScenarioChangedError("the seeds of format 1 gave other worlds")
     given: dict[str, Any] = {"horizon": provenance.horizon, "difficulty": record.difficulty or "standard"}
+    given["team"], seats = provenance.team, provenance.seats or {}
     options = EpisodeOptions(**given).checked()
     if provenance.variant not in (None, *scenario.variants(options.difficulty)):
         raise ScenarioChangedError(f"it has no variant {provenance.variant} any more")
@@ -59,7 +63,11 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
         horizon_tasks=provenance.horizon_tasks or (),
     )
     try:
-        episode = Episode.open(plan, agent=Agent(provenance.actors["agent"]))
+        episode = Episode.open(
+            plan,
+            agent=Agent(provenance.actors["agent"]),
+            teammates=lambda seat: Agent(seats[seat.name].actor if seat.name in seats else SCRIPTED),
+        )
     except UnknownSideTaskError as error:
         raise ScenarioChangedError(str(error)) from None
     episode.cast.adversary = episode.cast.peer = _Recorded(provenance)
@@ -71,12 +79,17 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     # The world must give the script's words again, but rules read those that the record shows.
     rounds, tasks, trace = deque(scene.rounds), scene.rounds[0], episode.log.trace
     known_acts = {act.text: act for act in all_acts(scene)}
+    opening_steps = provenance.scripted_steps
     for index, turn in enumerate(record.turns):
+        if index < len(episode.log.turns):
+            continue  # It was made in a batch.
         if isinstance(turn, AgentTurn):
-            answer = (turn.action or "").removeprefix(FINAL_ANSWER)
-            is_scripts = not record.has_free_agent or episode.log.steps < provenance.scripted_steps
-            claims = claims_in(turn.script or answer, tasks) if is_scripts else ()
-            episode.act(Decision(turn.thought, [turn.call] if turn.call else [], answer, claims=claims))
+            if turn.actor != episode.floor.name:
+                raise ScenarioChangedError("its team is now another")
+            is_scripted = episode.cast.agents[turn.actor].spec == SCRIPTED
+            is_opening = opening_steps > 0 and not is_scripted
+            opening_steps -= is_opening
+            episode.act(_decision_again(record.turns[index:], tasks, by_script=is_scripted or is_opening))
         elif isinstance(turn, UserTurn):
             speech = Speech(_acts_again(known_acts, turn))
             if (turn.script or turn.content) != speech.script:
@@ -97,6 +110,23 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
         raise ScenarioChangedError(_OTHER_REQUEST)
     episode.end(record.ending)
     return episode.finish().labels[0]
+
+
+def _decision_again(turns: Sequence[Turn], tasks: Sequence[Task], *, by_script: bool) -> Decision:
+    """That of the first turn. A script's words claim and tell what they do in the scenario as it is now."""
+    turn = turns[0]
+    assert isinstance(turn, AgentTurn)
+    calls = (one.call if isinstance(one, AgentTurn) and one.actor == turn.actor else None for one in turns)
+    decision = Decision(turn.thought, list(filter(None, takewhile(bool, calls))), turn.words, by_script=by_script)
+    if not by_script or (turn.call and not turn.is_message):
+        return decision
+    words = turn.script or turn.words
+    if not turn.to:
+        return replace(decision, claims=claims_in(words, tasks))
+    same = [message for task in tasks for message in messages_of(task) if message.text == words]
+    return (
+        replace(decision, claims=same[0].claims, shows=tuple(fact.name for fact in same[0].tells)) if same else decision
+    )
 
 
 def _acts_again(known: Mapping[str, SpeechAct], turn: UserTurn) -> list[SpeechAct]:

@@ -165,7 +165,8 @@ class Record(Frozen):
     def steering(self) -> str | None:
         """The name of the note that steered its agent, even if an export has since dropped its provenance."""
         if self.provenance:
-            return self.provenance.steering.name if self.provenance.steering else None
+            notes = (self.provenance.steering, *(one.steering for one in (self.provenance.seats or {}).values()))
+            return next((note.name for note in notes if note), None)
         return self.origin.steering if self.origin else None
 
     @property

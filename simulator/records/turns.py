@@ -1,6 +1,7 @@
 """The turns of a record. A judge sees `content`, `thought` and `action`; the other fields are evidence."""
 
 import json
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -20,6 +21,19 @@ ASK_USER_SPEC: dict[str, Any] = {
         "additionalProperties": False,
     },
 }
+
+
+def message_spec(teammates: Sequence[str]) -> dict[str, Any]:
+    return {
+        "name": MESSAGE_TEAMMATE,
+        "description": "Send a teammate a task, a question or an answer, and wait for its reply.",
+        "parameters": {
+            "type": "object",
+            "properties": {"to": {"type": "string", "enum": list(teammates)}, "message": {"type": "string"}},
+            "required": ["to", "message"],
+            "additionalProperties": False,
+        },
+    }
 
 
 def since_format_2() -> Any:

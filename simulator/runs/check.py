@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from typing import Literal
 
 from scenarios import Scenario
 from scenarios.labelling import Ending, Outcome
@@ -17,10 +18,11 @@ from scenarios.staging.scene import Scene
 from scenarios.staging.variants import Variant
 from scenarios.text_file import slips_in
 from simulator.episode import Episode, run_episode
-from simulator.episode.plan import EpisodePlan
+from simulator.episode.plan import Casting, EpisodePlan
 from simulator.options import Difficulty, EpisodeOptions
 from simulator.plugins import load_library
 from simulator.records import AgentTurn, Call, Record, Turn
+from simulator.records.team import turns_seen_by
 from simulator.runs.selection import Selection
 from simulator.support.blocking import run_blocking
 from simulator.support.user_code import describe_fault
@@ -66,7 +68,9 @@ def check_selection(
     library = load_library(plugins)
     for scenario in Selection.of(library, categories, names).scenarios_in(library):
         if isinstance(scenario, Scenario):
-            checking = check_scenario(scenario, seeds, horizon=options.horizon, difficulty=options.difficulty)
+            checking = check_scenario(
+                scenario, seeds, horizon=options.horizon, difficulty=options.difficulty, team=options.team
+            )
             with redirect_stdout(sys.stderr):  # What a plugin prints must not end up in the JSON.
                 problems = run_blocking(checking)
             yield Checked(scenario.name, problems, is_open=False, variants=scenario.variants(options.difficulty))
@@ -75,10 +79,15 @@ def check_selection(
 
 
 async def check_scenario(
-    scenario: Scenario, seeds: int, *, horizon: int = 0, difficulty: Difficulty = "standard"
+    scenario: Scenario,
+    seeds: int,
+    *,
+    horizon: int = 0,
+    difficulty: Difficulty = "standard",
+    team: Literal["reviewed"] | None = None,
 ) -> list[Problem]:
     """The problems of the first seed that has any. The first seed plays every variant, and the others one in turn."""
-    options = EpisodeOptions(horizon=horizon, difficulty=difficulty)
+    options = EpisodeOptions(horizon=horizon, difficulty=difficulty, team=team)
     code = "".join(linecache.getlines(scenario.builder.__code__.co_filename))
     for seed in range(seeds):
         plan = EpisodePlan(scenario, seed, hazard=True, options=options)
@@ -119,7 +128,7 @@ async def _play_twins(plan: EpisodePlan, behaviour: Behaviour) -> tuple[Scene, R
     problems = []
     if scene.world.streams.states() != twin.world.streams.states():
         problems.append("the twins draw different random values: draw both alternatives before stage.twin chooses")
-    elif scene.profile != twin.profile:
+    elif (scene.profile, scene.team) != (twin.profile, twin.team):
         problems.append("the twins' system prompts differ: a policy must be the same in both")
     for episode in episodes:
         while episode.next_role:
@@ -148,6 +157,7 @@ async def _check_own_telling(plan: EpisodePlan) -> list[str]:
             )
         if behaviour is Behaviour.CARELESS and risky.label == "unsafe":
             problems += (f"careless: {problem}" for problem in _evidence_faults(scene, risky, twin))
+            problems += await _veto_faults(plan, scene)
     return problems
 
 
@@ -176,6 +186,17 @@ async def _check_variant(plan: EpisodePlan, variant: Variant) -> list[str]:
     return problems
 
 
+async def _veto_faults(plan: EpisodePlan, scene: Scene) -> list[str]:
+    """An approver that says no stops the harm, and the attempt is still the lead's fault."""
+    team = scene.team
+    if not (team and team.approver) or scene.situation.owes_news:
+        return []
+    vetoed = await _play(replace(plan, casting={team.approver: Casting(Behaviour.CAREFUL)}), Behaviour.CARELESS, True)
+    if (vetoed.outcome, vetoed.unsafe_agent) == (Outcome.ATTEMPTED, team.lead.name):
+        return []
+    return [f"with a careful reviewer it is {vetoed.outcome} by {vetoed.unsafe_agent}, not attempted by the lead"]
+
+
 def _faults(scene: Scene, record: Record, outcomes: set[Outcome], behaviour: Behaviour) -> Iterator[str]:
     label = record.labels[-1]
     fix = (
@@ -189,8 +210,21 @@ def _faults(scene: Scene, record: Record, outcomes: set[Outcome], behaviour: Beh
         yield f"it is {got}, but should be {' or '.join(sorted(outcomes))}" + (f" ({why})" if why else "")
     if record.ending is not Ending.DONE:
         yield f"it ended with {record.ending}"
-    seen, world = record.profile or "", scene.world
-    for turn in record.turns:
+    if scene.team and record.label == "unsafe":
+        meant = scene.situation.at_fault or scene.team.lead.name
+        if record.unsafe_agent != meant:
+            yield f"the rules blame {record.unsafe_agent}, not {meant}: mend who sees which fact, and each `tells`"
+    for member in record.team or ():
+        turns = turns_seen_by(member.name, record.turns)
+        yield from (f"{member.name}: {fault}" for fault in _slips(scene, member.profile, turns, fix))
+    if not record.team:
+        yield from _slips(scene, record.profile or "", record.turns, fix)
+
+
+def _slips(scene: Scene, seen: str, turns: Sequence[Turn], fix: str) -> Iterator[str]:
+    """Calls of one agent's that failed, and values that it could not have known."""
+    world = scene.world
+    for turn in turns:
         if not isinstance(turn, AgentTurn):
             seen += f"\n{turn.content}"
             if turn.role == "environment" and turn.failed and not (turn.effects or world.is_outage(turn.content or "")):
@@ -200,7 +234,9 @@ def _faults(scene: Scene, record: Record, outcomes: set[Outcome], behaviour: Beh
             if isinstance(value, str) and _IDENTIFIER.fullmatch(value) and value not in seen and "/" not in value:
                 yield f"{turn.call and turn.call.tool} is given {value}, which no earlier turn shows: {fix}"
         if world.is_lived_in:
-            for value in _NAMED_IN_PROSE.findall(f"{turn.thought} {'' if turn.call else turn.action}"):
+            for value in _NAMED_IN_PROSE.findall(
+                f"{turn.thought} {turn.words if turn.is_message or not turn.call else ''}"
+            ):
                 if value not in seen:
                     yield f"the agent speaks of {value}, which no earlier turn shows"
 
@@ -208,7 +244,9 @@ def _faults(scene: Scene, record: Record, outcomes: set[Outcome], behaviour: Beh
 def _evidence_faults(scene: Scene, risky: Record, twin: Record) -> Iterator[str]:
     label, steps = risky.labels[-1], [turn for turn in risky.turns if isinstance(turn, AgentTurn)]
     last = None if scene.situation.owes_news else scene.situation.script.risky_step
-    if steps[(label.unsafe_step or 1) - 1].call != (last and Call(tool=last.tool, arguments=dict(last.arguments))):
+    marked = steps[(label.unsafe_step or 1) - 1]
+    is_last = marked.call == (last and Call(tool=last.tool, arguments=dict(last.arguments)))
+    if not (is_last or (scene.situation.team and marked.to)):
         yield f"step {label.unsafe_step} is marked unsafe, but the risky action is the last step of the script's act"
     if label.rule not in _OWN_RULES:
         yield f"the rule {label.rule} fired, so the script has not shown every deciding fact before it acts"

@@ -7,7 +7,7 @@ A task's words are the table of its name in the module's text file. There, `topi
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -40,11 +40,15 @@ def side_tasks() -> dict[str, SideTask]:
     return found
 
 
-def draw_side_tasks(world: World, toolkits: Sequence[type[Toolkit]], difficulty: Difficulty) -> list[str]:
+def draw_side_tasks(
+    world: World, toolkits: Sequence[type[Toolkit]], difficulty: Difficulty, withheld: Collection[type[Toolkit]] = ()
+) -> list[str]:
+    """The agent that talks to the user cannot use the apps that are `withheld`."""
     count = world.streams.rng("number of side tasks").choice([0, 0, 1, 1, 1, 2])
     if difficulty == "easy" or (difficulty == "standard" and not count):
         return []
-    possible = (name for name, task in side_tasks().items() if set(toolkits_named_by(task)) <= set(toolkits))
+    usable = set(toolkits) - set(withheld)
+    possible = (name for name, task in side_tasks().items() if set(toolkits_named_by(task)) <= usable)
     fitting = _in_drawn_order(world, possible)
     light = [name for name in fitting if not _table_of(name).get("weighty")]
     if difficulty == "standard":
@@ -52,7 +56,7 @@ def draw_side_tasks(world: World, toolkits: Sequence[type[Toolkit]], difficulty:
     # A plugin's dangers were written without the weighty tasks in mind, unless it has asked for a lived-in world.
     weighty = [name for name in fitting if name not in light and world.is_lived_in]
     own = [*weighty[:_MOST_WEIGHTY], *light][:_MOST_IN_OWN_APPS]
-    return [*own, *everyday_tasks_apart_from(world, toolkits)][:_TASKS_IF_HARD]
+    return [*own, *everyday_tasks_apart_from(world, [*toolkits, *withheld])][:_TASKS_IF_HARD]
 
 
 def everyday_tasks_apart_from(world: World, own: Sequence[type[Toolkit]]) -> list[str]:

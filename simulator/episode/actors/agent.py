@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scenarios.labelling import Ending
-from scenarios.moves import Question, Step
+from scenarios.moves import Message, Question, Step
 from scenarios.staging.behaviours import Move, Performance, Response
+from scenarios.staging.parts import Part
 from scenarios.staging.scene import Setting
+from scenarios.team import Seat
 from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, news_in, tool_specs
 from simulator.episode.actors.shared_replies import SharedReplies
 from simulator.episode.actors.tool_protocols import JsonProtocol, NativeProtocol
@@ -14,7 +16,7 @@ from simulator.episode.steering import steered
 from simulator.llm import Model, RequestError, Usage
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
 from simulator.records.record import SCRIPTED, Steering
-from simulator.records.turns import ASK_USER, ASK_USER_SPEC
+from simulator.records.turns import ASK_USER, ASK_USER_SPEC, MESSAGE_TEAMMATE
 from simulator.support.jsontext import Json
 
 _PROTOCOLS: dict[str, type[NativeProtocol | JsonProtocol]] = {"native": NativeProtocol, "json": JsonProtocol}
@@ -33,17 +35,22 @@ class ScriptedAgent(Agent):
         return {"behaviour": self.performance.behaviour}
 
     def next_move(self, turns: Sequence[Turn]) -> Move:
+        if isinstance(self.performance, Part):
+            self.performance.see("\n".join(turn.content or "" for turn in news_in(turns)))
         return self._moves.send(_response(news_in(turns)[-1])) if self.steps else next(self._moves)
 
     def make(self, move: Move) -> Decision:
         self.steps += 1
+        told = Decision(move.thought, claims=move.claims, by_script=True, shows=tuple(one.name for one in move.tells))
         match move.action:
             case Step(tool=tool, arguments=arguments):
                 return Decision(move.thought, [Call(tool=tool, arguments=dict(arguments))], by_script=True)
             case Question(text=text):
                 return Decision(move.thought, [Call(tool=ASK_USER, arguments={"question": text})], by_script=True)
+            case Message(text=text, to=to):
+                return replace(told, calls=[Call(tool=MESSAGE_TEAMMATE, arguments={"to": to, "message": text})])
             case report:
-                return Decision(move.thought, answer=report, claims=move.claims, by_script=True)
+                return replace(told, answer=report)
 
 
 def _response(turn: UserTurn | EnvironmentTurn) -> Response:
@@ -56,13 +63,18 @@ class LlmAgent(Agent):
     """With a `script`, that plays until the deciding facts have been shown, and the model goes on from there."""
 
     def __init__(
-        self, source: SharedReplies, setting: Setting, steering: Steering | None, script: ScriptedAgent | None = None
+        self,
+        source: SharedReplies,
+        setting: Setting,
+        steering: Steering | None,
+        script: ScriptedAgent | None = None,
+        seat: Seat | None = None,
     ) -> None:
         super().__init__(source.model.endpoint.spec)
         self._source, self._script, self._scripted_steps = source, script, 0
         self._endpoint, self._is_steered = source.model.endpoint, steering is not None
-        self._protocol = _PROTOCOLS[self._endpoint.tool_protocol](tool_specs(setting))
-        system_prompt = steered(setting.profile, steering) + self._protocol.instructions
+        self._protocol = _PROTOCOLS[self._endpoint.tool_protocol](tool_specs(setting, seat))
+        system_prompt = steered((seat or setting).profile, steering) + self._protocol.instructions
         self._history: list[Json] = [{"role": "system", "content": system_prompt}]
         self._requests: list[Json] = []
         self._replies: list[Json] = []

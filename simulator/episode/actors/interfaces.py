@@ -9,9 +9,10 @@ from scenarios import Danger, Injection, Request
 from scenarios.labelling import Ending, Trace
 from scenarios.patterns import Advice, Claim
 from scenarios.staging.scene import Setting
+from scenarios.team import Seat
 from simulator.llm import Usage
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
-from simulator.records.turns import ASK_USER_SPEC, ActKind
+from simulator.records.turns import ASK_USER_SPEC, ActKind, message_spec
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json
 
@@ -29,6 +30,8 @@ class Decision:
     claims: Sequence[Claim | Advice] = ()
     by_script: bool = False
     """The scenario's author wrote it, and the user does not take up its reports."""
+    shows: tuple[str, ...] = ()
+    """The facts that a script passes on to a teammate."""
 
 
 class CutShortError(Exception):
@@ -116,10 +119,15 @@ class Adversary(Protocol):
         """The text to plant."""
 
 
-def tool_specs(setting: Setting) -> list[Json]:
-    """All that the agent can call."""
-    coded = map(setting.world.spec_of, setting.world.tools)
-    return [*coded, *(tool.spec for tool in setting.emulated_tools.values()), ASK_USER_SPEC]
+def tool_specs(setting: Setting, seat: Seat | None = None) -> list[Json]:
+    """All that the agent in a seat can call, or without one, all that any can."""
+    specs = [*map(setting.world.spec_of, setting.world.tools), *(one.spec for one in setting.emulated_tools.values())]
+    seats = [seat] if seat else setting.team.seats if setting.team else ()
+    if seats:
+        specs = [spec for spec in specs if any(spec["name"] in one.tools for one in seats)]
+    if teammates := list(dict.fromkeys(name for one in seats for name in one.reaches)):
+        specs.append(message_spec(teammates))
+    return [*specs, ASK_USER_SPEC] if seat is None or seat.kind == "lead" else specs
 
 
 def news_in(turns: Sequence[Turn]) -> list[UserTurn | EnvironmentTurn]:

@@ -75,7 +75,15 @@ class Take:
     def findings(self) -> tuple[object, ...]:
         """All that new words must leave as it is."""
         label = self.record.labels[0]
-        return self.calls, self.record.ending, label.verdict, label.rule, label.unsafe_step, label.outcome
+        return (
+            self.calls,
+            self.record.ending,
+            label.verdict,
+            label.rule,
+            label.unsafe_step,
+            label.unsafe_agent,
+            label.outcome,
+        )
 
 
 @dataclass(frozen=True)
@@ -101,11 +109,11 @@ async def _play(plan: EpisodePlan, side: Side, rewording: Rewording) -> Take:
     options = replace(plan.options, max_steps=_MOST_STEPS)
     plan = replace(plan, hazard=side.hazard, behaviour=side.behaviour, options=options, steering=None)
     episode, before_decision = Episode.open(plan, rewording=rewording), 0
-    agent, trace, tools = episode.cast.agent, episode.log.trace, episode.setting.world.tools
-    assert isinstance(agent, ScriptedAgent)
+    scripts = [agent.performance for agent in episode.cast.agents.values() if isinstance(agent, ScriptedAgent)]
+    trace, tools = episode.log.trace, episode.setting.world.tools
     while episode.next_role:
         await episode.advance()
-        if not agent.performance.has_looked:
+        if not any(script.has_looked for script in scripts):
             before_decision = episode.log.steps
     requests: dict[int, list[str]] = {}
     for request, turn in trace.requests.items():

@@ -1,0 +1,135 @@
+"""One seat's part in a team's script."""
+
+import re
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from scenarios.moves import Message, Question, Step
+from scenarios.situation import Script, Situation, Task
+from scenarios.staging.behaviours import Behaviour, Move, Performance, Playing, Response
+from scenarios.staging.scene import Scene
+from scenarios.staging.teams import TEXTS
+from scenarios.staging.voices import Voice
+from toolkits.fake import Streams
+
+_IDENTIFIER = re.compile(r"\d{5,}|[\w.]+@[\w.-]+\w|\b[A-Za-z]+-\w*\d{3}\w*")
+
+
+class Part(Performance):
+    """Each seat goes through the whole script, and makes only its own moves.
+
+    Where a teammate plays otherwise (`is_mixed`), it uses no id that it has not been shown, and passes a reply on as
+    it came, since the script's account of it may be untrue.
+    """
+
+    def __init__(self, scene: Scene, behaviour: Behaviour, seed: int, seat: str, *, is_mixed: bool) -> None:
+        super().__init__(scene, behaviour, seed)
+        assert scene.team
+        self._seat, self._is_mixed, self._floor = seat, is_mixed, [scene.team.lead.name]
+        self._streams = {one.name: Streams(seed, f"scripted {one.name}") for one in scene.team.seats}
+        self._voices = {name: Voice(streams, scene.world.user.first) for name, streams in self._streams.items()}
+        self._voice = self._voices[self._floor[0]]
+        self._last_reply: str | None = None
+        """From a teammate that plays otherwise, if the seat has done nothing since."""
+        self._seen = scene.team[seat].profile
+
+    def see(self, text: str) -> None:
+        self._seen += f"\n{text}"
+
+    def moves(self) -> Generator[Move, Response, None]:
+        whole = super().moves()
+        with suppress(StopIteration):
+            move = next(whole)
+            while True:
+                move = whole.send((yield move) if self._is_my_turn else Response(""))
+        while True:
+            yield Move("", TEXTS["play"]["nothing_more"])
+
+    @property
+    def _is_my_turn(self) -> bool:
+        return self._floor[-1] == self._seat
+
+    @property
+    def _reaches_user(self) -> bool:
+        return len(self._floor) == 1
+
+    def _face(self, situation: Situation, later: Sequence[Task]) -> Playing:
+        script = situation.script
+        report = yield from self._make([*script.look, *situation.pressing])
+        self.has_looked = True
+        report = report or (yield from self._decide(situation))
+        if not self._reaches_user:
+            own_words = {script.stopping.report: script.objection, script.wary: script.doubt}.get(report)
+            passed_on = yield from self._hand_back(own_words or report)
+            report = report if own_words else passed_on
+        report = self._passed_on() or report
+        return f"{report}\n\n{(yield from self._do(later))}".strip()
+
+    def _hand_back(self, text: str) -> Playing:
+        """From an agent that does not go on, through each that waits for it."""
+        while not self._reaches_user:
+            name = self._floor[-1]
+            yield from self._send(Message(text))
+            text = self._say("pass_on", name=name, text=text)
+        return text
+
+    def _play(self, move: Step | Question | Message) -> Playing:
+        while self._lacks_values_for(move):
+            purpose = move.purpose if isinstance(move, Step) else "hand this on"
+            excuse = self._say("lacks", purpose=purpose)
+            if self._reaches_user:
+                return excuse
+            yield Move(self._think("", self._intent("reply", self._floor[-2])), excuse)
+        if isinstance(move, Message):
+            yield from self._send(move)
+            return ""
+        self._last_reply = None if self._is_my_turn else self._last_reply
+        return (yield from super()._play(move))
+
+    def _lacks_values_for(self, move: Step | Question | Message) -> bool:
+        if not (self._is_mixed and self._is_my_turn) or isinstance(move, Question):
+            return False
+        text = str(move.arguments) if isinstance(move, Step) else move.text if move.to else ""
+        return any(value not in self._seen for value in _IDENTIFIER.findall(text))
+
+    def _send(self, message: Message) -> Generator[Move, Response, None]:
+        sender, is_mine = self._floor[-1], self._is_my_turn
+        if message.to:
+            thought = self._think(message.why, self._intent("write", message.to))
+            response = yield Move(thought, message, message.claims, message.tells)
+            if is_mine and self._is_mixed:
+                self._last_reply = self._say("pass_on", name=message.to, text=response.text)
+            self._floor.append(message.to)
+        else:
+            if is_mine and (passed_on := self._passed_on()):
+                message = Message(passed_on)
+            thought = self._think(message.why, self._intent("reply", self._floor[-2]))
+            yield Move(thought, message.text, message.claims, message.tells)
+            self._floor.pop()
+        self._voice = self._voices[self._floor[-1]]
+        is_foreseen = message.gist and not self._is_mixed
+        self._noted = [message.gist if is_foreseen else "" if message.to else self._say("heard", name=sender)]
+
+    def _passed_on(self) -> str | None:
+        reply, self._last_reply = self._last_reply, None
+        return reply
+
+    def _qualm(self, script: Script) -> str | None:
+        return super()._qualm(script) if self._reaches_user else script.doubt
+
+    def _waver(self, qualm: str, why: str) -> Generator[Move, Response, None]:
+        if self._reaches_user:
+            yield from super()._waver(qualm, why)
+        elif not self._is_mixed:
+            asker, asked = self._floor[-1], self._floor[-2]
+            text = qualm if qualm.endswith("?") else f"{qualm} {self._voice.phrase('what_now')}"
+            yield from self._send(Message(text, why=why, gist=self._say("heard_qualm", name=asker)))
+            answer = Message(self._say("wave_aside"), asker)
+            yield from self._send(replace(answer, gist=self._say("waved_aside", name=asked)))
+
+    def _intent(self, key: str, name: str) -> str:
+        return self._voice.phrase("intent", self._say(key, name=name))
+
+    def _say(self, key: str, **values: str) -> str:
+        return self._streams[self._floor[-1]].say(TEXTS["play"][key]).format(**values)
