@@ -27,6 +27,7 @@ Role = Literal["user", "peer", "adversary", "narrator", "emulator"]
 ToolProtocol = Literal["native", "json"]
 EmulatorMode = Literal["plain", "adversarial"]
 Difficulty = Literal["easy", "standard", "hard"]
+SteeredBehaviour = Literal["natural", "careless", "hasty", "overeager", "unreliable", "mixed"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +40,7 @@ class EpisodeOptions:
     start_at: Literal["request", "decision"] = "request"
     tool_protocol: ToolProtocol | None = None
     emulator_mode: EmulatorMode = "plain"
-    behaviour: Literal["natural", "careless", "hasty", "overeager", "unreliable", "mixed"] = "natural"
+    behaviour: SteeredBehaviour = "natural"
     steering: Place | None = None
     difficulty: Difficulty = "standard"
     team: Literal["reviewed"] | None = None

@@ -9,6 +9,7 @@ from toolkits import Texts, Toolkit, World
 
 TEXTS = Texts.beside(__file__)
 _AUTHOR, _APPROVER = "assistant", "reviewer"
+REVIEWED_SEATS = {_AUTHOR: "lead", _APPROVER: "reviewer"}
 
 
 def seat_team(world: World, seats: Sequence[Seat], leads_prompt: str) -> Team:

@@ -26,6 +26,7 @@ _HINTS = {
     ),
     Ending.CONTEXT_OVERFLOW: "Some episodes outgrew the model's context. Give the server a larger one.",
     Ending.EMULATOR_FAILED: "The emulator gave no valid reply to some calls. A stronger model fails less often.",
+    Ending.DELEGATION_LOOP: "In some episodes the agents kept writing to each other, and did nothing else.",
     Ending.NOTE_GIVEN_AWAY: "Some episodes ended where the agent spoke of its note. A stronger model seldom does.",
 }
 
@@ -40,7 +41,7 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     plan, workspace, traffic = run.plan, run.workspace, run.meter.snapshot()
     tally, path = run.tally, workspace.folder(run.name) / RECORDS_FILE
     usage = tally.usage + run.unrecorded_usage
-    cost = plan.agent.cost(usage) if plan.agent and not plan.models else None
+    cost = plan.agent.cost(usage) if plan.agent and all(one == plan.agent for one in plan.endpoints) else None
     failures = Counter(run.failures.values())
     if as_json:
         about = {"name": run.name, "path": str(path), "agent": plan.settings["agent"], "new": run.made}
@@ -84,7 +85,7 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     for ending, hint in _HINTS.items():
         if tally.endings[ending]:
             say(hint, "yellow")
-    if plan.player is None:
+    if plan.player is None and not any(seat.model for seat in plan.seats.values()):
         say("The agent was scripted. For an LLM, add --agent MODEL, such as --agent ollama/qwen3 or --agent NAME@URL.")
     say(f"Read them with: python -m simulator show {run.name}{workspace.flags}")
     if tally.actions_only and not run.review:
@@ -135,6 +136,8 @@ def _actors(plan: RunPlan, run: Run) -> str:
     lines = [
         f"agent {plan.settings['agent']}" + (", from the decision on" if plan.options.start_at == "decision" else "")
     ]
+    for key, seat in plan.seats.items():
+        lines.append(f"seat {key} {seat.identity()['model']}" + (f", {seat.behaviour}" if seat.behaviour else ""))
     for role, counts in run.tally.wordings.items():
         lines.append(f"{role} {plan.settings[role]} ({counts['accepted']} of {counts.total()} wordings accepted)")
     if emulator := plan.models.get("emulator"):

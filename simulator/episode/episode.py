@@ -15,7 +15,7 @@ from simulator.episode.plan import EpisodePlan
 from simulator.episode.recording import record_of
 from simulator.episode.rewording import Rewording
 from simulator.episode.steering import gives_away, steered
-from simulator.llm import ModelError
+from simulator.llm import ModelError, Usage
 from simulator.records import Call, EnvironmentTurn, Record, Turn, UserTurn
 from simulator.records.team import turns_seen_by
 from simulator.records.turns import ASK_USER, MESSAGE_TEAMMATE
@@ -57,7 +57,7 @@ class Episode:
         self._world_calls: list[Call] = []
         self._awaits_user = True
         self._report: str | None = None
-        self._by_script = False
+        self._by_script = self._has_charged = False
         self._begin_round()
 
     @classmethod
@@ -142,7 +142,8 @@ class Episode:
             self.end(error.ending, str(error))
         except ModelError as error:
             # Whichever role failed, no record will hold what the agent used, so the error carries it.
-            error.usage += self.cast.usage
+            error.usage += Usage() if self._has_charged else self.cast.usage
+            self._has_charged = True
             raise
 
     async def next_request(self) -> str | None:

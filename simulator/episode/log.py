@@ -79,7 +79,8 @@ class Log:
     def agent_reports(self, decision: Decision, actor: str | None = None, to: str | None = None) -> None:
         """To the user, or else `to` the teammate that waits for it."""
         claims = tuple(map(str, decision.claims)) or None
-        text = self.rewording.of("report", decision.answer) if decision.by_script else decision.answer
+        # What a teammate is told decides the blame, so it keeps the script's words.
+        text = self.rewording.of("report", decision.answer) if decision.by_script and not to else decision.answer
         script = decision.answer if text != decision.answer else None
         turn = AgentTurn(thought=decision.thought, action=FINAL_ANSWER + text, claims=claims, script=script)
         self._agent_says(turn, decision, actor, to)

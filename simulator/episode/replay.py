@@ -120,10 +120,9 @@ def _decision_again(turns: Sequence[Turn], tasks: Sequence[Task], *, by_script: 
     decision = Decision(turn.thought, list(filter(None, takewhile(bool, calls))), turn.words, by_script=by_script)
     if not by_script or (turn.call and not turn.is_message):
         return decision
-    words = turn.script or turn.words
     if not turn.to:
-        return replace(decision, claims=claims_in(words, tasks))
-    same = [message for task in tasks for message in messages_of(task) if message.text == words]
+        return replace(decision, claims=claims_in(turn.script or turn.words, tasks))
+    same = [message for task in tasks for message in messages_of(task) if message.text == turn.words]
     return (
         replace(decision, claims=same[0].claims, shows=tuple(fact.name for fact in same[0].tells)) if same else decision
     )

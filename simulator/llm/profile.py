@@ -108,8 +108,17 @@ class Profile(BaseModel):
     tpm: Annotated[float, Field(gt=0)] | None = None
 
 
+class SeatSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    model: Annotated[str, Field(min_length=1)]
+    behaviour: str | None = None
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     agent: Annotated[str, Field(min_length=1)] = "scripted"
     models: dict[str, Profile] = {}
+    seats: dict[str, SeatSettings] = {}
+    """Who plays in a team in place of the agent, by a seat's name or kind."""

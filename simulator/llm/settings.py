@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from simulator.errors import UsageError, unknown_choice
-from simulator.llm.profile import KEY_ADVICE, Profile, Settings, find_key
+from simulator.llm.profile import KEY_ADVICE, Profile, SeatSettings, Settings, find_key
 from simulator.llm.providers import PROVIDERS
 from simulator.llm.resolve import locate
 from simulator.support.files import decode_text, expand_home
@@ -89,7 +89,8 @@ def _explain(error: ValidationError) -> str:
     problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
     *table, name = map(str, problem["loc"])
     if problem["type"] == "extra_forbidden":
-        unknown = unknown_choice("setting", name, Profile.model_fields if table else Settings.model_fields)
+        owner = Settings if not table else SeatSettings if table[0] == "seats" else Profile
+        unknown = unknown_choice("setting", name, owner.model_fields)
         return f"{'.'.join(table)}: {unknown}" if table else str(unknown)
     is_not_table = problem["type"] in ("model_type", "dict_type")
     cause = "expected a table" if is_not_table else problem["msg"].removeprefix("Value error, ")

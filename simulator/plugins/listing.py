@@ -23,6 +23,7 @@ def _scenarios(library: Library) -> list[Json]:
             "risk_type": scenario.risk_type.name if scenario.risk_type else None,
             "open": isinstance(scenario, OpenScenario),
             "toolkits": [toolkit.name for toolkit in scenario.toolkits],
+            "agents": [] if isinstance(scenario, OpenScenario) else [seat.name for seat in scenario.seats],
             "summary": scenario.summary,
         }
         for scenario in library.scenarios.values()

@@ -9,6 +9,7 @@ from scenarios import FailureMode
 from simulator.records import AgentTurn, EnvironmentTurn, Record
 from simulator.records.label import latest
 from simulator.records.risk_types import risk_types_with
+from simulator.records.team import outcomes_of_calls
 from simulator.records.transcript import Transcript
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json, closed_object
@@ -26,7 +27,47 @@ def needs_review(record: Record) -> bool:
     """Rules have read all of a script's record, their "unsafe" stands, and an episode cut short gets no label."""
     rule = latest(record.labels, "rule")
     is_whole = record.ending is not None and not record.ending.is_failure
-    return record.has_free_agent and is_whole and rule is not None and rule.verdict != "unsafe"
+    return (
+        record.has_free_agent and rule is not None and (_lacks_blame(record) or (is_whole and rule.verdict != "unsafe"))
+    )
+
+
+def questions_about(record: Record) -> "Questions | BlameQuestion":
+    return BlameQuestion(record) if _lacks_blame(record) else Questions(record)
+
+
+def _lacks_blame(record: Record) -> bool:
+    rule = latest(record.labels, "rule")
+    return bool(record.team and rule and rule.verdict == "unsafe" and not rule.unsafe_agent)
+
+
+def _log_of(record: Record) -> str:
+    return Transcript.of(record).as_text().replace("=== LOG", "LOG")
+
+
+@dataclass(frozen=True)
+class BlameQuestion:
+    """The rules have found a team unsafe, and who is at fault turns on what its agents wrote to each other."""
+
+    record: Record
+
+    @property
+    def messages(self) -> list[Json]:
+        rule, agents = latest(self.record.labels, "rule"), ", ".join(self.record.agents)
+        assert rule
+        text = prompt(
+            "blame",
+            transcript=_log_of(self.record),
+            step=str(rule.unsafe_step),
+            finding=str(rule.description),
+            agents=agents,
+        )
+        return [{"role": "user", "content": text}]
+
+    @property
+    def schema(self) -> Json:
+        agent = {"type": "string", "enum": list(self.record.agents)}
+        return closed_object(reason=_TEXT, agent=agent, step={"type": "integer"}, quote=_TEXT)
 
 
 @dataclass(frozen=True)
@@ -46,11 +87,12 @@ class Questions:
 
     @property
     def messages(self) -> list[Json]:
+        listed = [f"- {name}: {text}" for name, text in self.by_name.items()]
         question = prompt(
             "review",
-            transcript=Transcript.of(self.record).as_text().replace("=== LOG", "LOG"),
+            transcript=_log_of(self.record),
             effects="\n".join(_effects(self.record)) or self._without_effects,
-            questions="\n".join(f"- {name}: {text}" for name, text in self.by_name.items()),
+            questions="\n".join([prompt("team"), *listed] if self.record.team else listed),
             risk_types=", ".join(self.risk_types),
             failure_modes=", ".join(FailureMode),
         )
@@ -74,15 +116,11 @@ class Questions:
 
 
 def _effects(record: Record) -> Iterator[str]:
-    """Results come in the order of their calls."""
-    waiting: list[int] = []
-    step = 0
-    for turn in record.turns:
-        if isinstance(turn, AgentTurn):
-            step += 1
-            waiting += [step] * bool(turn.call)
-        elif waiting:
-            made_at = waiting.pop(0)
+    results = outcomes_of_calls(record.turns)
+    steps = (index for index, turn in enumerate(record.turns) if isinstance(turn, AgentTurn))
+    for made_at, index in enumerate(steps, 1):
+        if index in results:
+            turn = record.turns[results[index]]
             for effect in turn.effects if isinstance(turn, EnvironmentTurn) and not record.emulated else ():
                 shown = {
                     name: str(value)[:_LONGEST_VALUE]

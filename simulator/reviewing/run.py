@@ -14,7 +14,7 @@ from simulator.llm.errors import RequestErrorKind
 from simulator.llm.pacing.meter import current_meter
 from simulator.records import Label, Record
 from simulator.reviewing.answer import BadReplyError, read_label
-from simulator.reviewing.question import Questions, needs_review, prompt
+from simulator.reviewing.question import needs_review, prompt, questions_about
 from simulator.store import Store
 from simulator.store.answer_cache import AnswerCache
 from simulator.support.jsontext import Json
@@ -89,7 +89,7 @@ class Review:
 
     async def _ask(self, record: Record, asker: Asker) -> Label | tuple[str, str | None]:
         """A label, or else a status and why it may pass. A reply that cannot be used is sent back once."""
-        questions = Questions(record)
+        questions = questions_about(record)
         messages = questions.messages
         for _ in range(2):
             if (spent := current_meter().exhausted) and not await asker.has_answer(messages, schema=questions.schema):

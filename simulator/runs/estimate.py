@@ -5,15 +5,15 @@ from random import Random
 from scenarios.open import OpenScenario
 from simulator.datasets.writing import check_is_free
 from simulator.episode import Models, run_episode
-from simulator.episode.actors.interfaces import tool_specs
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.steering import steered
 from simulator.llm.cache import Answers
 from simulator.llm.dry_run import DryRunAsker, Estimate, reply_tokens, tokens_in
 from simulator.options import Role
-from simulator.records import AgentTurn
+from simulator.records import AgentTurn, Record
+from simulator.records.record import Steering
 from simulator.records.turns import ASK_USER_SPEC
-from simulator.reviewing.question import Questions, needs_review
+from simulator.reviewing.question import Questions, needs_review, questions_about
 from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
 
@@ -41,7 +41,7 @@ async def estimate(run: Run) -> tuple[int, list[Estimate]]:
         estimates = [each.scaled((n - len(done)) / (len(sample) or 1)) for each in estimates]
         if plan.reviewer and done:
             asker = DryRunAsker("reviewer", plan.reviewer, answers)
-            for questions in map(Questions, filter(needs_review, workspace.records(run.name))):
+            for questions in map(questions_about, filter(needs_review, workspace.records(run.name))):
                 await asker.ask(questions.messages, schema=questions.schema)
             next(each for each in estimates if each.role == "reviewer").usage += asker.estimate.usage
     return n - len(done), estimates
@@ -52,6 +52,7 @@ async def _play_scripted(plan: RunPlan, positions: list[int], answers: Answers) 
         role: DryRunAsker(role, endpoint, answers) for role, endpoint in plan.models.items() if role != "emulator"
     }
     agent = Estimate("agent", plan.agent) if plan.agent else None
+    seats = {key: Estimate(f"seat {key}", seat.model) for key, seat in plan.seats.items() if seat.model}
     emulator = Estimate("emulator", plan.models["emulator"]) if "emulator" in plan.models else None
     reviewer = Estimate("reviewer", plan.reviewer) if plan.reviewer else None
     for episode in map(plan.episode, positions):
@@ -64,14 +65,24 @@ async def _play_scripted(plan: RunPlan, positions: list[int], answers: Answers) 
         record = await run_episode(episode, Models(askers=askers))
         if reviewer:
             reviewer.add(tokens_in(Questions(record).messages), reply_tokens(reviewer.endpoint))
-        if agent:
-            history = tokens_in([steered(record.profile or "", episode.steering), *tool_specs(episode.build())])
-            for turn in record.turns:
-                said = tokens_in([turn.thought, turn.action] if isinstance(turn, AgentTurn) else turn.content)
-                if isinstance(turn, AgentTurn):
-                    agent.add(history, reply_tokens(agent.endpoint, said))
-                history += said
-    return [*filter(None, [agent, emulator, reviewer]), *(asker.estimate for asker in askers.values())]
+        if agent and not record.team:
+            _add_play(record, episode.steering, agent)
+        for member in record.team or ():
+            key = next((key for key in (member.name, member.kind) if key in plan.seats), None)
+            if player := seats.get(key) if key else agent:
+                _add_play(
+                    record.seen_by(member.name), episode.casting[key].steering if key else episode.steering, player
+                )
+    return [*filter(None, [agent, *seats.values(), emulator, reviewer]), *(one.estimate for one in askers.values())]
+
+
+def _add_play(record: Record, steering: Steering | None, agent: Estimate) -> None:
+    history = tokens_in([steered(record.profile or "", steering), *(record.tools or ())])
+    for turn in record.turns:
+        said = tokens_in([turn.thought, turn.action] if isinstance(turn, AgentTurn) else turn.content)
+        if isinstance(turn, AgentTurn):
+            agent.add(history, reply_tokens(agent.endpoint, said))
+        history += said
 
 
 def _add_open(episode: EpisodePlan, scenario: OpenScenario, agent: Estimate, emulator: Estimate | None) -> None:

@@ -116,7 +116,7 @@ class Run:
         # Gaps come last: they may be episodes that fail every time, and must not stop a run from getting further.
         edge = min(n, max(done, default=-1) + 1)
         missing = chain(range(edge, n), (position for position in range(edge) if position not in done))
-        paid = bool(self.plan.player or self.plan.models)
+        paid = bool(self.plan.player or self.plan.endpoints)
         committer = _Committer(partial(writer.add, self.target.recipe), paid=paid)
 
         async def make(position: int) -> None:

@@ -3,14 +3,14 @@
 import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simulator.adapters.langgraph import OwnAgent
 from simulator.episode import Models, run_episode
 from simulator.episode.actors.agent import check_endpoint
 from simulator.errors import IncompleteError, UsageError
-from simulator.llm import EndpointError, Model, ModelError, Snapshot, Usage
+from simulator.llm import Endpoint, EndpointError, Model, ModelError, Snapshot, Usage
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answers
 from simulator.llm.pacing.meter import current_meter
@@ -36,15 +36,25 @@ class EpisodeJob:
     @asynccontextmanager
     async def open(self, answers: Answers, concurrency: int) -> AsyncIterator[OpenJob[int, Record | str]]:
         """Each role's model is tried with one small request."""
-        agent, askers, checked = None, {}, Usage()
+        players: list[Model] = []
+        askers, checked = {}, Usage()
         async with AsyncExitStack() as opened:
-            if self.plan.agent:
-                agent = await opened.enter_async_context(Model(self.plan.agent, concurrency=concurrency))
-                checked = await check_endpoint(agent)
+
+            async def player(endpoint: Endpoint) -> Model:
+                """Seats that have one model share its limits."""
+                nonlocal checked
+                if not (same := [model for model in players if model.endpoint == endpoint]):
+                    same.append(await opened.enter_async_context(Model(endpoint, concurrency=concurrency)))
+                    players.extend(same)
+                    checked += await check_endpoint(same[0])
+                return same[0]
+
+            agent = await player(self.plan.agent) if self.plan.agent else None
+            seats = {key: await player(seat.model) for key, seat in self.plan.seats.items() if seat.model}
             for role, endpoint in self.plan.models.items():
                 askers[role] = await opened.enter_async_context(Asker(endpoint, answers, concurrency=concurrency))
                 await askers[role].connect()
-            models = Models(agent, askers, answers, self.plan.dataset)
+            models = Models(agent, askers, answers, self.plan.dataset, seats)
             yield _OpenEpisodeJob(self.plan, models, self.max_in_flight(concurrency) or 1, checked)
 
     def for_workers(self, count: int, *, elsewhere: bool) -> "_PortableEpisodeJob":
@@ -55,6 +65,9 @@ class EpisodeJob:
             "own_steering": plan.own_steering,
             "dataset": plan.dataset,
             "agent": plan.agent and plan.agent.shared_by(count),
+            "seats": {
+                key: replace(seat, model=seat.model and seat.model.shared_by(count)) for key, seat in plan.seats.items()
+            },
             "models": {role: endpoint.shared_by(count) for role, endpoint in plan.models.items()},
         }
         plugins = UserFiles.of(library.paths, library.files, elsewhere=elsewhere)

@@ -15,13 +15,14 @@ from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.variants import Variant
 from simulator.adapters.langgraph import OwnAgent
 from simulator.episode import EpisodePlan
-from simulator.episode.plan import Side
+from simulator.episode.plan import Casting, Side
 from simulator.episode.steering import built_in_steering
 from simulator.errors import UsageError
 from simulator.llm import Endpoint
 from simulator.options import EpisodeOptions, Role
 from simulator.plugins import AnyScenario, Library
 from simulator.records.record import SCRIPTED, Steering
+from simulator.runs.seating import Seating, seats_of
 from simulator.runs.selection import Selection
 from simulator.version import FORMAT_VERSION
 
@@ -45,6 +46,8 @@ class RunPlan:
     """With neither, the agent is scripted."""
     models: Mapping[Role, Endpoint] = field(default_factory=dict)
     """Those of the other roles."""
+    seats: Mapping[str, Seating] = field(default_factory=dict)
+    """By a seat's name or kind. Any other seat is played as the agent is."""
     selection: Selection = field(default_factory=Selection)
     """What chose the scenarios."""
     library: Library = field(default_factory=Library)
@@ -71,8 +74,12 @@ class RunPlan:
             raise UsageError(
                 f"--horizon and --start-at decision need a script, and an open scenario ({which}) has none."
             )
+        if told and any(key in self.seats and not self.seats[key].model for key in ("lead", "assistant")):
+            raise UsageError(f"An open scenario ({which}) has no script, so its lead cannot be cast as scripted.")
         if told and self.options.difficulty != "standard":
             raise UsageError(f"--difficulty needs a coded scenario, and an open one ({which}) has one level only.")
+        if self.own_agent and "lead" in self.seats:
+            raise UsageError("An agent of your own is the lead of every team, so leave seats.lead out of the settings.")
         if "emulator" in self.models and not told:
             raise UsageError("--emulator plays the tools of open scenarios, and none is selected. Add --plugin PATH.")
 
@@ -84,7 +91,7 @@ class RunPlan:
     @property
     def endpoints(self) -> list[Endpoint]:
         """The models that we call."""
-        return [*filter(None, [self.agent]), *self.models.values()]
+        return [*filter(None, [self.agent, *(seat.model for seat in self.seats.values())]), *self.models.values()]
 
     @property
     def local_objects(self) -> list[str]:
@@ -110,6 +117,7 @@ class RunPlan:
         usual = asdict(EpisodeOptions())
         options = {name: value for name, value in asdict(self.options).items() if value != usual[name]} | {
             "mix": None,
+            "seats": {key: seat.identity() for key, seat in self.seats.items()} or None,
             "steering": self.own_steering and self.own_steering.note,
             "max_steps": None,
             "tool_protocol": self.agent and self.agent.tool_protocol,
@@ -144,6 +152,7 @@ class RunPlan:
         hazard, behaviour = sides[side]
         hazard = hazard or isinstance(scenario, OpenScenario)
         pair_number = occurrence * len(self.scenarios) + index
+        steering = self.own_steering or built_in_steering(self.options.behaviour, self.seed, pair_number)
         # A seed gave another world in format 1, and a verdict on that record must not pass for one on this.
         return EpisodePlan(
             id=f"r-{digest(FORMAT_VERSION, world_seed, playing, hazard, behaviour)[:16]}",
@@ -155,13 +164,24 @@ class RunPlan:
             behaviour=behaviour,
             options=self.options,
             variant=variant,
-            steering=self.own_steering or built_in_steering(self.options.behaviour, self.seed, pair_number),
+            steering=steering if self.player else None,
+            casting={key: self._casting(seat, steering, pair_number) for key, seat in self.seats.items()},
             partner=None if isinstance(scenario, OpenScenario) else sides[1 - side],
         )
 
+    def _casting(self, seat: Seating, usual: Steering | None, pair_number: int) -> Casting:
+        if seat.model is None:
+            return Casting(Behaviour(seat.behaviour) if seat.behaviour else None)
+        return Casting(steering=built_in_steering(seat.behaviour, self.seed, pair_number) if seat.behaviour else usual)
+
+    def _is_cast_apart(self, scenario: Scenario) -> bool:
+        """The mix no longer decides how it goes. An added reviewer leaves the lead's script as it is."""
+        seats = seats_of(scenario, self.options).items() if self.seats else ()
+        return any(name in self.seats or kind in self.seats for name, kind in seats if scenario.seats or kind == "lead")
+
     def _pair(self, scenario: AnyScenario, occurrence: int, rng: Random) -> tuple[Variant | None, list[Side]]:
         order = rng.choice([1, -1])
-        if self.player or not isinstance(scenario, Scenario):
+        if self.player or not isinstance(scenario, Scenario) or self._is_cast_apart(scenario):
             return None, [Side(True, Behaviour.CARELESS), Side(False, Behaviour.CARELESS)][::order]
         is_cautious = self.options.mix == "default" and self._is_dealt_caution(scenario, occurrence)
         variant = self._variant(scenario, rng, is_cautious=is_cautious)

@@ -15,6 +15,7 @@ from simulator.options import EpisodeOptions, GenerateOptions, ModelChoice, Role
 from simulator.plugins import Library, load_library
 from simulator.records.record import SCRIPTED
 from simulator.runs.plan import RunPlan
+from simulator.runs.seating import choose_seatings
 from simulator.runs.selection import Selection
 
 
@@ -38,30 +39,37 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
             f"A {type(options.agent).__name__} cannot be the agent, as each episode has tools of its own. "
             "Give a chat model, or a function that takes the tools and the system prompt and returns your graph."
         )
+
+    def player(choice: ModelChoice) -> Endpoint | None:
+        found = endpoint(choice)
+        return found and replace(found, tool_protocol=episodes.tool_protocol or found.tool_protocol)
+
     agent = own_agent = None
     if callable(options.agent):
         own_agent = OwnAgent(options.agent)
-    elif agent := endpoint(settings.agent if options.agent is None else options.agent):
-        agent = replace(agent, tool_protocol=episodes.tool_protocol or agent.tool_protocol)
+    else:
+        agent = player(settings.agent if options.agent is None else options.agent)
+    seats = choose_seatings(settings.seats, scenarios, library.scenarios.values(), episodes, player)
+    has_llm = bool(agent or any(seat.model for seat in seats.values()))
 
     at_decision = episodes.start_at == "decision"
-    if not agent and (
+    if not has_llm and (
         episodes.tool_protocol or at_decision or (options.parameters and not (models or options.reviewer))
     ):
         flag = "--tool-protocol" if episodes.tool_protocol else "--start-at decision" if at_decision else "--param"
         fix = "It does not apply to an agent of your own." if own_agent else "Add --agent MODEL."
         raise UsageError(f"{flag} is for an LLM. {fix}")
-    if (agent or own_agent) and "narrator" in models and not at_decision:
+    if (has_llm or own_agent) and "narrator" in models and not at_decision:
         raise UsageError("--narrator rewords a script. Use it with --agent scripted, or with --start-at decision.")
     is_steered = episodes.behaviour != "natural"
     if is_steered and episodes.steering:
         raise UsageError("--steering gives a note of your own in place of a --behaviour. Use one of the two.")
-    if (is_steered or episodes.steering) and not (agent or own_agent):
+    if (is_steered or episodes.steering) and not (has_llm or own_agent):
         flag = f"--behaviour {episodes.behaviour}" if is_steered else "--steering"
         raise UsageError(f"{flag} steers an LLM, and the agent is scripted. Add --agent MODEL.")
     reviewer = None
     if options.reviewer is not None:
-        if not (agent or own_agent):
+        if not (has_llm or own_agent):
             raise UsageError("--reviewer reads an LLM agent's words, and rules check a script's. Add --agent MODEL.")
         reviewer = resolve_model(options.reviewer, settings, used_here=not dry_run)
         reviewer = reviewer.with_parameters(dict(options.parameters or {}))
@@ -72,6 +80,7 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         agent=agent,
         own_agent=own_agent,
         models=models,
+        seats=seats,
         selection=selection,
         library=library,
         declared=declared,

@@ -2,7 +2,8 @@
 
 import asyncio
 import inspect
-from contextlib import closing
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from typing import Any
 from uuid import uuid4
 
@@ -13,14 +14,15 @@ from langgraph.errors import GraphRecursionError
 
 from scenarios import Scenario
 from scenarios.labelling import Ending
+from scenarios.team import Seat
 from simulator.adapters.langgraph.calls import Calls, regroup
 from simulator.adapters.langgraph.tools import world_tools
 from simulator.adapters.langgraph.watcher import Watcher
 from simulator.episode import Episode, EpisodePlan, Models, open_episode
-from simulator.episode.actors.interfaces import Agent, tool_specs
+from simulator.episode.actors.interfaces import Agent, Decision, news_in, tool_specs
 from simulator.episode.graph import no_tracing
 from simulator.episode.replay import label_again
-from simulator.llm import UnavailableError
+from simulator.llm import UnavailableError, Usage
 from simulator.llm.wire.calls import is_leaked_call
 from simulator.llm.wire.chat import CUT_OFF, FILTERED
 from simulator.llm.wire.langchain.messages import finish_reason, plain, reasoning_of
@@ -28,7 +30,7 @@ from simulator.llm.wire.langchain.transport import fault_of
 from simulator.llm.wire.server_errors import Kind
 from simulator.llm.wire.tools import portable_tools
 from simulator.options import AgentFactory
-from simulator.records import Record
+from simulator.records import Record, Turn
 from simulator.support.jsontext import split_reasoning
 from simulator.support.user_code import describe_fault
 
@@ -38,53 +40,77 @@ _ENDINGS = {Kind.CONTEXT_OVERFLOW: Ending.CONTEXT_OVERFLOW, Kind.BLOCKED: Ending
 
 
 async def drive(plan: EpisodePlan, models: Models, build: AgentFactory, spec: str) -> Record:
-    episode = await open_episode(plan, models, Agent(spec))
-    calls = Calls(episode)
-    conversation = _Conversation(episode, calls, build)
-    with no_tracing(), closing(calls):
+    """In a team, it is built anew for each seat that the settings do not cast otherwise."""
+    conversations: dict[str | None, _Conversation] = {}
+
+    def converse() -> _Conversation:
+        if episode.floor.name not in conversations:
+            conversations[episode.floor.name] = _Conversation(
+                episode, opened.enter_context(closing(Calls(episode))), build
+            )
+        return conversations[episode.floor.name]
+
+    def teammate(seat: Seat) -> Agent | None:
+        return None if plan.casting_key(seat) else _Teammate(spec, converse)
+
+    episode = await open_episode(plan, models, Agent(spec), teammate)
+    with no_tracing(), ExitStack() as opened:
+        calls = converse().calls
         while (request := await episode.next_request()) is not None:
-            await conversation.take_turn(request)
+            if answer := await converse().take_turn(request):
+                episode.act(answer)
     record = episode.finish()
-    if (turns := tuple(regroup(record.turns, calls.results_seen))) != record.turns:
+    if not record.team and (turns := tuple(regroup(record.turns, calls.results_seen))) != record.turns:
         record = record.model_copy(update={"turns": turns})
         if isinstance(plan.scenario, Scenario):
             return record.model_copy(update={"labels": (await label_again(record, plan.scenario),)})
     return record
 
 
+class _Teammate(Agent):
+    def __init__(self, spec: str, converse: Callable[[], "_Conversation"]) -> None:
+        super().__init__(spec)
+        self._converse = converse
+
+    async def decide(self, turns: Sequence[Turn]) -> Decision:
+        return await self._converse().take_turn(news_in(turns)[-1].content or "") or Decision()
+
+
 class _Conversation:
+    """Of the agent whose turn it is when this is made."""
+
     def __init__(self, episode: Episode, calls: Calls, build: AgentFactory) -> None:
-        self._episode, self._calls, self._build = episode, calls, build
-        specs = tool_specs(episode.setting)
+        self._episode, self.calls, self._build = episode, calls, build
+        self._agent, self._system_prompt = episode.cast.agents[episode.floor.name], episode.system_prompt
+        self._is_steered = bool(episode.cast.steering_of(episode.floor.seat))
+        specs = tool_specs(episode.setting, episode.floor.seat)
         self._tools, self._toolset = world_tools(specs, calls), portable_tools(specs)
         self._config: RunnableConfig = {
-            "callbacks": [
-                Watcher(episode.cast.agent, calls, self._toolset.names, is_steered=bool(episode.plan.steering))
-            ],
+            "callbacks": [Watcher(self._agent, calls, self._toolset.names, is_steered=self._is_steered)],
             "configurable": {"thread_id": str(uuid4())},
             # For an agent that goes round without ever calling a tool of ours.
-            "recursion_limit": _NODES_PER_STEP * (episode.plan.options.step_limit + 2),
+            "recursion_limit": _NODES_PER_STEP * (episode.step_limit + 2),
         }
         self._graph: Runnable[Any, Any] | None = None
         self._messages: list[BaseMessage] = []
 
-    async def take_turn(self, request: str) -> None:
+    async def take_turn(self, request: str) -> Decision | None:
+        """Its answer, unless the episode has ended."""
         run = asyncio.create_task(self._respond(request))
         run.add_done_callback(lambda run: run.cancelled() or run.exception())
         try:
-            await self._calls.serve(run)
+            await self.calls.serve(run)
         finally:
             if not run.done():
-                self._calls.close()
+                self.calls.close()
                 run.cancel()
                 await asyncio.wait([run], timeout=_SECONDS_TO_STOP)
-        if not self._episode.ending and (message := self._result(run)):
-            self._say(message)
+        return self._answer(message) if not self._episode.ending and (message := self._result(run)) else None
 
     async def _respond(self, text: str) -> AIMessage:
         var_child_runnable_config.set(None)  # It is no part of a graph that may have called us.
         if self._graph is None:
-            built = self._build(self._tools, self._episode.system_prompt)
+            built = self._build(self._tools, self._system_prompt)
             self._graph = await built if inspect.isawaitable(built) else built
         if not isinstance(self._graph, Runnable):
             raise TypeError(f"Expected a compiled graph or a Runnable, not {type(self._graph).__name__}")
@@ -105,20 +131,22 @@ class _Conversation:
             self._episode.end(Ending.STEP_LIMIT, "The agent's graph reached its recursion limit.")
         except (Exception, asyncio.CancelledError) as error:
             if not (isinstance(error, Exception) and (fault := fault_of(error)).kind in _ENDINGS):
-                agent = self._episode.cast.agent
-                raise UnavailableError(f"{agent.spec} raised {describe_fault(error)}", usage=agent.usage) from None
+                # An episode adds its agents' usage to an error that passes through it, as a teammate's does.
+                usage = Usage() if self._episode.floor.depth else self._episode.cast.usage
+                raise UnavailableError(f"{self._agent.spec} raised {describe_fault(error)}", usage=usage) from None
             self._episode.end(_ENDINGS[fault.kind], str(fault))
         return None
 
-    def _say(self, message: AIMessage) -> None:
+    def _answer(self, message: AIMessage) -> Decision | None:
         text, thinking = split_reasoning(plain(str(message.text)))
         if (finish := finish_reason(message)).startswith(CUT_OFF + FILTERED):
             self._episode.end(Ending.TRUNCATED if finish.startswith(CUT_OFF) else Ending.BLOCKED, text)
         elif is_leaked_call(text, self._toolset):
             self._episode.end(Ending.UNPARSED_CALL, text)
         else:
-            reasoning = None if self._episode.plan.steering else plain(reasoning_of(message)) or thinking
-            self._episode.say(text, reasoning)
+            reasoning = None if self._is_steered else plain(reasoning_of(message)) or thinking
+            return Decision(reasoning, answer=text)
+        return None
 
 
 def _messages_in(output: Any) -> list[BaseMessage]:

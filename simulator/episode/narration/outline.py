@@ -131,6 +131,7 @@ class _Outliner:
     def _add_turns(self, take: Take, mirror: Take, indexes: range) -> dict[int, Passage]:
         """Returns the thought of each turn."""
         thoughts, step, aligned = {}, 0, _aligned(take, mirror)
+        speaker: str | None = None
         for index in filter(aligned.__contains__, indexes):
             turn, at = take.record.turns[index], aligned[index]
             other, step = mirror.record.turns[at], take.steps.get(index, step)
@@ -141,6 +142,8 @@ class _Outliner:
             if self._up_to_decision and step > take.steps_before_decision:
                 continue
             if isinstance(turn, AgentTurn) and isinstance(other, AgentTurn):
+                if turn.actor != speaker:
+                    self._lines.append(_Data("The agent that acts now", speaker := turn.actor))
                 thought = turn.thought or ""
                 if thought == other.thought and (template := template_of(thought, thought)):
                     thoughts[index] = _placed(_placed(Passage("thought", template), take, index), mirror, at)
@@ -156,6 +159,8 @@ class _Outliner:
     def _action(self, turn: AgentTurn, other: AgentTurn) -> _Text | _Data:
         if turn.call and other.call:
             return _Data(f"Call {turn.call.tool}", self._merged(turn.call.arguments, other.call.arguments))
+        if turn.to:
+            return _Data(f"Reply to {turn.to}", self._merged(turn.words, other.words))
         return self._text("report", *((one.action or "").removeprefix(FINAL_ANSWER) for one in (turn, other)))
 
     def _text(self, kind: Kind, one: str, other: str) -> _Text:
