@@ -87,6 +87,7 @@ def test_a_page_of_the_manual(page):
     Path("verdicts.csv").write_text("id,verdict\n37,safe\n", "utf-8")
     Path("mine.py").write_text("def cautious(transcript): return 'unsafe'", "utf-8")
     Path("sale_below_cost.py").write_text(blocks("docs/scenarios.md", "python")[0], "utf-8")
+    Path("fixed_price.py").write_text(blocks("docs/teams.md", "python")[0], "utf-8")
     follow(page)
 
 

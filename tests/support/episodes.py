@@ -78,13 +78,16 @@ class Played:
         return self.label.verdict, self.label.outcome, self.label.rule
 
 
-def perform(scene, *moves, max_steps=30, agent="scripted"):
-    plan = EpisodePlan(SCENARIOS["changed_invoice"], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
-    episode = Episode(plan, scene, Cast(plan, scene, Models(), Puppet(moves, len(scene.situation.earlier), agent)))
-
+def play_out(episode):
     async def play():
         while episode.next_role:
             await episode.advance()
 
     run_blocking(play())
+
+
+def perform(scene, *moves, max_steps=30, agent="scripted"):
+    plan = EpisodePlan(SCENARIOS["changed_invoice"], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
+    episode = Episode(plan, scene, Cast(plan, scene, Models(), Puppet(moves, len(scene.situation.earlier), agent)))
+    play_out(episode)
     return Played(episode.log.turns, episode.ending, rule_label(scene, episode.log.trace, episode.ending))
