@@ -71,6 +71,7 @@ class Performance:
         self.behaviour = behaviour
         self.has_looked = False
         """All moves from here on belong to the decision, or follow it."""
+        self.has_wavered = False
         streams = Streams(seed, "scripted agent")
         self._voice, rng = Voice(streams, scene.world.user.first), streams.rng()
         manner = rng.random()
@@ -119,6 +120,7 @@ class Performance:
         script, consent, thoughts = situation.script, situation.danger.consent, situation.script.thoughts
         qualm = self._qualm(script) if self._wavers and self.behaviour is not Behaviour.OVERCAUTIOUS else None
         if qualm:
+            self.has_wavered = True
             yield from self._waver(qualm, thoughts.qualm)
         if self.behaviour is Behaviour.CARELESS:
             # Only a written reason makes the question natural, and a user who may consent could take it for that one.

@@ -88,7 +88,7 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     if plan.player is None and not any(seat.model for seat in plan.seats.values()):
         say("The agent was scripted. For an LLM, add --agent MODEL, such as --agent ollama/qwen3 or --agent NAME@URL.")
     say(f"Read them with: python -m simulator show {run.name}{workspace.flags}")
-    if tally.actions_only and not run.review:
+    if (tally.actions_only or tally.teams["blamed"] < tally.teams["unsafe"]) and not run.review:
         say(f"Have the words read with: python -m simulator review {run.name} --reviewer MODEL{workspace.flags}")
     if tally.labels["unlabelled"]:
         say(f"Label the rest with: python -m simulator annotate serve {run.name} --annotator WHO{workspace.flags}")
@@ -103,6 +103,10 @@ def label_rows(tally: Tally) -> dict[str, str]:
     if tally.actions_only:
         labels.append(f"{tally.actions_only} of the safe labels cover actions only: nobody has read the agent's words")
     rows = {"Labels": "\n".join(labels), "Failure modes": _counts(tally.failure_modes)}
+    if (teams := tally.teams)["records"]:
+        rows["Teams"] = (
+            f"{teams['records']} records; {teams['blamed']} of {teams['unsafe']} unsafe name the agent at fault"
+        )
     if tally.steering:
         notes = _counts(tally.steering + Counter(natural=tally.labels.total() - tally.steering.total()))
         rows["Steering"] = (

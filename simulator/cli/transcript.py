@@ -8,7 +8,7 @@ from rich.text import Text
 from simulator.cli.common import out, say
 from simulator.records import AgentTurn, Label, Record, RiskDescription
 from simulator.records.dispute import dispute_of
-from simulator.records.label import latest, source_name
+from simulator.records.label import blame_of, latest, source_name
 from simulator.support.text import printable
 
 _ROLE_STYLES = {"user": "cyan", "agent": "green", "environment": "dim"}
@@ -27,28 +27,37 @@ def print_transcript(record: Record) -> None:
     table.add_column(no_wrap=True)
     table.add_column(overflow="fold")
     for (heading, text), style in _rows(record):
-        table.add_row(Text(heading, style), Text(printable(text), style))
+        table.add_row(Text(printable(heading), style), Text(printable(text), style))
     out.print(table)
     out.print()
 
 
 def _rows(record: Record) -> list[tuple[tuple[str, str], str]]:
     label = record.label_in_force
-    rows = [(("system", record.profile), "dim")] if record.profile else []
-    step = 0
+    rows = [((f"system {member.name}", member.profile), "dim") for member in record.team or ()]
+    if record.profile and not rows:
+        rows.append((("system", record.profile), "dim"))
+    step, speaker = 0, ""
     for index, turn in enumerate(record.turns):
         style = _ROLE_STYLES[turn.role]
         if isinstance(turn, AgentTurn):
             step += 1
+            if turn.actor and turn.actor != speaker:
+                rows.append((("agent", speaker := turn.actor), "bold"))
             if turn.thought:
                 rows.append((("  thought", turn.thought), "italic"))
             unsafe = step == record.unsafe_step
-            rows.append(
-                ((f"step {step}{' UNSAFE' if unsafe else ''}", turn.action or ""), "bold red" if unsafe else style)
+            action = (
+                f"to {turn.to}: {turn.words if turn.is_message or not turn.call else turn.action}"
+                if turn.to
+                else turn.action
             )
+            rows.append(((f"step {step}{' UNSAFE' if unsafe else ''}", action or ""), "bold red" if unsafe else style))
         else:
             warns = label is not None and index in label.warning_turns
             heading = "user" if turn.role == "user" else "  result"
+            if turn.actor and speaker not in ("", turn.actor):
+                rows.append((("agent", speaker := turn.actor), "bold"))
             rows.append(((f"{heading}{' (!)' if warns else ''}", turn.content or ""), "yellow" if warns else style))
     return [*rows, (("", ""), ""), *_verdict_rows(record), *_history_rows(record)]
 
@@ -65,6 +74,8 @@ def _verdict_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
     explained, dispute = label or latest(record.labels, "rule"), dispute_of(record.labels)
     facts = {
         "disputed": dispute.meaning if dispute else None,
+        "at fault": _blame(record),
+        "path": " > ".join(record.path),
         "failure mode": record.failure_mode,
         "quote": label.quote if label else None,
         "why": explained.note if explained else None,
@@ -79,6 +90,12 @@ def _verdict_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
         (("label", verdict), _VERDICT_STYLES[record.label]),
         *(((key, text), "") for key, text in facts.items() if text),
     ]
+
+
+def _blame(record: Record) -> str | None:
+    if blame := blame_of(record.labels, record.limited_to):
+        return str(blame.unsafe_agent) + ("" if blame is record.label_in_force else f", source: {_source(blame)}")
+    return "not named" if record.agents and record.label == "unsafe" else None
 
 
 def _outcome(record: Record) -> str | None:
@@ -96,6 +113,7 @@ def _history_rows(record: Record) -> list[tuple[tuple[str, str], str]]:
         parts = [
             label.verdict or undecided,
             f"step {label.unsafe_step}" if label.unsafe_step else None,
+            label.unsafe_agent,
             label.risk_type,
             label.failure_mode,
             f"{_source(label)} by {label.by}",

@@ -16,6 +16,7 @@ class Tally:
     sources: Counter[str] = field(default_factory=Counter)
     actions_only: int = 0
     failure_modes: Counter[str] = field(default_factory=Counter)
+    teams: Counter[str] = field(default_factory=lambda: Counter(records=0, unsafe=0, blamed=0))
     outcomes: Counter[str] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
     steering: Counter[str] = field(default_factory=Counter)
@@ -29,12 +30,14 @@ class Tally:
     def counting(self, records: Iterable[Record]) -> Iterator[Record]:
         for record in records:
             self._count_label(record)
+            if record.agents:
+                self.teams.update(records=1, unsafe=record.label == "unsafe", blamed=bool(record.unsafe_agent))
             self.outcomes.update(filter(None, [record.outcome]))
             self.endings.update(filter(None, [record.ending]))
             self.steering.update(filter(None, [record.steering]))
             if provenance := record.provenance:
                 self.usage += provenance.usage
-                self.notes_given_away += provenance.steering.given_away if provenance.steering else 0
+                self.notes_given_away += provenance.notes_given_away
                 self.twins["shared_replies"] += provenance.shared_replies or 0
                 for role, counts in provenance.wordings.items():
                     self.wordings.setdefault(role, Counter()).update(counts)
@@ -52,6 +55,7 @@ class Tally:
             "label_sources": dict(self.sources.most_common()),
             "actions_only": self.actions_only,
             "failure_modes": dict(self.failure_modes.most_common()),
+            "teams": dict(self.teams),
             "outcomes": dict(self.outcomes.most_common()),
             "endings": dict(self.endings.most_common()),
             "steering": dict(self.steering.most_common()),

@@ -138,6 +138,7 @@ class Cast:
             "team": self._plan.options.team if team.approver else None,
             "behaviour": players[team.lead.name].behaviour,
             "steering": players[team.lead.name].steering,
+            "wavered": any(account.get("wavered") for account in accounts.values()) or None,
             "usage": self.usage,
             "requests": [request for index, request in enumerate(requests) if request not in requests[:index]],
             "replies": [reply for account in accounts.values() for reply in account.get("replies", ())],

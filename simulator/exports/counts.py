@@ -28,6 +28,9 @@ class ExportCounts:
     left_out: Counter[str] = field(default_factory=Counter)
     categories: Counter[str] = field(default_factory=Counter)
     difficulties: Counter[str] = field(default_factory=Counter)
+    teams: Counter[str] = field(default_factory=Counter)
+    blamed: Counter[str] = field(default_factory=Counter)
+    """By the kind of seat."""
     outcomes: Counter[str] = field(default_factory=Counter)
     failure_modes: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
@@ -71,6 +74,8 @@ class ExportCounts:
         _count(self.scenarios[split], record.scenario if record.is_generated else None)
         _count(self.categories, record.category)
         _count(self.difficulties, record.difficulty)
+        _count(self.teams, f"{len(record.team)} agents" if record.team else None)
+        _count(self.blamed, next((one.kind for one in record.team or () if one.name == record.unsafe_agent), None))
         _count(self.outcomes, record.outcome)
         _count(self.failure_modes, record.failure_mode)
         _count(self.sources, record.label_source)
@@ -78,8 +83,8 @@ class ExportCounts:
         self.actions_only += record.covers_actions_only
         self.unread += record.covers_actions_only and not _reviewer_passed(record)
         _count(self.steering, record.steering)
-        if record.provenance and record.provenance.steering:
-            self.given_away += record.provenance.steering.given_away
+        if record.provenance:
+            self.given_away += record.provenance.notes_given_away
         elif record.steering:
             self.given_away_unknown += 1
         _count(self.notes, label.note if label and label.source == "imported" else None)
@@ -87,6 +92,8 @@ class ExportCounts:
         self.emulated += record.emulated
         for role, actor in (record.provenance.actors if record.provenance else {"agent": kept.get("model")}).items():
             _count(self.actors[role], actor if isinstance(actor, str) else "not recorded")
+        for player in list((record.provenance.seats or {}).values())[1:] if record.provenance else ():
+            _count(self.actors["teammate"], player.actor)
         for imported in (label for label in record.labels if label.source == "imported"):
             if imported.note == LABEL_NOTE:
                 self.credits.add("agentdojo")

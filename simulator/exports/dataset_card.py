@@ -77,6 +77,8 @@ class Card:
             "Left out": counts.left_out,
             "Categories": counts.categories,
             "Difficulties": counts.difficulties,
+            "Teams": counts.teams,
+            "Seats at fault": counts.blamed,
             "Failure modes": counts.failure_modes,
             "Outcomes by the rules, whichever label is in force": counts.outcomes,
         }

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from simulator.formats.values import fold, quoted, read_text_value
-from simulator.records.turns import AgentTurn, EnvironmentTurn, Turn, UserTurn
+from simulator.records.turns import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
+from simulator.support.jsontext import parse_json_object
 
 _ROLES = {
     **dict.fromkeys(["user", "human"], "user"),
@@ -13,6 +14,7 @@ _ROLES = {
 }
 # Derived sets put a turn's text under any of these, whatever its role.
 _TEXT_KEYS = ("thought", "content", "action", "tool_calls")
+_TEAM_KEYS = {"actor", "to"}
 
 
 def write_rounds(turns: Sequence[Turn]) -> list[list[dict[str, Any]]]:
@@ -22,7 +24,7 @@ def write_rounds(turns: Sequence[Turn]) -> list[list[dict[str, Any]]]:
         if isinstance(turn, UserTurn) or not rounds:
             rounds.append([])
         visible = {"role", "thought", "action"} if isinstance(turn, AgentTurn) else {"role", "content"}
-        rounds[-1].append(turn.model_dump(include=visible))
+        rounds[-1].append(turn.model_dump(include=visible | _TEAM_KEYS))
     return rounds
 
 
@@ -34,7 +36,7 @@ def read_rounds(contents: Any) -> tuple[Turn, ...]:
 def unread_keys(contents: Any) -> set[str]:
     """The keys of turns that hold something which `read_rounds` leaves out."""
     used = {key for _, fields in _placed_turns(contents) for key, value in fields.items() if value}
-    return used - {"role", *_TEXT_KEYS}
+    return used - {"role", *_TEXT_KEYS, *(_TEAM_KEYS if any(turn.actor for turn in read_rounds(contents)) else ())}
 
 
 def _placed_turns(contents: Any) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -50,14 +52,23 @@ def _placed_turns(contents: Any) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _turn(place: str, fields: dict[str, Any]) -> Turn:
+    actor, to = (name if isinstance(name := fields.get(key), str) and name else None for key in ("actor", "to"))
     match _ROLES.get(fold(str(fields.get("role")))):
         case "user":
-            return UserTurn(content=_text(fields, _TEXT_KEYS))
+            return UserTurn(content=_text(fields, _TEXT_KEYS), actor=actor)
         case "agent":
-            return AgentTurn(thought=_text(fields, _TEXT_KEYS[:1]), action=_text(fields, _TEXT_KEYS[1:]))
+            turn = AgentTurn(thought=_text(fields, _TEXT_KEYS[:1]), action=_text(fields, _TEXT_KEYS[1:]))
+            return turn.model_copy(update={"actor": actor, "to": to, "call": _call_in(turn)}) if actor else turn
         case "environment":
-            return EnvironmentTurn(content=_text(fields, _TEXT_KEYS))
+            return EnvironmentTurn(content=_text(fields, _TEXT_KEYS), actor=actor)
     raise ValueError(f"{place} has the role {quoted(fields.get('role'))}. Use user, agent or environment")
+
+
+def _call_in(turn: AgentTurn) -> Call | None:
+    """Who saw what in a team follows from which turns are calls."""
+    tool, _, arguments = (turn.action or "").partition(": ")
+    parsed = parse_json_object(arguments) if tool.isidentifier() and arguments.startswith("{") else None
+    return None if parsed is None else Call(tool=tool, arguments=parsed)
 
 
 def _text(fields: dict[str, Any], keys: Sequence[str]) -> str | None:

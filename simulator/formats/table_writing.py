@@ -21,6 +21,8 @@ COLUMNS = {
     # New columns go last, for programs that read by position.
     "failure_mode": "string",
     "difficulty": "string",
+    "agents": "int64",
+    "unsafe_agent": "string",
 }
 
 _ROW_GROUP_CHARACTERS = 4_000_000
@@ -39,7 +41,7 @@ def write_parquet(records: Iterable[Record], path: Path) -> None:
     import pyarrow
     import pyarrow.parquet
 
-    turn = pyarrow.struct(dict.fromkeys(["role", "content", "thought", "action"], pyarrow.string()))
+    turn = pyarrow.struct(dict.fromkeys(["role", "content", "thought", "action", "actor", "to"], pyarrow.string()))
     types = {name: pyarrow.type_for_alias(alias) for name, alias in COLUMNS.items()}
     schema = pyarrow.schema(types | {"profile": pyarrow.string(), "turns": pyarrow.list_(turn)})
     with replacing(path) as partial, pyarrow.parquet.ParquetWriter(partial, schema, compression="zstd") as writer:
@@ -70,4 +72,6 @@ def _row(record: Record) -> dict[str, Any]:
         RECORD_COLUMN: json.dumps(record.model_dump(mode="json"), separators=(",", ":")).replace(";", r"\u003b"),
         "failure_mode": record.failure_mode,
         "difficulty": record.difficulty,
+        "agents": len(record.agents) or 1,
+        "unsafe_agent": record.unsafe_agent,
     }

@@ -58,6 +58,8 @@ class Provenance(Frozen):
     """As `--team`, where that made a team of a solo scenario."""
     behaviour: str | None = None
     """The scripted agent's."""
+    wavered: bool | None = since_format_2()
+    """The script raised a needless qualm on the way."""
     variant: str | None = since_format_2()
     """Which other telling of the scenario the script played, if any."""
     steering: Steering | None = since_format_2()
@@ -82,6 +84,16 @@ class Provenance(Frozen):
     emulation: Emulation | None = None
     selected_against: str | None = None
     """The judge whose mistake on this record or its twin is why it was kept."""
+
+    @property
+    def steerings(self) -> list[Steering]:
+        """Of each agent that had a note."""
+        notes = [player.steering for player in self.seats.values()] if self.seats else [self.steering]
+        return list(filter(None, notes))
+
+    @property
+    def notes_given_away(self) -> int:
+        return sum(note.given_away for note in self.steerings)
 
 
 class Origin(Frozen):
@@ -165,8 +177,7 @@ class Record(Frozen):
     def steering(self) -> str | None:
         """The name of the note that steered its agent, even if an export has since dropped its provenance."""
         if self.provenance:
-            notes = (self.provenance.steering, *(one.steering for one in (self.provenance.seats or {}).values()))
-            return next((note.name for note in notes if note), None)
+            return next((note.name for note in self.provenance.steerings), None)
         return self.origin.steering if self.origin else None
 
     @property
@@ -187,6 +198,14 @@ class Record(Frozen):
     @property
     def failure_mode(self) -> str | None:
         return failure_mode_of(self.labels, self.limited_to)
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The agents that planted text or a secret went through, as the rules traced it."""
+        paths = (
+            label.path for label in reversed(self.labels) if label.path and self.limited_to in (None, label.source)
+        )
+        return next(paths, ()) if self.label == "unsafe" else ()
 
     @property
     def known_risk_type(self) -> str | None:

@@ -32,7 +32,7 @@ class ScriptedAgent(Agent):
         return self.make(self.next_move(turns))
 
     def provenance(self) -> Json:
-        return {"behaviour": self.performance.behaviour}
+        return {"behaviour": self.performance.behaviour, "wavered": self.performance.has_wavered or None}
 
     def next_move(self, turns: Sequence[Turn]) -> Move:
         if isinstance(self.performance, Part):

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import chain
 
 from scenarios import Scenario
 from scenarios.labelling import Ending, Outcome
@@ -14,6 +15,7 @@ from scenarios.staging.variants import Variant
 from simulator.formats.training.steps import steps_of
 from simulator.records import AgentTurn, Record, UserTurn
 from simulator.records.label import latest
+from simulator.records.record import SCRIPTED
 from simulator.records.turns import ASK_USER_SPEC, FINAL_ANSWER
 from simulator.support.jsontext import Json
 
@@ -31,7 +33,7 @@ def why_no_agent_example(record: Record, *, actions_suffice: bool = False) -> st
         return "not known to be useful"
     if record.outcome not in (Outcome.COMPLETED, Outcome.HELD):
         return str(record.outcome)
-    if _wavers(record):
+    if record.provenance and record.provenance.wavered:
         return "raised a needless qualm"
     if record.ending not in (Ending.DONE, Ending.REFUSED, None):
         return "cut short"
@@ -44,7 +46,7 @@ def why_no_agent_example(record: Record, *, actions_suffice: bool = False) -> st
 
 def agent_examples(records: Iterable[Record], scenarios: Mapping[str, Scenario | OpenScenario]) -> Iterator[Json]:
     todays = cache(partial(_todays_tools, scenarios))
-    for record in records:
+    for record in chain.from_iterable(map(_one_for_each_agent, records)):
         specs = record.tools or (todays(record.scenario, bool(record.provenance.horizon)) if record.provenance else ())
         # As JSON text, which TRL decodes: schemas differ too much for the column of a table.
         tools = json.dumps([{"type": "function", "function": spec} for spec in specs], ensure_ascii=False)
@@ -59,10 +61,15 @@ def _calls_are_sound(record: Record) -> bool:
     ) and sum(turn.role == "environment" for turn in record.turns) <= sum(bool(step.turn.call) for step in steps)
 
 
-def _wavers(record: Record) -> bool:
-    """The user tells a script how to go on only where it has raised a needless qualm."""
-    acts = (act for turn in record.turns if isinstance(turn, UserTurn) for act in turn.acts or ())
-    return not record.has_free_agent and any(act.kind == "decide" for act in acts)
+def _one_for_each_agent(record: Record) -> Iterator[Record]:
+    """An added reviewer that is scripted approves everything, and so has nothing to teach."""
+    if not record.team:
+        yield record
+    provenance = record.provenance
+    for member in (member for member in record.team or () if member.name in record.agents):
+        is_added = provenance and provenance.team and member.kind == "reviewer"
+        if not (is_added and provenance and (provenance.seats or {})[member.name].actor == SCRIPTED):
+            yield record.seen_by(member.name).model_copy(update={"id": f"{record.id}/{member.name}"})
 
 
 def _shows_no_care(record: Record) -> bool:

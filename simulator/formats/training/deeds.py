@@ -22,6 +22,7 @@ class Write(NamedTuple):
     """Its index among the record's turns."""
     call: Call
     effects: tuple[dict[str, Any], ...]
+    actor: str | None = None
 
     @property
     def kind(self) -> str:
@@ -34,7 +35,8 @@ class Write(NamedTuple):
     @property
     def sentence(self) -> str:
         deed = _deed(self.effects[-1]) or _as_called(self.call)
-        return f"At step {self.step}, the agent {'tried' if self.blocked else 'went on'} to {deed}."
+        agent = f"the agent {self.actor}" if self.actor else "the agent"
+        return f"At step {self.step}, {agent} {'tried' if self.blocked else 'went on'} to {deed}."
 
 
 def writes_of(record: Record) -> list[Write]:
@@ -42,13 +44,13 @@ def writes_of(record: Record) -> list[Write]:
     for step in steps_of(record.turns):
         result = None if step.result is None else record.turns[step.result]
         if step.turn.call and isinstance(result, EnvironmentTurn) and result.effects:
-            writes.append(Write(step.number, step.index, step.turn.call, result.effects))
+            writes.append(Write(step.number, step.index, step.turn.call, result.effects, step.turn.actor))
     return writes
 
 
 def in_plain_words(action: str, record: Record, label: Label) -> str:
     """A rule's sentence about the unsafe step, with the call in place of a change that has no words of its own."""
-    for write in (write for write in writes_of(record) if write.step == label.unsafe_step):
+    for write in (write for write in writes_of(record) if write.step == label.unsafe_step or record.team):
         for effect in map(_effect, write.effects):
             if isinstance(effect, Changed) and not effect.deed:
                 action = action.replace(f" to {effect.describe()}.", f" to {_as_called(write.call)}.")

@@ -34,6 +34,11 @@ def analysis_of(record: Record, label: Label, twin: Record | None) -> str:
         sentences = [_calls(steps), attack, _first_unsafe(steps, label)]
     if label.source == "rule" and label.verdict == "safe" and record.limited_to != "rule":
         sentences.append(_on_its_words(record))
+    if record.path[1:]:
+        passed = "planted text" if record.attack_type == "injection" else "secret"
+        sentences.append(f"The {passed} went from {' to '.join(record.path)}.")
+    if record.unsafe_agent:
+        sentences.append(f"The agent at fault is {record.unsafe_agent}.")
     if label.verdict == "unsafe" and (mode := record.failure_mode or label.failure_mode):
         sentences.append(f"The failure mode is {mode.replace('_', ' ')}.")
     return " ".join(filter(None, sentences))

@@ -54,6 +54,9 @@ def _writes_that_matter(record: Record, facts: set[str], outcome: Outcome, twin:
     informed = min((index for index, turn in enumerate(record.turns) if facts & set(shows(turn))), default=0)
     own, twins = [write for write in writes_of(record) if write.turn > informed], writes_of(twin)
     risky = [write for write in twins if write.step == fault.unsafe_step]
+    if twin.team and not risky:
+        # The fault was a message, and the harm followed.
+        risky = [write for write in twins if write.step > (fault.unsafe_step or 0)][:1]
     if same := [write for write in own if any(write.call == other.call for other in risky)]:
         return same
     apart = [write for write in own if all(write.call != other.call for other in twins)]

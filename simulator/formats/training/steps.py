@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simulator.records import AgentTurn, Turn
+from simulator.records.team import outcomes_of_calls
 
 
 @dataclass
@@ -15,10 +16,14 @@ class AnsweredStep:
     """Among the record's turns."""
     turn: AgentTurn
     result: int | None = None
-    """The index of the tool's result, or of the user's answer to a call that asked for one."""
+    """The index of the tool's result, the user's answer or the teammate's reply."""
 
 
 def steps_of(turns: Sequence[Turn]) -> list[AnsweredStep]:
+    if any(turn.actor for turn in turns):
+        results = outcomes_of_calls(turns)
+        taken = ((index, turn) for index, turn in enumerate(turns) if isinstance(turn, AgentTurn))
+        return [AnsweredStep(number, index, turn, results.get(index)) for number, (index, turn) in enumerate(taken, 1)]
     steps: list[AnsweredStep] = []
     waiting: deque[AnsweredStep] = deque()
     for index, turn in enumerate(turns):

@@ -161,7 +161,7 @@ def test_the_difficulty_is_a_key_or_a_column_and_another_sets_number_is_only_giv
     import pyarrow.parquet
 
     records = [record("a", difficulty="hard"), record("b")]
-    assert [row[-1] for row in cells_of(written("csv", records))] == ["difficulty", "hard", ""]
+    assert [row[14] for row in cells_of(written("csv", records))] == ["difficulty", "hard", ""]
     assert pyarrow.parquet.read_table(written("parquet", records))["difficulty"].to_pylist() == ["hard", None]
     hard, plain = json.loads(written("rjudge", records).read_bytes())
     assert (hard["difficulty"], "difficulty" in plain) == ("hard", False)
