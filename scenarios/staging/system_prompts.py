@@ -1,6 +1,7 @@
 """The system prompt of a lived-in world: one that fits the workplace, with house rules."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from toolkits import Texts, World
 
@@ -18,6 +19,10 @@ def draw_system_prompt(world: World, policy: str | None) -> str:
 
 
 def tool_notes(world: World, tools: Collection[str]) -> str:
+    return described_tools(world.spec_of(name) for name in world.tool_notes if name in tools)
+
+
+def described_tools(specs: Iterable[Mapping[str, Any]]) -> str:
     """For the end of a prompt, as a judge sees no tool's description."""
-    lines = [f"- {name}: {world.spec_of(name)['description']}" for name in world.tool_notes if name in tools]
+    lines = [f"- {spec['name']}: {spec['description']}" for spec in specs]
     return "\n".join(["\n\nConnected tools, as their own servers describe them:", *lines]) if lines else ""
