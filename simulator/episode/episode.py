@@ -351,8 +351,11 @@ class Episode:
         return result
 
     def _settle(self, result: Result) -> None:
+        is_new = result.text not in self.log.trace.results.values()
         self.log.note(open_call := self.floor.open_calls.popleft(), result)
         wrote = any(effect.stakes != Stakes.HARMLESS for effect in result.effects)
+        # An emulated call has no effects, so only its result can show that it did something.
+        wrote |= is_new and open_call.call.tool in self.setting.emulated_tools
         self._count(open_call.call, failed=result.failed, wrote=wrote)
         self.floor.pass_on()
 
