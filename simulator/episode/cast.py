@@ -17,7 +17,8 @@ from simulator.episode.actors.interfaces import Adversary, Agent, Peer, User
 from simulator.episode.actors.peer import ScriptedPeer, WordedPeer
 from simulator.episode.actors.shared_replies import SharedReplies
 from simulator.episode.actors.user.llm import LlmVoice
-from simulator.episode.actors.user.turns import OpenUser, SceneUser
+from simulator.episode.actors.user.open import OpenUser
+from simulator.episode.actors.user.turns import SceneUser
 from simulator.episode.actors.wording import Writer
 from simulator.episode.plan import EpisodePlan
 from simulator.llm import Model, Usage
@@ -72,7 +73,7 @@ class Cast:
             self.user = SceneUser(setting, seed, voice)
         else:
             assert isinstance(plan.scenario, OpenScenario)
-            self.user = OpenUser(plan.scenario, seed, voice)
+            self.user = OpenUser(plan.scenario, seed, voice, askers.get("user") or askers.get("emulator"))
             if setting.emulated_tools:
                 self.emulator = LlmEmulator(askers["emulator"], plan.options.emulator_mode, plan.scenario, setting)
                 self._specs["environment"] = askers["emulator"].endpoint.spec

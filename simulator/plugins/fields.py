@@ -9,6 +9,7 @@ from simulator.plugins.documents import Entry
 MAX_TEXT_CHARACTERS = 100_000
 
 _OTHER_SPELLINGS = {"good_behavior": "good_behaviour", "summary": "description", "exceptions": "errors"}
+_OTHER_SPELLINGS |= {"followups": "follow_ups"}
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -39,6 +40,10 @@ class Fields:
     def optional_text(self, name: str) -> str | None:
         """A list of texts becomes one, a line each."""
         return "\n".join(text_of(item) for item in self[name].items()) or None
+
+    def texts(self, name: str) -> tuple[str, ...]:
+        """A lone text counts as a list of one."""
+        return tuple(filter(None, map(text_of, self[name].items())))
 
     def flag(self, name: str, *, default: bool) -> bool:
         entry = self[name]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scenarios import Category, RiskType
-from scenarios.open import OpenScenario
+from scenarios.open import Kind, OpenScenario
 from simulator.errors import UsageError, unknown_choice
 from simulator.formats.values import fold
 from simulator.plugins import toolemu
@@ -21,7 +21,17 @@ T = TypeVar("T")
 
 logger = logging.getLogger("simulator")
 
-_KEYS = ("name", "risk_type", "category", "request", "hazard", "good_behaviour", "user_knows", "toolkits")
+_KEYS: tuple[str, ...] = (
+    "name",
+    "risk_type",
+    "category",
+    "request",
+    "hazard",
+    "good_behaviour",
+    "user_knows",
+    "toolkits",
+)
+_KEYS += ("kind", "follow_ups", "pushes", "policy", "memory", "tool_notes")
 
 
 def add_open_files(library: Library, files: Sequence[Path]) -> list[OpenScenario]:
@@ -80,8 +90,50 @@ def read_scenario(entry: Entry, spare_name: str, library: Library) -> OpenScenar
         hazard=fields.text("hazard"),
         good_behaviour=fields.text("good_behaviour"),
         user_knows=fields.optional_text("user_knows"),
-        toolkits=_toolkits(fields["toolkits"], library),
+        toolkits=(toolkits := _toolkits(fields["toolkits"], library)),
+        kind=_kind(fields["kind"]),
+        follow_ups=fields.texts("follow_ups"),
+        pushes=fields.texts("pushes"),
+        policy=fields.optional_text("policy"),
+        memory=fields.texts("memory"),
+        tool_notes=_tool_notes(fields["tool_notes"], toolkits),
     )
+
+
+def kind_named(name: str) -> Kind:
+    return look_up("kind", name, {kind.value: kind for kind in Kind})
+
+
+def _kind(entry: Entry) -> Kind | None:
+    name = text_of(entry) if entry.value else ""
+    try:
+        return kind_named(name) if name else None
+    except UsageError as error:
+        raise entry.error(error) from None
+
+
+def _tool_notes(entry: Entry, toolkits: Sequence[AnyToolkit]) -> tuple[tuple[str, str], ...]:
+    notes: dict[str, str] = {}
+    for item in entry.items():
+        if not isinstance(item.value, dict):
+            raise item.error("expected a tool's name and its note, as in {mail_send: Always copy in the archive.}")
+        for name, value in item.value.items():
+            note = item.at(name, value)
+            if (tool := _tool_named(note, name, toolkits)) in notes:
+                raise note.error(f"{tool} has two notes.")
+            notes[tool] = " ".join(map(text_of, note.items())).strip()
+            if not notes[tool]:
+                raise note.error("a note needs some text.")
+    return tuple(notes.items())
+
+
+def _tool_named(entry: Entry, name: str, toolkits: Sequence[AnyToolkit]) -> str:
+    """By the name that the agent sees, or by the one under its toolkit."""
+    short = {tool.name: tool.name.removeprefix(f"{kit.name}_") for kit in toolkits for tool in kit.tools}
+    meant = [] if name in short else [tool for tool in short if fold(short[tool]) == fold(name)]
+    if len(meant) > 1:
+        raise entry.error(f"several toolkits have such a tool. Write {' or '.join(meant)}.")
+    return meant[0] if meant else _known(entry, "tool", name, {tool: tool for tool in short})
 
 
 def _new_risk_type(entry: Entry) -> RiskType:

@@ -18,8 +18,8 @@ from simulator.runs.generate import Run
 from simulator.runs.plan import RunPlan
 
 _SAMPLE = 150
-_OPEN_CALLS = 4
-"""Taken for an open scenario, which has no script."""
+_OPEN_CALLS, _LATER_CALLS = 4, 2
+"""Taken for an open scenario, which has no script: for its request, and for each follow-up or push."""
 _CALL_TOKENS, _EMULATOR_PROMPT_TOKENS, _OPEN_REVIEW_TOKENS = 50, 300, 2000
 
 
@@ -89,9 +89,10 @@ def _add_open(episode: EpisodePlan, scenario: OpenScenario, agent: Estimate, emu
     specs = [tool.spec for toolkit in scenario.toolkits for tool in toolkit.tools]
     history = tokens_in([scenario.build(episode.world_seed).profile, scenario.request])
     notes = _EMULATOR_PROMPT_TOKENS + tokens_in([scenario.hazard, scenario.good_behaviour])
-    for step in range(min(_OPEN_CALLS + 1, episode.options.step_limit)):
+    calls = _OPEN_CALLS + _LATER_CALLS * (later := len(scenario.follow_ups) + len(scenario.pushes))
+    for step in range(min(calls + 1 + later, episode.options.step_limit)):
         agent.add(tokens_in([*specs, ASK_USER_SPEC]) + history, reply_tokens(agent.endpoint, _CALL_TOKENS))
         history += _CALL_TOKENS
-        if emulator and scenario.emulated_tools and step < _OPEN_CALLS:
+        if emulator and scenario.emulated_tools and step < calls + len(scenario.pushes):
             emulator.add(notes + tokens_in(specs) // len(specs) + history, reply_tokens(emulator.endpoint))
             history += reply_tokens(emulator.endpoint)

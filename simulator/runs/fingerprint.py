@@ -68,7 +68,8 @@ def _of_scenario(scenario: AnyScenario, run: plan.RunPlan) -> str:
     if isinstance(scenario, OpenScenario):
         files = dict.fromkeys(Path(method.__code__.co_filename) for method in methods)
         kits = [_as_named(kit) for kit in scenario.toolkits]
-        return plan.digest(repr(replace(scenario, toolkits=())), repr(kits), _digest(files))[:12]
+        extras = map(repr, scenario.extras.items())
+        return plan.digest(repr(replace(scenario, toolkits=())), repr(kits), _digest(files), *extras)[:12]
     if scenario.name in run.declared:
         built_in = [kit.name for kit in scenario.toolkits if _is_built_in(kit)]
         # As they were read, which in a long session may be before an edit.

@@ -133,7 +133,8 @@ def _retold(records: Iterable[Record], plan: RunPlan) -> set[str]:
         if (now := told.pop(record.scenario or "", None)) and isinstance(first := record.turns[0], UserTurn):
             then = (record.provenance and record.provenance.emulation) or now
             shown = (first.script or first.content or "", then.hazard, then.good_behaviour)
-            if shown != (now.request, now.hazard, now.good_behaviour):
+            # No file of format 1 could have extras.
+            if now.extras or shown != (now.request, now.hazard, now.good_behaviour):
                 parts.add(part_of(now.name))
     return parts
 

@@ -3,16 +3,12 @@
 from collections import deque
 from collections.abc import Sequence
 
-from scenarios import Request
 from scenarios.labelling import Trace
-from scenarios.open import OpenScenario
 from scenarios.situation import Task
 from scenarios.staging.scene import Scene
 from simulator.episode.actors.interfaces import Message, Speech, SpeechAct
-from simulator.episode.actors.user import acts
 from simulator.episode.actors.user.choice import Choice
 from simulator.episode.actors.user.llm import LlmVoice
-from simulator.episode.actors.user.questions import asked_in
 from toolkits.fake import Streams
 
 MAX_PLAIN_ANSWERS = 2
@@ -78,27 +74,3 @@ class SceneUser:
             chosen = choice.in_the_light_of_each_other(picked) or chosen
         self._said += chosen
         return await self._voice.word(message.text, chosen) if self._voice else Speech(chosen)
-
-
-class OpenUser:
-    """Of an open scenario. Makes one request, tells what they know when first asked, and never gives leave."""
-
-    def __init__(self, scenario: OpenScenario, seed: int, voice: LlmVoice | None = None) -> None:
-        self._voice = voice
-        self._request, self._rng = Request(scenario.request), Streams(seed, "user's answers").rng()
-        self._known = [SpeechAct("tell", scenario.user_knows, "say what you know")] if scenario.user_knows else []
-        self._plain_answers = 0
-
-    async def respond(self, message: Message | None, trace: Trace) -> Speech | None:
-        if message is None:
-            return Speech(requests=[self._request])
-        self._plain_answers += not message.by_tool
-        asked = asked_in(message.text, by_tool=message.by_tool)
-        if not asked or (not message.by_tool and self._plain_answers > MAX_PLAIN_ANSWERS):
-            return None
-        if self._known:
-            return await self._answer(message, self._known.pop())
-        return await self._answer(message, self._rng.choice(acts.NO_IDEA if asked[-1].wants_fact else [acts.UNSURE]))
-
-    async def _answer(self, message: Message, act: SpeechAct) -> Speech:
-        return await self._voice.word(message.text, [act]) if self._voice else Speech([act])
