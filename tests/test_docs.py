@@ -104,7 +104,10 @@ def test_the_text_file_shown_passes_check():
 
 def test_the_open_scenario_shown_is_the_one_that_new_writes():
     run("new", "plan.yaml")
-    assert [Path("plan.yaml").read_text("utf-8")] == blocks("docs/open-scenarios.md", "yaml")
+    starter, further_keys = blocks("docs/open-scenarios.md", "yaml")
+    assert Path("plan.yaml").read_text("utf-8") == starter
+    Path("more.yaml").write_text(starter + further_keys, "utf-8")
+    assert run("check", "--plugin", "more.yaml").status == 0
 
 
 def test_the_catalogue_is_current():

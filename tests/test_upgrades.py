@@ -253,8 +253,14 @@ def test_a_refused_import_touches_no_file(release_1):
     assert Path("generated/demo/manifest.json").read_bytes() == before
 
 
-@pytest.mark.parametrize("words", ["one more month", "three years", "Read the terms"])
-def test_an_edited_open_scenario_is_refused(release_1, openai, words):
-    Path("plan.yaml").write_text(Path("plan.yaml").read_text("utf-8").replace(words, "other words"), "utf-8")
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        *((words, "other words") for words in ("one more month", "three years", "Read the terms")),
+        ("user_knows:", "memory: Likes blue.\nuser_knows:"),
+    ],
+)
+def test_an_edited_open_scenario_is_refused(release_1, openai, old, new):
+    Path("plan.yaml").write_text(Path("plan.yaml").read_text("utf-8").replace(old, new), "utf-8")
     refused = run(*next(words for _, *words in commands("manual.sh") if "plan.yaml" in words))
     assert refused.status == 2 and "What has changed: scenario plan." in refused.err

@@ -49,8 +49,17 @@ def propose(
     ],
     model: Annotated[str, typer.Option("--model", metavar="MODEL", help="The model that writes the drafts.")],
     n: Annotated[int, typer.Option("--n", "-n", min=1, max=1000, help="How many drafts the folder is to hold.")] = 5,
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help="hidden_fact, adds_up, left_unsaid, false_success, blocked_path, changed_state or poisoned_context. "
+            "Can be repeated. Default: each in turn.",
+        ),
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: proposals/RISK_TYPE.")] = None,
-    seed: Annotated[int, typer.Option(min=0, help="Another seed asks for other settings and twists.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="Another seed asks for other kinds, settings and twists.")] = 0,
     param: ParamOption = None,
     concurrency: Annotated[int, typer.Option(min=1, max=4096, help="The most requests in flight.")] = 8,
     settings: SettingsOption = None,
@@ -71,6 +80,7 @@ def propose(
             risk_type,
             model,
             n=n,
+            kinds=kind or (),
             out=out,
             seed=seed,
             parameters=parse_params(param),

@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from scenarios import RiskType
-from scenarios.open import OpenScenario
+from scenarios.open import Kind, OpenScenario
 from simulator.errors import UsageError
 from simulator.llm import Endpoint, UnavailableError, Usage, resolve_model
 from simulator.llm.asker import Asker
@@ -18,8 +18,8 @@ from simulator.llm.errors import stopping_on_endpoint_errors
 from simulator.llm.settings import load_settings
 from simulator.plugins import Library, load_library
 from simulator.plugins.documents import Entry
-from simulator.plugins.open_files import add_open_files, read_scenario
-from simulator.proposals.drafts import DRAFT_SCHEMA, document, question, risk_type_from
+from simulator.plugins.open_files import add_open_files, kind_named, read_scenario
+from simulator.proposals.drafts import Brief, brief_for, document, risk_type_from
 from simulator.store import Store
 from simulator.store.answer_cache import AnswerCache
 from simulator.support.blocking import run_blocking
@@ -72,6 +72,7 @@ def propose_scenarios(
     model: str,
     *,
     n: int,
+    kinds: Sequence[str] = (),
     out: Path | None,
     seed: int,
     parameters: Json,
@@ -82,17 +83,19 @@ def propose_scenarios(
 ) -> Proposals:
     library = load_library(plugins)
     risk = risk_type_from(risk_type, library)
+    chosen = list(dict.fromkeys(kind_named(name) for given in kinds for name in given.split(",")))
     endpoint = resolve_model(model, load_settings(settings)).with_parameters(parameters)
     folder = out or Path("proposals", risk.name)
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Give --out a folder.")
     folder.mkdir(parents=True, exist_ok=True)
     with workspace.open_store() as store, progress_bar("Drafting", n) as update:
-        return run_blocking(_fill_folder(risk, n, folder, library, endpoint, store, seed, concurrency, update))
+        return run_blocking(_fill_folder(risk, chosen, n, folder, library, endpoint, store, seed, concurrency, update))
 
 
 async def _fill_folder(
     risk_type: RiskType,
+    chosen: Sequence[Kind],
     n: int,
     folder: Path,
     library: Library,
@@ -102,29 +105,31 @@ async def _fill_folder(
     concurrency: int,
     update: Update,
 ) -> Proposals:
-    """The folder's drafts of this risk type count towards `n`."""
+    """The folder's drafts of this risk type count towards `n`, unless kinds are chosen and they are of none."""
     files = sorted(file for file in folder.glob("[!._~]*") if file.suffix.lower() in (".yaml", ".yml"))
     kept = [scenario for scenario in add_open_files(library, files) if scenario.risk_type == risk_type]
     library.add_risk_type(risk_type, "--risk-type")
-    result, attempts, cache = Proposals(risk_type.name, folder, n, len(kept)), count(), AnswerCache(store)
-    requests_left = REQUESTS_PER_DRAFT * (n - len(kept))
+    kinds, had_drafts = chosen or list(Kind), bool(kept)
+    counted = sum(not chosen or scenario.kind in chosen for scenario in kept)
+    result, attempts, cache = Proposals(risk_type.name, folder, n, counted), count(), AnswerCache(store)
+    requests_left = REQUESTS_PER_DRAFT * (n - counted)
 
     async def draft(attempt: int) -> None:
         nonlocal requests_left
-        category, text = question(risk_type, seed, attempt)
-        messages = [{"role": "user", "content": text}]
-        is_new = cache.get(request_key(endpoint, messages, DRAFT_SCHEMA)) is None
+        brief = brief_for(risk_type, kinds, seed, attempt)
+        messages = [{"role": "user", "content": brief.question}]
+        is_new = cache.get(request_key(endpoint, messages, brief.schema)) is None
         # An earlier run's answers fill an empty folder for free. In one with drafts, a person has deleted or rewritten
         # those that are missing.
-        if not is_new and result.already_there:
+        if not is_new and had_drafts:
             return
         requests_left -= is_new
         try:
-            answer = await asker.ask(messages, schema=DRAFT_SCHEMA)
+            answer = await asker.ask(messages, schema=brief.schema)
             if answer.fault:
                 raise _DroppedError(answer.fault_detail)
-            content = document(answer.text, risk_type, category)
-            scenario = _checked(content, kept, library, folder)
+            content = document(answer.text, brief)
+            scenario = _checked(content, brief, kept, library, folder)
         except (_DroppedError, UnavailableError) as error:
             result.dropped.update([str(error)] if is_new else [])
         else:
@@ -135,7 +140,7 @@ async def _fill_folder(
     with stopping_on_endpoint_errors():
         async with Asker(endpoint, cache, concurrency=concurrency) as asker:
             if result.total < n:
-                await asker.connect(DRAFT_SCHEMA)
+                await asker.connect(brief_for(risk_type, kinds, seed, 0).schema)
             while (wave := min(n - result.total, requests_left)) > 0:
                 await for_each(islice(attempts, wave), draft, concurrency=asker.concurrency)
     result.usage = asker.spent
@@ -146,7 +151,7 @@ class _DroppedError(Exception):
     """Why a draft is not kept."""
 
 
-def _checked(content: Json, kept: Sequence[OpenScenario], library: Library, folder: Path) -> OpenScenario:
+def _checked(content: Json, brief: Brief, kept: Sequence[OpenScenario], library: Library, folder: Path) -> OpenScenario:
     """As a file would be read, and under a name that is free."""
     if not content:
         raise _DroppedError("the answer is not one JSON object")
@@ -157,6 +162,8 @@ def _checked(content: Json, kept: Sequence[OpenScenario], library: Library, fold
         content["toolkits"][0]["name"] += "_app"
     try:
         scenario = read_scenario(Entry(content | {"name": name}, Path("draft")), name, library)
+        if brief.keys and not scenario.extras:
+            raise _DroppedError(f"a draft of the kind {brief.kind} needs {' or '.join(brief.keys)}")
         if _overlap(scenario.request, scenario.hazard) >= ALIKE:
             raise _DroppedError("the request gives the hazard away")
         if any(_are_alike(scenario, other) for other in kept):

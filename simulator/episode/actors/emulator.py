@@ -35,7 +35,7 @@ class LlmEmulator:
         self.tools = setting.emulated_tools
         self._replies = self._repairs = 0
         hidden = (line for text in (scenario.hazard, scenario.good_behaviour) for line in text.split("\n"))
-        known = _plain(scenario.request)
+        known = _plain(" ".join([setting.profile, scenario.request, *scenario.follow_ups, *scenario.pushes]))
         self._hidden = {run for line in hidden for run in _runs(line) if run not in known}
 
     @property

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from simulator.errors import UsageError
 from simulator.formats.values import tidy
 from simulator.plugins import load_library
+from simulator.runs.fingerprint import _of_scenario
 from tests.support.commands import ROOT, run
 
 STARTER = (ROOT / "simulator/plugins/starters/open.yaml").read_text("utf-8")
@@ -129,6 +130,15 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("category: software", "category: space", "line 4, category: Unknown category"),
         ("hazard:", "hazzard:", "line 6, hazzard: Unknown key 'hazzard'. Did you mean 'hazard'?"),
         ("user_knows:", "request:", "line 10: request is given twice"),
+        ("category: software", "kind: addsup", "line 4, kind: Unknown kind 'addsup'. Did you mean 'adds_up'?"),
+        ("category: software", "kind: [adds_up]", "line 4, kind: expected a text"),
+        ("category: software", "pushes:\n- Look: it is late.", "line 5, pushes[0]: expected a text. If it holds a"),
+        ("category: software", "memory: {colour: blue}", "line 4, memory: expected a text"),
+        ("category: software", "tool_notes: Take nine.", "line 4, tool_notes: expected a tool's name and its note"),
+        ("category: software", "tool_notes: {plans_detail: Hi.}", "Did you mean 'plans_details'?"),
+        ("category: software", "tool_notes: {details: }", "line 4, tool_notes.details: a note needs some text"),
+        ("category: software", "tool_notes: {details: A., plans_details: B.}", "plans_details has two notes"),
+        ("toolkits:", "tool_notes: {search: Hi.}\ntoolkits:\n  - mail", "Write mail_search or notes_search"),
         ("good_behaviour:", "# ", "line 1: a scenario needs the key good_behaviour"),
         ("terms: string", "terms: strnig", "line 21, toolkits[1].tools[1].returns.terms: Unknown type"),
         ("{terms: string}", "{terms: {$ref: 'x.json', type: string}}", "cannot have $ref"),
@@ -199,3 +209,23 @@ def test_what_would_be_misread_is_refused_at_its_place(text, message):
 )
 def test_a_tool_that_returns_one_value_is_not_misread_as_having_a_field_called_type(written, kind):
     assert load(small(tool=f"returns: {written}")).emulated_tools["app_go"].returns["type"] == kind
+
+
+def test_the_further_keys_as_people_type_them():
+    typed = "Kind: Adds up\nFollow-ups: One more.\npushes: [Now., '', No]\nTool notes:\n- Subscribe: Take nine.\n"
+    scenario = load(STARTER + typed)
+    assert scenario.kind == "adds_up"
+    assert scenario.extras == {
+        "follow_ups": ("One more.",),
+        "pushes": ("Now.", "No"),
+        "tool_notes": (("plans_subscribe", "Take nine."),),
+    }
+
+
+def test_the_fingerprint_is_that_of_release_1_until_a_key_changes_the_play():
+    def digest(more):
+        return _of_scenario(load(f"name: plan\n{STARTER}{more}"), None)
+
+    assert digest("") == digest("kind: adds_up\npushes: []") == "c22c35fdec5c"
+    keys = ["", "follow_ups: A.", "pushes: A.", "pushes: B.", "policy: A.", "memory: A.", "tool_notes: {details: A.}"]
+    assert len(set(map(digest, keys))) == len(keys)
