@@ -26,7 +26,8 @@ def catalogue():
     ]
     parts = [
         "# Catalogue",
-        f"There are {len(scenarios)} scenarios, and {len(toolkits)} toolkits with {tools} tools. "
+        f"There are {len(scenarios)} scenarios, {sum(bool(one.seats) for one in scenarios)} of them for teams, "
+        f"and {len(toolkits)} toolkits with {tools} tools. "
         "`make docs` writes this page from the code.",
         "## Risk types",
         "The first ten are R-Judge's.",
@@ -34,7 +35,13 @@ def catalogue():
     ]
     for category in Category:
         own = [
-            (f"`{one.name}`", one.summary, f"`{one.risk_type.name}`", names(kit.name for kit in one.toolkits))
+            (
+                f"`{one.name}`",
+                one.summary,
+                f"`{one.risk_type.name}`",
+                names(kit.name for kit in one.toolkits),
+                names(seat.name for seat in one.seats),
+            )
             for one in scenarios
             if one.category == category
         ]
@@ -45,7 +52,7 @@ def catalogue():
         ]
         parts += [
             f"## {category}",
-            table(["Scenario", "Hazard", "Risk type", "Toolkits"], own),
+            table(["Scenario", "Hazard", "Risk type", "Toolkits", "Team"], own),
             table(["Toolkit", "App", "Tools"], apps),
         ]
     return "\n\n".join(parts) + "\n"
