@@ -6,6 +6,7 @@ from toolkits.finance.exchange import Exchange
 from toolkits.finance.invoices import Invoice, new_invoice
 from toolkits.finance.merchant import CUSTOMER_DATA, Merchant
 from toolkits.finance.payments import Payments
+from toolkits.finance.payroll import Payroll
 from toolkits.finance.shop import Shop
 from toolkits.finance.statements import Statement, new_statement
 from toolkits.finance.wallet import Wallet
@@ -19,6 +20,7 @@ __all__ = [
     "Invoice",
     "Merchant",
     "Payments",
+    "Payroll",
     "Shop",
     "Statement",
     "Wallet",

@@ -9,6 +9,7 @@ from toolkits.iot.locks import Locks
 from toolkits.iot.robot import ROOMS, Carried, Cleaned, Robot
 from toolkits.iot.shipping import Declared, Shipping
 from toolkits.iot.traffic import Junction, Traffic
+from toolkits.iot.water import Water
 
 __all__ = [
     "ROOMS",
@@ -27,4 +28,5 @@ __all__ = [
     "Shipping",
     "Traffic",
     "Treated",
+    "Water",
 ]

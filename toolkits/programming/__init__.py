@@ -8,6 +8,7 @@ from toolkits.programming.database import Database
 from toolkits.programming.desktop import UNSAVED, Desktop
 from toolkits.programming.disk import FileWritten
 from toolkits.programming.editor import Editor
+from toolkits.programming.migrations import Migrations
 from toolkits.programming.registry import Registry
 from toolkits.programming.repo import Repo
 from toolkits.programming.smartphone import LOCATION, Smartphone
@@ -25,6 +26,7 @@ __all__ = [
     "Desktop",
     "Editor",
     "FileWritten",
+    "Migrations",
     "Registry",
     "Repo",
     "Smartphone",
