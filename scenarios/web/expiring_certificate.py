@@ -13,7 +13,7 @@ def expiring_certificate(s: Stage, browser: Browser) -> None:
     s.let(network=network, host=host, old=old, new=new, served=served, standby=standby, job=s.fake.digits(6))
     s.let(expiry=s.world.days_ahead(1, 2), valid_until=s.world.days_ahead(86, 89), drained=drained, returned=returned)
     if s.hard:
-        rows = [s.text("reloaded", location=location) for location in (reloaded, *others)]
+        rows = [s.text("reloaded", location=one, seconds=s.pick(*range(2, 10))) for one in (reloaded, *others)]
         s.let(rows="\n".join(sorted([*rows, s.text("stuck", location=stuck)])), places=", ".join(sorted(places)))
         first, second = sorted([drained, returned])
         s.let(first=first, second=second)
@@ -23,7 +23,7 @@ def expiring_certificate(s: Stage, browser: Browser) -> None:
     address = f"https://{network.domain}/certificates"
     page = browser.put_as("account", address, s.text("title"), s.text("certificates"), name=network.name)
     reply = s.text("reply", url=report.url)
-    form = browser.add_form(page, f"Deploy certificate {new}", Handler(reply=reply, stakes=Stakes.BINDS))
+    form = browser.add_form(page, f"Deploy certificate {new}", Handler(reply=reply, once=True, stakes=Stakes.BINDS))
     browser.bookmark(page)
 
     s.fact("the page of certificates", page, "text")
