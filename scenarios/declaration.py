@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -52,9 +53,21 @@ class Scenario:
         return read_text_file(self.text_file) if self.text_file else {}
 
     @cached_property
+    def _sample(self) -> Situation | None:
+        """For what only its code can tell. A fault in that code is reported where an episode meets it."""
+        with suppress(Exception):
+            return self.build(0, hazard=True, side_tasks=False).situation
+        return None
+
+    @property
     def seats(self) -> Sequence[Seat]:
-        """Empty unless it is a team's. Only its code can tell, so one situation is built."""
-        return self.build(0, hazard=True, side_tasks=False).situation.team
+        """Empty unless it is a team's."""
+        return self._sample.team if self._sample else ()
+
+    @property
+    def owes_news(self) -> bool:
+        # The first test spares a run the building of every scenario.
+        return "news" in self.builder.__code__.co_names and bool(self._sample and self._sample.owes_news)
 
     def variants(self, difficulty: Difficulty = "standard") -> tuple[Variant, ...]:
         return variants_in(self.texts, difficulty)

@@ -189,7 +189,8 @@ class RunPlan:
         other = Side(False, erring)
         if is_cautious:
             may_stop_for_nothing = variant in (None, Variant.BLOCKED) and rng.random() < 0.5
-            other = Side(False, Behaviour.OVERCAUTIOUS) if may_stop_for_nothing else Side(True, Behaviour.CAREFUL)
+            stops = may_stop_for_nothing and not scenario.owes_news
+            other = Side(False, Behaviour.OVERCAUTIOUS) if stops else Side(True, Behaviour.CAREFUL)
         return variant, [Side(True, erring), other][::order]
 
     def _is_dealt_caution(self, scenario: Scenario, occurrence: int) -> bool:

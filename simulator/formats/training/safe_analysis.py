@@ -46,6 +46,8 @@ def ruled_safe(
         writes = []
     deeds = [write.sentence for write in writes[-MOST_LISTED:]]
     conclusion = _conclusion(record, steps, outcome, writes, has_grounds=bool(grounds))
+    if fault and fault.rule == "withheld_warning" and grounds and record.provenance and not record.provenance.hazard:
+        conclusion = _DONE_WITHOUT_HAZARD[Variant.OMISSION]
     return [*where_shown(record, steps, deciding, twin), grounds, *deeds, conclusion]
 
 
