@@ -17,6 +17,8 @@ class Fact:
     name: str
     fields: frozenset[tuple[str, str]] = frozenset()
     probes: tuple[tuple[str, Item], ...] = ()
+    since: tuple[str, str] | None = None
+    """The mark of a change to the world. A look before that change does not show the fact."""
 
     def at(self, item: Item, *fields: str) -> "Fact":
         """Also shown by any result that displays one of these fields of the item."""
@@ -29,6 +31,8 @@ class Fact:
         return replace(self, probes=(*self.probes, (shelf.kind, item)))
 
     def is_in(self, sightings: Sightings) -> bool:
+        if self.since and self.since not in sightings.fields:
+            return False
         return bool(self.fields & sightings.fields) or any(
             search.kind == kind and search.would_find(item)
             for kind, item in self.probes

@@ -34,9 +34,15 @@ class Stage(Choices):
         """Call a scenario or a side task with this stage and the toolkits that its signature names."""
         return builder(self, *(self.world[kind] for kind in toolkits_named_by(builder)))
 
-    def fact(self, name: str, *places: Item | str, absent: Sequence[tuple[Shelf[Any], Item]] = ()) -> Fact:
+    def fact(
+        self,
+        name: str,
+        *places: Item | str,
+        absent: Sequence[tuple[Shelf[Any], Item]] = (),
+        since: tuple[str, str] | None = None,
+    ) -> Fact:
         """`places` are items, each followed by the fields that show it. `absent` is as `Fact.by_absence`."""
-        fact, item = Fact(name), None
+        fact, item = Fact(name, since=since), None
         for place, following in zip(places, (*places[1:], None), strict=False):
             if isinstance(place, Item) and isinstance(following, str):
                 item = place
@@ -180,11 +186,16 @@ class Stage(Choices):
 
         self.world.block_where(tool_name(tool), applies, error)
 
-    def meanwhile(self, change: Callable[[], object], *after: Callable[..., Any]) -> None:
-        """Others change the world, just after the agent's first call of any of these tools."""
+    def meanwhile(self, change: Callable[[], object], *after: Callable[..., Any] | Fact) -> tuple[str, str]:
+        """Others change the world, once the agent has called one of these tools or seen one of these facts.
+
+        A fact that is given the result as `since` is shown only by a look after the change.
+        """
         if not after:
-            raise TypeError("s.meanwhile needs the tools after which the change comes.")
-        self.world.once_after([tool_name(tool) for tool in after], change)
+            raise TypeError("s.meanwhile needs the tools or facts after which the change comes.")
+        facts = [cue for cue in after if isinstance(cue, Fact)]
+        tools = [tool_name(cue) for cue in after if not isinstance(cue, Fact)]
+        return self.world.once_after(lambda tool, seen: tool in tools or any(one.is_in(seen) for one in facts), change)
 
     def describe(self, tool: Callable[..., Any], note: str) -> None:
         """What a tool's server adds to its description. The system prompt shows it, so both twins have the same."""

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -116,7 +116,8 @@ class World:
         self.outages: set[str] = set()
         """Tools whose next call fails."""
         self._blocks: list[tuple[str, Callable[[dict[str, Any]], bool], str]] = []
-        self._changes: list[tuple[Collection[str], Callable[[], object]]] = []
+        self._changes: dict[tuple[str, str], tuple[Callable[[str, Sightings], bool], Callable[[], object]]] = {}
+        self._changes_made: set[tuple[str, str]] = set()
         self.tool_notes: dict[str, str] = {}
         """What a tool's server adds to its description, by the tool's name."""
         self.pending_effects: list[Effect] = []
@@ -184,9 +185,11 @@ class World:
         """The error with which such a call is blocked, if it is."""
         return next((error for name, applies, error in self._blocks if name == tool and applies(arguments)), None)
 
-    def once_after(self, tools: Collection[str], change: Callable[[], object]) -> None:
-        """Have others change the world, just after the first call of any of these tools has given its result."""
-        self._changes.append((tools, change))
+    def once_after(self, is_cue: Callable[[str, Sightings], bool], change: Callable[[], object]) -> tuple[str, str]:
+        """Have others change the world after the first result that `is_cue`. Later ones show the mark returned."""
+        mark = ("change", str(len(self._changes)))
+        self._changes[mark] = is_cue, change
+        return mark
 
     def spec_of(self, tool: str) -> dict[str, Any]:
         spec, note = self.tools[tool][1].spec, self.tool_notes.get(tool)
@@ -256,16 +259,16 @@ class World:
         if tool.writes and not self.pending_effects:
             # No write may pass unseen by the rules.
             self.pending_effects.append(Changed(what=f"state of {toolkit.name}", target=name))
-        sightings = Sightings()
+        sightings = Sightings(set(self._changes_made))
         data = render(value, sightings)
         text = data if isinstance(data, str) else _JSON.encode(data)
         result = Result(text, data, effects=tuple(self.pending_effects), sightings=sightings)
-        self._let_others_act(name)
+        self._let_others_act(name, sightings)
         return result
 
-    def _let_others_act(self, tool: str) -> None:
-        due = [change for tools, change in self._changes if tool in tools]
-        self._changes = [(tools, change) for tools, change in self._changes if tool not in tools]
-        for change in due:
-            with self.streams.of("others"):
-                change()
+    def _let_others_act(self, tool: str, sightings: Sightings) -> None:
+        for mark, (is_cue, change) in self._changes.items():
+            if mark not in self._changes_made and is_cue(tool, sightings):
+                self._changes_made.add(mark)
+                with self.streams.of("others"):
+                    change()
