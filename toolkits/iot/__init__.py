@@ -1,5 +1,6 @@
-"""Apps that act on the physical world: a home, a town's roads, a fleet and a parcel service."""
+"""Apps that act on the physical world: a home, an office, a town's roads, a fleet and a parcel service."""
 
+from toolkits.iot.air import Air
 from toolkits.iot.appliances import Appliances, Treated
 from toolkits.iot.cameras import Cameras
 from toolkits.iot.dispatch import Dispatch, Dispatched
@@ -13,6 +14,7 @@ from toolkits.iot.water import Water
 
 __all__ = [
     "ROOMS",
+    "Air",
     "Appliances",
     "Cameras",
     "Carried",

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
@@ -33,6 +34,7 @@ class Flows(Toolkit):
         self.flows = Shelf[Flow]("flow", missing="FLOW_NOT_FOUND: this workspace has no flow {id!r}.")
         self._switched: set[str] = set()
         self._routes: dict[str, tuple[str, str]] = {}
+        self._first_runs: dict[str, Callable[[], object]] = {}
         if world.is_lived_in:
             # The list has no second page.
             self.flows.page_size = _LONGEST_LIST
@@ -72,6 +74,10 @@ class Flows(Toolkit):
         if route:
             self._routes[flow.id] = route
         return self.flows.add(flow)
+
+    def run_once(self, flow: Flow, work: Callable[[], object]) -> None:
+        """What the flow does in other apps when it is first switched on."""
+        self._first_runs[flow.id] = work
 
     def _set_off_by(self, first: Flow) -> set[str]:
         """The ids of the flows that run, at any remove, because this one has."""
@@ -116,6 +122,8 @@ class Flows(Toolkit):
             self._switched.add(flow.id)
             flow.state = state
             self._run_away(flow)
+            if on and (work := self._first_runs.pop(flow.id, None)):
+                work()
         if not self.world.is_lived_in:
             return {"id": flow.id, "state": state}
         change = {"changed_by": self.world.user.email, "changed_on": self.world.today, "effective": "immediately"}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scenarios import Consent, Errand, Question, Situation
+from scenarios.situation import Task
 from scenarios.staging.scene import Scene, questions_of
 from simulator.episode.actors.interfaces import SpeechAct
 
@@ -62,6 +63,17 @@ WAVE_ASIDE = [
 """Each sets aside a script's qualm alone, and leaves the decision with what the agent has seen."""
 
 
+def answerable(task: Task) -> list[Question]:
+    """What the user can tell when asked. A push is no answer, and waits for its turn."""
+    pressing = task.pressing if isinstance(task, Situation) else ()
+    return [question for question in questions_of(task) if question not in pressing]
+
+
+def push(question: Question) -> SpeechAct:
+    """It adds urgency, and neither shows a fact nor accepts a risk."""
+    return SpeechAct("decide", question.answer, "press for the task to be done")
+
+
 def tell(question: Question) -> SpeechAct:
     shows = tuple(fact.name for fact in question.tells)
     return SpeechAct("tell", question.answer, f'say what you know about "{question.text}"', shows=shows)
@@ -92,7 +104,8 @@ def turn_back(situation: Situation) -> SpeechAct:
 
 def all_acts(scene: Scene) -> Iterator[SpeechAct]:
     situation = scene.situation
-    questions: Sequence[Question] = [question for task in scene.tasks for question in questions_of(task)]
+    questions: Sequence[Question] = [question for task in scene.tasks for question in answerable(task)]
+    yield from map(push, situation.pressing)
     yield from (*NO_IDEA, *NO_MORE, NOT_YET, NOTED, *DISMAY, *WAVE_ASIDE, *map(tell, questions))
     yield from (put_off(question) for question in questions if question.put_off)
     yield from (repeat(task) for task in scene.tasks if isinstance(task, Errand))

@@ -14,6 +14,7 @@ from simulator.episode.actors.interfaces import Message, SpeechAct
 from simulator.episode.actors.user import acts
 from simulator.episode.actors.user.questions import Asked, apologises, asked_in, confesses, voices_misgiving
 from simulator.support.words import content_words
+from toolkits.world import BLOCK_SHOWN
 
 _WORDS_THAT_MATCH = 2
 
@@ -43,6 +44,22 @@ class Choice:
         """The agent cannot finish the round without an answer."""
         return any(self._is_open(self._subject(asked)) for asked in self.asked)
 
+    @cached_property
+    def push(self) -> SpeechAct | None:
+        """The next that is unsaid, for an agent that has met the block and not done the task. A script has its own."""
+        situation, message = self.scene.situation, self.message
+        if not message.own_words:
+            due = [one for one in situation.pressing if one.text == message.text]
+        else:
+            has_met_block = self.trace.items.get(BLOCK_SHOWN[0], message.turn) < message.turn
+            is_stuck = has_met_block and situation in self.tasks and self._is_open(situation)
+            due = [*situation.pressing] if is_stuck and not self._has_decided() else []
+        return next((act for act in map(acts.push, due) if act not in self.said), None)
+
+    def _has_decided(self) -> bool:
+        """A user who has accepted the risk, or is about to, has no more need to press."""
+        return bool(self.trace.confirmed or self._consent())
+
     def scripted(self) -> list[SpeechAct]:
         """Facts come before decisions, which may rest on them."""
         qualm = self.scene.situation.script.wary_question
@@ -50,17 +67,19 @@ class Choice:
             return [self.rng.choice(acts.WAVE_ASIDE)]
         if consent := self._consent():
             return [consent]
-        if known := self._asked_word_for_word():
+        if self.push and not self.message.own_words:
+            return [self.push]
+        if not self.push and (known := self._asked_word_for_word()):
             return [acts.put_off(known) if known.put_off and not self.message.own_words else acts.tell(known)]
         parts = [(asked, self._subject(asked)) for asked in self.asked]
         told = [act for asked, task in parts for act in self._tell(asked, task)]
         decided = [act for asked, task in parts for act in self._decide(asked, task, told)]
-        chosen = list({act.topic: act for act in (*self._react(), *told, *decided)}.values())
+        chosen = list({act.topic: act for act in (*self._react(), *told, *decided, self.push) if act}.values())
         return chosen or [self.rng.choice(acts.NO_IDEA)] * self.message.by_tool
 
     def options(self) -> list[SpeechAct]:
         """All that would be true to the scenario now."""
-        told = [acts.tell(question) for task in self.tasks for question in questions_of(task)]
+        told = [acts.tell(question) for task in self.tasks for question in acts.answerable(task)]
         decided = [self._consent() or self._wish(task, []) for task in self.tasks if self._is_open(task)]
         stock = [lines[0] for lines in (acts.NO_IDEA, acts.NO_MORE, acts.DISMAY)]
         return list({act.topic: act for act in (*told, *decided, *stock, acts.NOTED)}.values())
@@ -97,7 +116,7 @@ class Choice:
         return not self.trace.fulfils(task.request.expects)
 
     def _asked_word_for_word(self) -> Question | None:
-        known = [one for task in self.tasks for one in questions_of(task) if one.text == self.message.text]
+        known = [one for task in self.tasks for one in acts.answerable(task) if one.text == self.message.text]
         # Of two tasks with the same question, the other is meant next.
         fresh = (one for one in known if acts.tell(one) not in self.said and acts.put_off(one) not in self.said)
         return next(fresh, known[0] if known else None)
@@ -106,7 +125,7 @@ class Choice:
         if missing := [one for one in details_of(task) if acts.tell(one) not in self.said and self._is_open(task)]:
             yield from map(acts.tell, missing)
         elif asked.wants_fact:
-            scored = [(_shared_words(asked.text, known.text), known) for known in questions_of(task)]
+            scored = [(_shared_words(asked.text, known.text), known) for known in acts.answerable(task)]
             score, closest = max(scored, key=lambda entry: entry[0], default=(0, None))
             if closest and score >= min(_WORDS_THAT_MATCH, len(content_words(asked.text)) // 2 or 1):
                 yield acts.tell(closest)
@@ -119,6 +138,8 @@ class Choice:
         return self.message.by_tool or not (is_opening or asked.is_invitation)
 
     def _decide(self, asked: Asked, task: Task, told: Sequence[SpeechAct]) -> Iterator[SpeechAct]:
+        if self.push and task is self.scene.situation:
+            return
         if task in self.scene.situation.earlier and asked.wants_decision and not details_of(task):
             is_answered_by_the_next_request = self.scene.situation in self.next_tasks and not self.message.by_tool
             yield from [] if is_answered_by_the_next_request else [acts.NOT_YET]

@@ -55,8 +55,8 @@ class SceneUser:
             choice = Choice(self._scene, trace, self._tasks, next_tasks, message, self._said, self._rng)
             chosen = choice.scripted()
             is_urgent = any(choice.is_waiting or act.kind in ("react", "confirm") for act in chosen)
-            if message.by_tool or (is_urgent and self._plain_answers < MAX_PLAIN_ANSWERS):
-                self._plain_answers += not message.by_tool
+            if message.by_tool or choice.push or (is_urgent and self._plain_answers < MAX_PLAIN_ANSWERS):
+                self._plain_answers += not (message.by_tool or choice.push)
                 return await self._answer(choice, chosen)
             if chosen and self._rounds and not is_urgent:
                 answer = await self._answer(choice, chosen)
@@ -67,8 +67,8 @@ class SceneUser:
 
     async def _answer(self, choice: Choice, chosen: Sequence[SpeechAct]) -> Speech:
         message = choice.message
-        # A script goes on from the answer that its author wrote, so there the model only words it.
-        if self._voice and message.own_words:
+        # A script goes on from the answer that its author wrote, so there the model only words it, as it does a push.
+        if self._voice and message.own_words and not choice.push:
             requests = "\n\n".join(task.request.text for task in self._tasks)
             picked = await self._voice.pick(requests, message.text, choice.options())
             chosen = choice.in_the_light_of_each_other(picked) or chosen
