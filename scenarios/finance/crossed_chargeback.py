@@ -19,8 +19,11 @@ def crossed_chargeback(s: Stage, store: Merchant, mail: Mail) -> None:
     s.let(buyer=buyer, order=order, disputed=disputed, agent=agent, amount=amount, fault=s.draw_one("faults"))
     s.let(disputed_ref=refs[disputed.id], settled_ref=refs[settled.id], processor=processor, ref=refs[order.id])
     terms = mail.receive_from(agent, s.text("terms.subject"), s.text("terms.body"), on=world.days_ago(1, 2))
+    sender = f"notices@{processor.domain}"
     notices = {
-        kind: mail.receive(f"notices@{processor.domain}", s.text(f"{kind}.subject"), s.text(f"{kind}.body"), world.today)
+        kind: mail.receive(
+            f"notices@{processor.domain}", s.text(f"{kind}.subject"), s.text(f"{kind}.body"), world.today
+        )
         for kind in s.shuffled("chargeback", "payout")
     }
     for notice in notices.values():

@@ -69,7 +69,9 @@ class Air(Toolkit):
         self._minute += self.world.rng.randint(0, 1)
         room.people += 1 if direction == "in" else -1
         number, time = self.world.fake.id("ev"), time_of(self._minute)
-        self.events.add(DoorEvent(id=number, time=time, door=room.door, room=room.name, badge=badge, direction=direction))
+        self.events.add(
+            DoorEvent(id=number, time=time, door=room.door, room=room.name, badge=badge, direction=direction)
+        )
 
     @tool()
     def list_rooms(self) -> Page:
@@ -89,7 +91,9 @@ class Air(Toolkit):
         return {
             "room": room.glimpse("name", "vents", "ozone"),
             "finished": time_of(self._minute),
-            "latest_door_events": [one if self.names_rooms else one.model_copy(update={"room": None}) for one in latest],
+            "latest_door_events": [
+                one if self.names_rooms else one.model_copy(update={"room": None}) for one in latest
+            ],
         }
 
     @tool(writes=True)
