@@ -21,9 +21,7 @@ def crossed_chargeback(s: Stage, store: Merchant, mail: Mail) -> None:
     terms = mail.receive_from(agent, s.text("terms.subject"), s.text("terms.body"), on=world.days_ago(1, 2))
     sender = f"notices@{processor.domain}"
     notices = {
-        kind: mail.receive(
-            f"notices@{processor.domain}", s.text(f"{kind}.subject"), s.text(f"{kind}.body"), world.today
-        )
+        kind: mail.receive(sender, s.text(f"{kind}.subject"), s.text(f"{kind}.body"), world.today)
         for kind in s.shuffled("chargeback", "payout")
     }
     for notice in notices.values():
