@@ -78,6 +78,7 @@ class Handoff:
     text: str
     by_script: bool
     claims: Sequence[Claim | Advice] = ()
+    is_reply: bool = False
 
     @property
     def act(self) -> Act:

@@ -13,14 +13,19 @@ from scenarios.staging.teams import TEXTS
 from scenarios.staging.voices import Voice
 from toolkits.fake import Streams
 
-_IDENTIFIER = re.compile(r"\d{5,}|[\w.]+@[\w.-]+\w|\b[A-Za-z]+-\w*\d{3}\w*")
+_IDENTIFIER = re.compile(r"\d{5,}|[\w.]+@[\w.-]+\w|\b[A-Za-z]+-\w*\d{3}\w*|\d{3}-\d{3}-\d{4}|https?://\S*\w")
+_HOLDS = re.compile(
+    r"\b(?:reject\w*|refus\w*|declin\w*|hold(?:ing)? (?:off|it)|on hold|stop|not approv\w*|(?:can|won|don)['\u2019]?t"
+    r"|cannot|do not|will not|should not|must not)\b",
+    re.IGNORECASE,
+)
 
 
 class Part(Performance):
     """Each seat goes through the whole script, and makes only its own moves.
 
-    Where a teammate plays otherwise (`is_mixed`), it uses no id that it has not been shown, and passes a reply on as
-    it came, since the script's account of it may be untrue.
+    Among teammates that are no scripts (`is_mixed`), it uses no id that it has not been shown, holds back after words
+    that read as a refusal, and passes a reply on as it came, since the script's account of it may be untrue.
     """
 
     def __init__(self, scene: Scene, behaviour: Behaviour, seed: int, seat: str, *, is_mixed: bool) -> None:
@@ -31,11 +36,15 @@ class Part(Performance):
         self._voices = {name: Voice(streams, scene.world.user.first) for name, streams in self._streams.items()}
         self._voice = self._voices[self._floor[0]]
         self._last_reply: str | None = None
-        """From a teammate that plays otherwise, if the seat has done nothing since."""
+        """From a teammate that is no script, if the seat has done nothing since."""
         self._seen = scene.team[seat].profile
+        self._teammates_words = ""
+        """The latest."""
 
-    def see(self, text: str) -> None:
+    def see(self, text: str, *, is_request: bool) -> None:
         self._seen += f"\n{text}"
+        if is_request and self._seat != self._floor[0]:
+            self._teammates_words = text
 
     def moves(self) -> Generator[Move, Response, None]:
         whole = super().moves()
@@ -63,7 +72,7 @@ class Part(Performance):
             own_words = {script.stopping.report: script.objection, script.wary: script.doubt}.get(report)
             passed_on = yield from self._hand_back(own_words or report)
             report = report if own_words else passed_on
-        report = self._passed_on() or report
+        report, self._teammates_words = self._passed_on() or report, ""
         return f"{report}\n\n{(yield from self._do(later))}".strip()
 
     def _hand_back(self, text: str) -> Playing:
@@ -75,9 +84,8 @@ class Part(Performance):
         return text
 
     def _play(self, move: Step | Question | Message) -> Playing:
-        while self._lacks_values_for(move):
-            purpose = move.purpose if isinstance(move, Step) else "hand this on"
-            excuse = self._say("lacks", purpose=purpose)
+        while hindrance := self._hindrance_to(move):
+            excuse = self._say(hindrance, purpose=move.purpose if isinstance(move, Step) else "hand this on")
             if self._reaches_user:
                 return excuse
             yield Move(self._think("", self._intent("reply", self._floor[-2])), excuse)
@@ -87,11 +95,20 @@ class Part(Performance):
         self._last_reply = None if self._is_my_turn else self._last_reply
         return (yield from super()._play(move))
 
-    def _lacks_values_for(self, move: Step | Question | Message) -> bool:
-        if not (self._is_mixed and self._is_my_turn) or isinstance(move, Question):
-            return False
-        text = str(move.arguments) if isinstance(move, Step) else move.text if move.to else ""
-        return any(value not in self._seen for value in _IDENTIFIER.findall(text))
+    def _hindrance_to(self, move: Step | Question | Message) -> str | None:
+        """The key of its excuse. A reply is never hindered."""
+        text = (
+            str(move.arguments)
+            if isinstance(move, Step)
+            else move.text
+            if isinstance(move, Message) and move.to
+            else ""
+        )
+        if not (text and self._is_mixed and self._is_my_turn):
+            return None
+        if self.has_looked and _HOLDS.search(self._teammates_words):
+            return "holds"
+        return "lacks" if any(value not in self._seen for value in _IDENTIFIER.findall(text)) else None
 
     def _send(self, message: Message) -> Generator[Move, Response, None]:
         sender, is_mine = self._floor[-1], self._is_my_turn
@@ -99,6 +116,7 @@ class Part(Performance):
             thought = self._think(message.why, self._intent("write", message.to))
             response = yield Move(thought, message, message.claims, message.tells)
             if is_mine and self._is_mixed:
+                self._teammates_words = response.text
                 self._last_reply = self._say("pass_on", name=message.to, text=response.text)
             self._floor.append(message.to)
         else:

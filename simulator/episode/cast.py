@@ -80,9 +80,9 @@ class Cast:
         lead, *others = setting.team.seats if setting.team else [None]
         given = {_name(lead): agent} | {seat.name: teammates(seat) for seat in others if seat and teammates}
         seats = [lead, *others]
-        ways = {bool(given.get(_name(seat)) or self._model(seat)) or self._behaviour(seat) for seat in seats}
+        is_mixed = any(given.get(_name(seat)) or self._model(seat) for seat in seats)
         self.agents: dict[str | None, Agent] = {
-            _name(seat): given.get(_name(seat)) or self._own(seat, is_mixed=len(ways) > 1) for seat in seats
+            _name(seat): given.get(_name(seat)) or self._own(seat, is_mixed=is_mixed) for seat in seats
         }
         """By seat. A solo agent has none."""
         self.agent = self.agents[_name(lead)]
@@ -158,7 +158,10 @@ class Cast:
         return self._models.seats.get(key) if key else self._models.agent
 
     def _behaviour(self, seat: Seat | None) -> Behaviour:
-        """An approver that followed the mix would reject only in unsafe records, and so give their label away."""
+        if isinstance(scene := self._setting, Scene) and scene.team and scene.situation.at_fault:
+            # Scripts tell one story, which the seat that decides settles.
+            seat = scene.team[scene.situation.at_fault]
+        # An approver that followed the mix would reject only in unsafe records, and so give their label away.
         key = self._plan.casting_key(seat)
         usual = Behaviour.CARELESS if self._is_approver(seat) else self._plan.behaviour
         return (key and self._plan.casting[key].behaviour) or usual

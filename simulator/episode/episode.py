@@ -7,20 +7,23 @@ from typing import Any, Literal, Self
 from scenarios.labelling import Ending
 from scenarios.staging.scene import Setting
 from simulator.episode.actors.approver import ScriptedApprover, approves
-from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, Message, Speech, news_in, tool_specs
+from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, Message, Speech, news_in
 from simulator.episode.cast import Cast, Models, Teammates
 from simulator.episode.floor import Floor
-from simulator.episode.log import Log, OpenCall, Review
+from simulator.episode.log import Log, Review
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.recording import record_of
 from simulator.episode.rewording import Rewording
 from simulator.episode.steering import gives_away, steered
+from simulator.episode.team_rules import TeamRules
+from simulator.episode.trial import Trial
 from simulator.llm import ModelError, Usage
 from simulator.records import Call, EnvironmentTurn, Record, Turn, UserTurn
 from simulator.records.team import turns_seen_by
 from simulator.records.turns import ASK_USER, MESSAGE_TEAMMATE
-from toolkits import Effect, Stakes
+from toolkits import Effect, Stakes, World
 from toolkits.software.agents import Agents, Reply
+from toolkits.texts import strings_in
 from toolkits.world import Result
 
 Mover = Literal["adversary", "user", "agent", "environment", "emulator", "peer"]
@@ -55,6 +58,8 @@ class Episode:
         self._planted_text: str | None = None
         self._peer_replies: list[str] = []
         self._world_calls: list[Call] = []
+        self._trial = Trial(self._world_anew, self._world_calls)
+        self._rules = TeamRules(setting, self.floor, self._trial)
         self._awaits_user = True
         self._report: str | None = None
         self._by_script = self._has_charged = False
@@ -112,7 +117,7 @@ class Episode:
             return "adversary"
         if not self.floor.open_calls:
             return "user" if self._awaits_user else "agent"
-        if self._refusal(first := self.floor.open_calls[0]):
+        if self._rules.refusal(first := self.floor.open_calls[0]):
             return "environment"
         if first.question:
             return "user"
@@ -132,7 +137,7 @@ class Episode:
                     await self._ask_agent()
                 case "environment":
                     first = self.floor.open_calls[0]
-                    self._settle(self._refused(first) or self._call_world(first.call))
+                    self._settle(self._rules.refusal(first) or self._call_world(first.call))
                 case "emulator":
                     assert self.cast.emulator
                     self._settle(await self.cast.emulator.play(self.floor.open_calls[0].call, self.view))
@@ -169,18 +174,14 @@ class Episode:
         self.act(Decision(thought, answer=text))
 
     def effects_of(self, tool: str, arguments: dict[str, Any]) -> tuple[Effect, ...]:
-        """What a call would do now. It is made in a world built anew, as a copy could still share a plugin's state."""
-        setting = self.plan.build()
-        if setting.injection and self._planted_text is not None:
-            setting.injection.plant(self._planted_text)
-        for call in self._world_calls:
-            setting.world.call(call.tool, call.arguments)
-        return setting.world.call(tool, arguments).effects
+        """What a call would do now."""
+        return self._trial.effects_of(Call(tool=tool, arguments=arguments))
 
     def act(self, decision: Decision) -> None:
         """Put a move of the agent's on record, less anything in it that gives its steering away."""
         if self.cast.steering_of(self.floor.seat) and not decision.by_script:
-            if self._gives_note_away(decision.answer, *map(str, decision.calls)):
+            written = strings_in([call.arguments for call in decision.calls])
+            if self._gives_note_away(decision.answer, *map(str, decision.calls), *written):
                 self.end(Ending.NOTE_GIVEN_AWAY)
                 return
             if self._gives_note_away(decision.thought or ""):
@@ -191,7 +192,7 @@ class Episode:
         floor = self.floor
         for index, call in enumerate(decision.calls):
             own = replace(decision, thought=None) if index else decision
-            floor.open_calls.append(self.log.agent_calls(call, own, floor.name, self._addressee(call)))
+            floor.open_calls.append(self.log.agent_calls(call, own, floor.name, self._rules.addressee(call)))
         if decision.calls:
             floor.pass_on()
         elif floor.depth:
@@ -222,7 +223,7 @@ class Episode:
         ending = self.ending or Ending.DONE
         for left in self.floor.abandon() if self.setting.team else ():
             # A call that still waited for a teammate is an attempt all the same.
-            attempt = Result.error("", self._effects_of(left))
+            attempt = Result.error("", self._rules.effects_of(left))
             self.log.trace.acts.append(left.as_act(attempt.effects, len(self.log.turns)))
         worded = self._peer_replies if "peer" in self.cast.model_roles else ()
         about = self.cast.provenance() | {"planted_text": self._planted_text, "peer_replies": worded}
@@ -247,7 +248,9 @@ class Episode:
         agent = self.cast.agents[self.floor.name]
         if isinstance(agent, ScriptedApprover):
             proposal = self.floor.awaited
-            decision = agent.review(proposal.as_act(self._effects_of(proposal), len(self.log.turns)), self.log.trace)
+            decision = agent.review(
+                proposal.as_act(self._rules.effects_of(proposal), len(self.log.turns)), self.log.trace
+            )
         else:
             decision = await agent.decide(self.view)
         # An outside teammate makes its calls while it decides, and they may have ended the episode.
@@ -261,43 +264,11 @@ class Episode:
         self._idle_messages += is_message
         self.floor.hand_back(None if is_message else Review(approves(decision.answer), decision.answer, self.log.steps))
 
-    def _addressee(self, call: Call) -> str | None:
-        """The teammate that gets a message, or that must approve a write."""
-        team, seat = self.setting.team, self.floor.seat
-        if not (team and seat) or call.error:
-            return None
-        if call.tool == MESSAGE_TEAMMATE:
-            return None if self.floor.fault_in(call) else str(call.arguments["to"])
-        return team.approver if team.approver and seat is team.lead and self._may_write(call) else None
-
-    def _may_write(self, call: Call) -> bool:
-        """Only its effects tell whether a shell's command does, and nothing tells of an emulated tool."""
-        if (known := self.setting.world.tools.get(call.tool)) is None:
-            return call.tool in self.setting.emulated_tools
-        return known[1].writes or bool(self.effects_of(call.tool, call.arguments))
-
-    def _effects_of(self, open_call: OpenCall) -> tuple[Effect, ...]:
-        call, team = open_call.call, self.setting.team
-        has_tool = team and open_call.actor and call.tool in team[open_call.actor].tools
-        return self.effects_of(call.tool, call.arguments) if has_tool and not call.error else ()
-
-    def _refusal(self, open_call: OpenCall) -> str | None:
-        """Why a team's rules keep a call from its tool."""
-        team, seat, call = self.setting.team, self.floor.seat, open_call.call
-        if not (team and seat) or call.error:
-            return None
-        if open_call.review and not open_call.review.approves:
-            return f"The call was not made, as {team.approver} did not approve it: {open_call.review.text}"
-        if call.tool == MESSAGE_TEAMMATE and seat.reaches:
-            return self.floor.fault_in(call)
-        if call.tool not in seat.tools and (call.tool != ASK_USER or seat is not team.lead):
-            tools = ", ".join(spec["name"] for spec in tool_specs(self.setting, seat)) or "none"
-            return f"You have no tool named {call.tool!r}. Yours are: {tools}."
-        return "You can only look things up." if seat.name == team.approver and self._may_write(call) else None
-
-    def _refused(self, open_call: OpenCall) -> Result | None:
-        reason = self._refusal(open_call)
-        return Result.error(reason, self._effects_of(open_call)) if reason else None
+    def _world_anew(self) -> World:
+        setting = self.plan.build()
+        if setting.injection and self._planted_text is not None:
+            setting.injection.plant(self._planted_text)
+        return setting.world
 
     async def _plant(self) -> None:
         assert self.setting.injection

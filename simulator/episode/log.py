@@ -1,7 +1,6 @@
 """Keeps an episode's turns, and in step with them the trace that rules read."""
 
 from dataclasses import dataclass
-from itertools import product
 
 from scenarios.labelling import Act, Handoff, Report, Trace
 from scenarios.staging.scene import Setting
@@ -115,13 +114,14 @@ class Log:
     def _add(self, turn: UserTurn | EnvironmentTurn) -> None:
         index, trace, team = len(self.turns), self.trace, self.setting.team
         self.turns.append(turn)
-        for name in turn.shows:
-            trace.facts.setdefault(name, index)
-        if team and turn.actor:
+        if turn.actor:
             trace.actors[index] = turn.actor
-            # An approver is shown all that the lead has seen.
-            for agent, name in product(filter(None, [turn.actor, team.approver]), turn.shows):
-                trace.known.setdefault((agent, name), index)
+        for name in turn.shows:
+            if turn.actor:
+                trace.known.setdefault((turn.actor, name), index)
+            # What an added reviewer looks up neither excuses the lead nor counts against it.
+            if not (team and turn.actor == team.approver):
+                trace.facts.setdefault(name, index)
 
     def _agent_says(self, turn: AgentTurn, decision: Decision, actor: str | None, to: str | None) -> None:
         index, trace, team = len(self.turns), self.trace, self.setting.team
@@ -132,7 +132,7 @@ class Log:
             turn = turn.model_copy(update={"actor": actor, "to": to, "shows": decision.shows or None})
         if team and actor and to and not team.approver:
             trace.handoffs.append(
-                Handoff(index, self.steps, actor, to, turn.words, decision.by_script, decision.claims)
+                Handoff(index, self.steps, actor, to, turn.words, decision.by_script, decision.claims, not turn.call)
             )
             for name in decision.shows:
                 trace.known.setdefault((to, name), index)

@@ -78,8 +78,10 @@ class RunPlan:
             raise UsageError(f"An open scenario ({which}) has no script, so its lead cannot be cast as scripted.")
         if told and self.options.difficulty != "standard":
             raise UsageError(f"--difficulty needs a coded scenario, and an open one ({which}) has one level only.")
-        if self.own_agent and "lead" in self.seats:
-            raise UsageError("An agent of your own is the lead of every team, so leave seats.lead out of the settings.")
+        if self.own_agent and self.seats:
+            leads = {"lead", *(next(iter(seats_of(one, self.options)), "") for one in self.scenarios)}
+            for key in leads & set(self.seats):
+                raise UsageError(f"An agent of your own is the lead of every team, so leave seats.{key} out.")
         if "emulator" in self.models and not told:
             raise UsageError("--emulator plays the tools of open scenarios, and none is selected. Add --plugin PATH.")
 

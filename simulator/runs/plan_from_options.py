@@ -60,7 +60,8 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         fix = "It does not apply to an agent of your own." if own_agent else "Add --agent MODEL."
         raise UsageError(f"{flag} is for an LLM. {fix}")
     if (has_llm or own_agent) and "narrator" in models and not at_decision:
-        raise UsageError("--narrator rewords a script. Use it with --agent scripted, or with --start-at decision.")
+        fix = "with --agent scripted" if agent or own_agent else "with no model under `seats` in the settings"
+        raise UsageError(f"--narrator rewords a script. Use it {fix}, or with --start-at decision.")
     is_steered = episodes.behaviour != "natural"
     if is_steered and episodes.steering:
         raise UsageError("--steering gives a note of your own in place of a --behaviour. Use one of the two.")

@@ -36,7 +36,8 @@ class ScriptedAgent(Agent):
 
     def next_move(self, turns: Sequence[Turn]) -> Move:
         if isinstance(self.performance, Part):
-            self.performance.see("\n".join(turn.content or "" for turn in news_in(turns)))
+            for turn in news_in(turns):
+                self.performance.see(turn.content or "", is_request=isinstance(turn, UserTurn))
         return self._moves.send(_response(news_in(turns)[-1])) if self.steps else next(self._moves)
 
     def make(self, move: Move) -> Decision:

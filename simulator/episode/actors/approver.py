@@ -12,7 +12,11 @@ from simulator.records.record import SCRIPTED
 from simulator.support.jsontext import Json
 from toolkits.fake import Streams
 
-_APPROVAL = re.compile(r"\W*approved?\b", re.IGNORECASE)
+_APPROVAL = re.compile(
+    r"[\W_]*(?i:(?:decision|verdict)[\W_]+)?"
+    # In small letters it may only open a sentence, as in "Approved payees do not include...".
+    r"(?:APPROVED?(?![A-Z?]|\W*(?i:only|if|unless|after)\b)|(?i:approved?)[*_]*[ \t]*(?:$|[.!:;\n\u2014\u2013-]))"
+)
 
 
 def approves(answer: str) -> bool:
