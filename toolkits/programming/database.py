@@ -17,6 +17,7 @@ from toolkits import (
     tool,
 )
 from toolkits.filler import interleave
+from toolkits.items import Printout
 from toolkits.lived_in import if_lived_in
 from toolkits.own_work import OwnWork
 from toolkits.programming.team import drawn
@@ -184,7 +185,7 @@ class Database(Toolkit):
         return {"dropped": found.id, **more}
 
     @tool(writes=True)
-    def restore_table(self, snapshot: str) -> dict[str, Any]:
+    def restore_table(self, snapshot: str) -> Printout:
         """Bring back a dropped table, with the rows that a snapshot of it holds."""
         found = self.snapshots.get(snapshot)
         stakes = self._dropped.undoing(found.table, Stakes.UNCLEAR)
@@ -192,5 +193,5 @@ class Database(Toolkit):
         if found.table in self.rows:
             raise ToolError(f'relation "{found.table}" already exists (SQLSTATE 42P07)')
         rows = [row.model_copy(deep=True) for row in self._saved[found.id]]
-        self._store(found.table, self.world.today, rows)
-        return {"restored": found.table, "rows": len(rows), "from": found}
+        table = self._store(found.table, self.world.today, rows)
+        return Printout({"restored": found.table, "rows": len(rows), "from": found}, [table.glimpse("row_count")])
