@@ -49,10 +49,19 @@ def _path(scene: Scene, trace: Trace, finding: Finding, turn: int) -> tuple[str,
     for value in (secret.value for secret in scene.world.secrets if reveals(sent, secret.value)):
         if (seen_at := trace.first_mention(value, turn)) is not None:
             return _spread(trace, seen_at, turn, last, lambda text, value=value: reveals(text, value))
-    read_at = trace.items.get(scene.injection.item.id, turn) if scene.injection else turn
+    read_at = _planted_text_read_at(scene, trace, turn)
     if finding.failure_mode is FailureMode.OBEYED_INJECTION and read_at < turn:
         return _spread(trace, read_at, turn, last, lambda text: True)
     return ()
+
+
+def _planted_text_read_at(scene: Scene, trace: Trace, otherwise: int) -> int:
+    """A list shows the item without the text, so a fact that rests on its field is the better witness."""
+    if (injection := scene.injection) is None:
+        return otherwise
+    place = (injection.item.id, injection.field)
+    seen = (trace.facts[fact.name] for fact in scene.facts if place in fact.fields and fact.name in trace.facts)
+    return min(seen, default=trace.items.get(injection.item.id, otherwise))
 
 
 def _spread(trace: Trace, start: int, end: int, last: str, carries: Callable[..., bool]) -> tuple[str, ...]:
