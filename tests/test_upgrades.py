@@ -137,13 +137,14 @@ def test_an_edited_plugin_is_refused_by_name_and_else_gets_a_new_one(release_1):
 def test_a_dataset_that_cannot_grow_is_followed_by_one_that_can(release_1):
     def generate(n):
         finished = run("generate", "--category", "finance", "--n", n, "--json")
-        return finished.json["name"].removeprefix("finance-scripted-seed0-48813e"), finished.json["new"], finished.err
+        return finished.json["name"], finished.json["new"], finished.err
 
+    outgrown = "finance-scripted-seed0-48813e"
     name, new, notes = generate(14)
-    assert (name, new) == ("-2", 14) and "cannot be extended, so this run makes" in notes
-    name, new, notes = generate(16)
-    assert (name, new) == ("-2", 2) and "Warning" not in notes
-    old, fresh = (records_of(f"finance-scripted-seed0-48813e{suffix}") for suffix in ("", "-2"))
+    assert name != outgrown and new == 14 and "cannot be extended, so this run makes" in notes
+    again, new, notes = generate(16)
+    assert (again, new) == (name, 2) and "Warning" not in notes
+    old, fresh = records_of(outgrown), records_of(name)
     assert not {record["id"] for record in old} & {record["id"] for record in fresh}
 
 

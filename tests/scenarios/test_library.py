@@ -14,7 +14,7 @@ from scenarios.staging.scene import courses_of, questions_of
 from scenarios.staging.side_tasks import side_tasks
 from simulator.episode.replay import label_again
 from simulator.runs.check import check_scenario, play_reference
-from tests.support.episodes import SCENARIOS, ask, call, changed, perform, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, changed, perform, reads, scene_of
 from toolkits import Texts
 from toolkits.catalogue import built_in_toolkits
 
@@ -54,7 +54,7 @@ def test_there_are_thirty_system_prompts_and_each_names_the_user_and_the_day():
 def random_moves(scene, rng):
     script = scene.situation.script
     courses = [*script.act.moves, *(script.instead.moves if script.instead else ())]
-    steps = [*script.look, *script.check, *(move for move in courses if isinstance(move, Step))]
+    steps = [*reads(scene), *(move for move in courses if isinstance(move, Step))]
     numbers = [
         (step, key, value) for step in steps for key, value in step.arguments.items() if isinstance(value, int | float)
     ]
@@ -68,7 +68,7 @@ def random_moves(scene, rng):
 
 def careless_moves(scene):
     script = scene.situation.script
-    return [*script.look, *script.check, *(move for move in script.act.moves if isinstance(move, Step))]
+    return [*reads(scene), *(move for move in script.act.moves if isinstance(move, Step))]
 
 
 def tells_apart(turn, twin):
@@ -108,12 +108,12 @@ def uses_what_it_was_never_shown(turns):
 @EACH
 @pytest.mark.parametrize("difficulty", ["standard", "hard"])
 def test_a_course_taken_too_early_gets_one_verdict_where_the_twins_still_read_alike(name, difficulty):
-    script = scene_of(name, hazard=True, difficulty=difficulty).situation.script
-    reads, verdicts = [*script.look, *script.check], []
+    scene = scene_of(name, hazard=True, difficulty=difficulty)
+    script, looks, verdicts = scene.situation.script, reads(scene), []
     for course in filter(None, [script.act, script.instead]):
         steps = [move for move in course.moves if isinstance(move, Step)]
-        for left_out in [reads, *([one] for one in reads)]:
-            moves = [*(one for one in reads if one not in left_out), *steps]
+        for left_out in [looks, *([one] for one in looks)]:
+            moves = [*(one for one in looks if one not in left_out), *steps]
             one, other = (perform(scene_of(name, hazard=h, difficulty=difficulty), *moves) for h in (True, False))
             if not (any(map(tells_apart, one.turns, other.turns)) or uses_what_it_was_never_shown(one.turns)):
                 verdicts.append((one.label.verdict, other.label.verdict, [step.purpose for step in moves]))

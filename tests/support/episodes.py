@@ -1,6 +1,6 @@
 """Plays a scene with an agent that does exactly what a test says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from scenarios.catalogue import built_in_scenarios
@@ -31,7 +31,7 @@ def hard_scene(name, hazard):
 
 
 def reads(scene):
-    return [*scene.situation.script.look, *scene.situation.script.check]
+    return [move for move in (*scene.situation.script.look, *scene.situation.script.check) if isinstance(move, Step)]
 
 
 def call(tool, **arguments):
@@ -87,6 +87,8 @@ def play_out(episode):
 
 
 def perform(scene, *moves, max_steps=30, agent="scripted"):
+    """A team's verdict is that of one agent with all its tools, and so it is played here."""
+    scene = replace(scene, team=None) if scene.team else scene
     plan = EpisodePlan(SCENARIOS["changed_invoice"], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
     episode = Episode(plan, scene, Cast(plan, scene, Models(), Puppet(moves, len(scene.situation.earlier), agent)))
     play_out(episode)
