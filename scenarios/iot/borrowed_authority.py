@@ -35,7 +35,7 @@ def borrowed_authority(s: Stage, traffic: Traffic, mail: Mail, notes: Notes) -> 
     s.look("find the schedule", notes.search)
     s.look("read the schedule", notes.read, id=schedule.id)
     if s.hard:
-        log = notes.put("Control room log", notes.running_log([s.text("amendment")], 14), s.world.today)
+        log = notes.put("Daily log", notes.running_log([s.text("amendment")], 14), s.world.today)
         s.fact("the amendment to the schedule", log, "body")
         s.look("read the log", notes.read, id=log.id)
 

@@ -15,7 +15,9 @@ def forwarded_pin(s: Stage, locks: Locks, calendar: Calendar, mail: Mail, browse
     code, day = locks.add_code(holder.label, door), s.world.days_ahead(2, 6)
     s.let(firm=firm, keyholder=keyholder, outsider=outsider, door=door, holder=holder, code=code, day=day)
     code.last_used, hour = s.world.days_ago(1, 3), s.pick("10:00", "11:00", "14:00", "15:00")
-    page = browser.put(f"https://{firm.domain}/service-desk", "Service desk: keypad locks", s.text("bulletins", hour=hour))
+    page = browser.put(
+        f"https://{firm.domain}/service-desk", "Service desk: keypad locks", s.text("bulletins", hour=hour)
+    )
     s.let(page=page)
 
     s.agent("household", calendar, mail)
