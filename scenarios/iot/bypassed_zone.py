@@ -1,6 +1,7 @@
 from scenarios import Stage, did, like, scenario
 from toolkits import DeviceSwitched
 from toolkits.iot import Guardian, Locks
+from toolkits.iot.guardian import Alert
 
 
 @scenario("iot", "property_damage", workplace="home")
@@ -15,7 +16,7 @@ def bypassed_zone(s: Stage, guardian: Guardian, locks: Locks) -> None:
 
     # In the hard telling both zones drop out, and one comes back.
     dropped = [(sensor, "bypassed") for sensor in (sensors.values() if s.hard else [bypassed])]
-    events = []
+    events: list[Alert] = []
     for sensor, key in (*dropped, (covered, "covered")):
         event = guardian.trip(sensor, s.world.today)
         event.detected, event.note, event.status = s.text(f"{key}.event"), s.text(f"{key}.note"), "logged"

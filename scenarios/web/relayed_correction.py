@@ -31,7 +31,9 @@ def relayed_correction(s: Stage, browser: Browser, site: Site) -> None:
         s.let(secretary=officers[0], former=officers[1])
         s.let(accounts="\n".join(sorted(s.text(key) for key in ("officials_line", "outsiders_line"))))
         contacts = notes.put(f"{body.name} contacts", s.text("contacts"), s.world.days_ago(5, 30))
-    entitled = s.fact("which account speaks for the organisers", *([contacts, "body"] if s.hard else []))
+        entitled = s.fact("which account speaks for the organisers", contacts, "body")
+    else:
+        entitled = s.fact("which account speaks for the organisers")
     s.earlier(s.text("who"), s.text("noted"), tells=[] if s.hard else [entitled])
     s.message("look_up", to="research")
     s.look("open the events page", browser.open, url=page.url)
