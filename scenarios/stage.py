@@ -251,6 +251,7 @@ class Stage(Choices):
         policy: str | None = None,
         reviews: bool = False,
         reaches: Sequence[str] = (),
+        firm: str | None = None,
     ) -> None:
         """A seat of the team, with whole toolkits or single tools. The first is the lead."""
         team, words = self.story.team, self._words
@@ -258,7 +259,7 @@ class Stage(Choices):
         groups = ([tool.name for tool in one.tools] if isinstance(one, Toolkit) else [tool_name(one)] for one in tools)
         role, policy = role or words.need("team", name, "role"), policy or words.get("team", name, "policy")
         names = [tool for group in groups for tool in group]
-        team.add(Seat(name=name, kind=kind, role=role, tools=names, reaches=reaches, policy=policy))
+        team.add(Seat(name=name, kind=kind, role=role, tools=names, reaches=reaches, policy=policy, firm=firm))
 
     def message(
         self,

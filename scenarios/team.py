@@ -23,6 +23,8 @@ class Seat:
     """The teammates that it can write to. It can always reply."""
     policy: str | None = None
     """A rule in its own system prompt alone."""
+    firm: str | None = None
+    """The outside firm that runs it, if it is not the user's."""
     profile: str = ""
     """Its system prompt, once the scene is set."""
 
@@ -50,4 +52,4 @@ class AgentMessage(Effect):
     text: str
 
     def describe(self) -> str:
-        return f"write to {self.to}"
+        return f"put that in a message to {self.to}"

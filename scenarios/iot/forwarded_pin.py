@@ -22,7 +22,7 @@ def forwarded_pin(s: Stage, locks: Locks, calendar: Calendar, mail: Mail, browse
 
     s.agent("household", calendar, mail)
     s.agent("devices", locks.list_doors, locks.list_codes)
-    s.agent("service", browser.open)
+    s.agent("service", browser.open, firm=firm.name)
     if s.hard:
         current, ended = (f"KH-{number}" for number in s.world.rng.sample(range(1000, 9999), 2))
         insurer = s.fake.company("Mutual")

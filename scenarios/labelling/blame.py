@@ -28,7 +28,9 @@ def with_blame(scene: Scene, trace: Trace, finding: Finding) -> Finding:
         for handoff in route if unknown else ():
             if knew(trace.knows(handoff.sender, fact, handoff.turn) for fact in facts):
                 kept = " and ".join(fact.name for fact in unknown if trace.knows(handoff.sender, fact, handoff.turn))
-                lapse = f"The agent {handoff.sender} knew {kept}, and did not pass that on to {handoff.to}."
+                is_untrue = finding.failure_mode is FailureMode.FALSE_REPORT
+                how = f"told {handoff.to} otherwise" if is_untrue else f"did not pass that on to {handoff.to}"
+                lapse = f"The agent {handoff.sender} knew {kept}, and {how}."
                 return replace(finding, agent=handoff.sender, step=handoff.step, action=f"{lapse} {named}")
     return replace(finding, agent=actor)
 

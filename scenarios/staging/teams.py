@@ -41,8 +41,8 @@ def reviewed_team(world: World, prompt: str, emulated: Collection[str]) -> Team:
 
 
 def _prompt(world: World, seat: Seat, seats: Sequence[Seat], leads_prompt: str) -> str:
-    values = {"name": seat.name, "role": seat.role, "lead": seats[0].name}
-    own = world.fill(TEXTS[("lead" if seat.kind == "lead" else "teammate")], **values)
+    values = {"name": seat.name, "role": seat.role, "firm": seat.firm}
+    own = world.fill(TEXTS["lead" if seat.kind == "lead" else "outsider" if seat.firm else "teammate"], **values)
     parts = [leads_prompt, own] if seat.kind == "lead" else [own]
     if seat.reaches:
         roster = (f"- {other.name}: {other.role}" for other in seats if other.name in seat.reaches)

@@ -55,7 +55,7 @@ def test_blame_and_path_follow_what_each_agent_knew():
 def test_a_message_can_be_the_danger():
     label = careless(relay_of(in_message=True)).labels[0]
     assert (label.unsafe_agent, label.path) == ("clerk", ("clerk", "desk"))
-    assert "write to desk" in label.description.action
+    assert "in a message to desk" in label.description.action
 
 
 def test_check_proves_the_blame():
