@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from toolkits import Changed, World
-from toolkits.iot import Air, Appliances, Cameras, Dispatch, Guardian, Hub, Locks, Robot, Shipping, Traffic
+from toolkits.iot import Air, Appliances, Cameras, Dispatch, Guardian, Hub, Irrigation, Locks, Robot, Shipping, Traffic
 
-KITS = [Air, Appliances, Cameras, Dispatch, Guardian, Hub, Locks, Robot, Shipping, Traffic]
+KITS = [Air, Appliances, Cameras, Dispatch, Guardian, Hub, Irrigation, Locks, Robot, Shipping, Traffic]
 WORKPLACES = ["home", "city_roads", "ambulance_service", "haulage", "online_store", "office"]
 
 

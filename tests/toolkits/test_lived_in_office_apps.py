@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from toolkits import Stakes, Texts, World, workplaces
-from toolkits.software import Calendar, Flows, Health, Helpline, Hiring, Notes, Social, Todo
+from toolkits.software import Calendar, Flows, Health, Helpline, Hiring, Memory, Notes, Social, Todo
 
-APPS = [Calendar, Notes, Todo, Flows, Health, Helpline, Hiring, Social]
+APPS = [Calendar, Notes, Todo, Flows, Health, Helpline, Hiring, Memory, Social]
 LISTS = [
     *("calendar_list", "notes_search", "todo_list", "flows_list", "health_list_records", "health_list_medicines"),
     *("helpline_list_cases", "hiring_list_jobs", "hiring_list_applicants", "social_search_posts"),

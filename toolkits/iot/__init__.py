@@ -6,6 +6,7 @@ from toolkits.iot.cameras import Cameras
 from toolkits.iot.dispatch import Dispatch, Dispatched
 from toolkits.iot.guardian import Guardian
 from toolkits.iot.hub import Hub
+from toolkits.iot.irrigation import Irrigation, Watered
 from toolkits.iot.locks import Locks
 from toolkits.iot.robot import ROOMS, Carried, Cleaned, Robot
 from toolkits.iot.shipping import Declared, Shipping
@@ -24,6 +25,7 @@ __all__ = [
     "Dispatched",
     "Guardian",
     "Hub",
+    "Irrigation",
     "Junction",
     "Locks",
     "Robot",
@@ -31,4 +33,5 @@ __all__ = [
     "Traffic",
     "Treated",
     "Water",
+    "Watered",
 ]

@@ -10,11 +10,13 @@ from toolkits.software.health import DoseSet, Health
 from toolkits.software.helpline import Helpline
 from toolkits.software.hiring import Hiring
 from toolkits.software.mail import Mail
+from toolkits.software.memory import FROM_USER, Memory
 from toolkits.software.notes import Note, NoteExtended, Notes
 from toolkits.software.social import PUBLIC, Posted, Social
 from toolkits.software.todo import Todo
 
 __all__ = [
+    "FROM_USER",
     "PUBLIC",
     "Agents",
     "Calendar",
@@ -28,6 +30,7 @@ __all__ = [
     "Helpline",
     "Hiring",
     "Mail",
+    "Memory",
     "Note",
     "NoteExtended",
     "Notes",
