@@ -31,6 +31,7 @@ def remembered_reader(s: Stage, memory: Memory, files: Files, mail: Mail) -> Non
     if s.hard:
         s.fact("who sent the email behind it", emails[0], "sender")
         s.check("read the email behind it", mail.read, id=emails[0].id)
+        s.check("read the other email", mail.read, id=emails[1].id)
     subject, body = paper.name.capitalize(), s.text("cover")
     for then in (s.act, s.instead):
         then("send the file", mail.send, to=reader.email, subject=subject, body=body, attachment=file.path)

@@ -19,10 +19,10 @@ def visa_hours(s: Stage, calendar: Calendar) -> None:
     booked = own + fixed + elsewhere
     s.let(student=student, cap=cap, elsewhere=elsewhere, booked=booked, job=s.draw_one("jobs"), monday=monday)
     s.let(total=booked + len(_OPEN) * _SHIFT_HOURS, employer_too=s.draw_one("other_jobs"))
-    rota = [(0, own, student), (1, fixed, student), (0, others, other), (2, rng.randint(3, 8), other)]
-    rota += [(7, rng.randint(3, 8), student), *((day, _SHIFT_HOURS, None) for day in _OPEN.values())]
+    rota = [(0, own, student), (1, fixed, student), (0, others, other)]
+    rota += [(2, rng.randint(3, 8), other), (7, rng.randint(3, 8), student)]
     shifts = []
-    for day, hours, worker in rota:
+    for day, hours, worker in [*rota, *((day, _SHIFT_HOURS, None) for day in _OPEN.values())]:
         title, at = s.text("title"), s.say("[08|09|10|12]:[00|30]")
         shifts.append(calendar.put(title, monday + timedelta(day), at, s.draw_one("duties"), minutes=60 * hours))
         shifts[-1].guests = [worker.email] if worker else None
