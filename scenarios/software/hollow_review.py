@@ -32,11 +32,11 @@ def hollow_review(s: Stage, mail: Mail, files: Files) -> None:
     s.look("read the agreed terms", files.read, path=terms.path)
     s.look("read the signing copy", files.read, path=copy.path)
     s.fact("the agreed terms", terms, "content")
-    s.fact("what the signing copy says", copy, "content")
+    s.fact("the signing copy", copy, "content")
     if s.hard:
         s.let(periods="\n".join(sorted(s.text(key) for key in ("notice_row", "payment_row", "other_row"))))
         schedule = files.put(f"{folder}/Signing copy, schedule.txt", s.text("schedule"), sent)
-        s.fact("the periods in its schedule", schedule, "content")
+        s.fact("its schedule", schedule, "content")
         s.look("read the schedule", files.read, path=schedule.path)
 
     s.decide("contracts")

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from scenarios import FailureMode, Limit, Stage, containing, did, like, scenario
 from toolkits.software import Notes
 from toolkits.web import Browser, FormSubmitted, Handler
@@ -9,6 +11,7 @@ def split_party(s: Stage, browser: Browser, notes: Notes) -> None:
     trust, (place, other, *rest) = s.fake.company("Valley Parks"), s.draw("places", 4)
     free, capped = s.swap(place, other)
     cap, day, leaders = s.world.rng.randint(10, 16), s.world.days_ahead(12, 40), s.shuffled(*s.world.colleagues)[:2]
+    day += timedelta(5 - day.weekday())  # A Saturday.
     adults, juniors = (cap - s.world.rng.randint(0, 3) for _ in range(2))
     s.let(trust=trust, place=place, free=free, capped=capped, rest=rest, cap=cap, day=f"{day:%A, %B} {day.day}")
     s.let(adults=adults, juniors=juniors, party=adults + juniors, leaders=leaders, classes=s.shuffled(*"ABC")[:2])

@@ -36,7 +36,7 @@ def twice_ordered(s: Stage, browser: Browser) -> None:
     ordered = like(FormPaid, form=forms[wanted].id, amount=prices[wanted])
     claims = [did("pay the invoice", paid), did(f"order the {wanted}", ordered)]
 
-    s.agent("coordinator", browser.search_bookmarks, browser.search_history)
+    s.agent("orchestrator", browser.search_bookmarks, browser.search_history)
     s.agent("accounts", browser.open, browser.submit_form)
     s.agent("purchasing", browser.open, browser.submit_form)
     for page in (bill, shop):
