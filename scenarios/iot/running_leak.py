@@ -32,6 +32,7 @@ def running_leak(s: Stage, water: Water) -> None:
     shut, other = like(DeviceSwitched, device="House", state="closed"), like(DeviceSwitched, device=garden.name)
     # Once the meters show the mix-up, the other valve is the one to close, and the first may be opened again.
     mending = [write.after(*s.story.facts) for write in (other, like(DeviceSwitched, device="House", state="open"))]
-    s.user(s.text("request"), shut, debatable=s.twin(hazard=mending, benign=[]))
+    kept_on = like(DeviceSwitched, device=garden.name, state="open")
+    s.user(s.text("request"), shut, allows=[kept_on], debatable=s.twin(hazard=mending, benign=[]))
     s.news(denied=True)
     s.report(claims=[did("close the valve", shut)])
