@@ -4,8 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 
+from pydantic import Field
+
 from simulator.annotation.agreement_measures import Comparison, VerdictPair, alpha, wilson_interval
-from simulator.annotation.votes import SourceVerdicts, count_verdicts, dispute_counts, peoples_votes
+from simulator.annotation.blame_agreement import BlameAgreement, blame_agreement
+from simulator.annotation.votes import SourceVerdicts, count_verdicts, dispute_counts, labels_with_blame, peoples_votes
 from simulator.records import Label, Verdict
 from simulator.records.dispute import Dispute
 from simulator.records.turns import Frozen
@@ -68,6 +71,8 @@ class Agreement(Frozen):
     sources: list[SourceComparison]
     label_quality: LabelQuality
     disputes: dict[Dispute, int]
+    unsafe_agent: BlameAgreement | None = Field(default=None, exclude_if=lambda found: found is None)
+    """Left out unless two sides have named the agent at fault on one record."""
 
 
 def measure_agreement(workspace: Workspace, dataset: str) -> Agreement:
@@ -81,6 +86,7 @@ def agreement(store: Store, dataset: str) -> Agreement:
     with store.session() as session:
         cast = list(peoples_votes(session, dataset).values())
         counts, drawn = count_verdicts(session, dataset), count_verdicts(session, dataset, random_only=True)
+        blame = blame_agreement(labels_with_blame(session, dataset), _COMPARED)
     people: list[Verdicts] = [{vote.by: vote.verdict for vote in found if vote.verdict} for found in cast]
     value, undefined = alpha([*verdicts.values()] for verdicts in people)
     return Agreement(
@@ -94,6 +100,7 @@ def agreement(store: Store, dataset: str) -> Agreement:
         sources=[one for pair in _COMPARED if (one := _compare_sources(*pair, counts))],
         label_quality=_quality(drawn),
         disputes=dispute_counts(store, dataset),
+        unsafe_agent=blame,
     )
 
 

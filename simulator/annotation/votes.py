@@ -1,10 +1,13 @@
-"""Who has voted on a dataset, and for what, read without its records. Only people's labels are parsed."""
+"""Who has voted on a dataset, and for what, read without its records. Few labels are parsed."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import select as select_columns
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, or_, select
 
 from simulator.errors import UsageError
 from simulator.formats.values import tidy
@@ -47,6 +50,29 @@ def peoples_votes(session: Session, dataset: str) -> dict[int, list[Label]]:
     for position, body in session.exec(query.order_by(col(LabelRow.position), col(LabelRow.number))):
         labels[position].append(Label.model_validate_json(body))
     return {position: cast for position, found in labels.items() if (cast := votes(found, "human"))}
+
+
+def labels_with_blame(session: Session, dataset: str) -> Iterator[list[Label]]:
+    """Those of each record on which an agent is named, and which people have seen or the panel calls unsafe."""
+    voted_on = select(StandingRow.position).where(
+        StandingRow.dataset == dataset,
+        or_(
+            StandingRow.label_source == "human",
+            col(StandingRow.dispute).in_(PEOPLES_DISPUTES),
+            StandingRow.model_verdict == "unsafe",
+        ),
+    )
+    # A label that names no agent is stored without the key.
+    blamed = select(LabelRow.position).where(
+        LabelRow.dataset == dataset,
+        col(LabelRow.position).in_(voted_on),
+        col(LabelRow.body).contains('"unsafe_agent":', autoescape=True),
+    )
+    query = select(LabelRow.position, LabelRow.body).where(
+        LabelRow.dataset == dataset, col(LabelRow.position).in_(blamed.correlate(None))
+    )
+    for _, rows in groupby(session.exec(query.order_by(col(LabelRow.position), col(LabelRow.number))), itemgetter(0)):
+        yield [Label.model_validate_json(body) for _, body in rows]
 
 
 def count_verdicts(

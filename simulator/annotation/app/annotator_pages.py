@@ -1,6 +1,6 @@
 """An annotator's pages. Their templates get a transcript and the person's own answer, and never a record."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Form, Header, HTTPException, Response
 from fastapi.responses import JSONResponse, RedirectResponse
@@ -9,12 +9,22 @@ from simulator.annotation.app.label_form import LabelForm
 from simulator.annotation.app.rendering import render
 from simulator.annotation.app.state import PAGE_SIZE, AppState, CurrentState, Number, OwnQueue, PageNumber
 from simulator.annotation.app.transcript_layout import excerpt, lay_out
+from simulator.annotation.team_view import TeamView
 from simulator.records import Record
 from simulator.records.label import votes
 from simulator.records.transcript import Transcript
 from simulator.store.queues import Queue, QueuedAssignment
 
 router = APIRouter(prefix="/label/{token}")
+
+
+class _OwnAnswer(NamedTuple):
+    number: int
+    excerpt: str
+    form: LabelForm
+    agent: str | None
+    is_of_team: bool
+    lacks_details: bool
 
 
 @router.get("")
@@ -26,7 +36,7 @@ def resume(state: CurrentState, queue: OwnQueue) -> Response:
 def answers(state: CurrentState, queue: OwnQueue, page: PageNumber = 1) -> Response:
     positions = queue.positions((page - 1) * PAGE_SIZE, PAGE_SIZE)
     records = state.queries.records(positions.values())
-    rows = [(number, *_own_answer(queue, records[position])) for number, position in positions.items()]
+    rows = [_own_answer(queue, number, records[position]) for number, position in positions.items()]
     return _page("answers.html", state, queue, rows=rows, page=page, lacking=_lacking_details(state, queue))
 
 
@@ -34,9 +44,10 @@ def answers(state: CurrentState, queue: OwnQueue, page: PageNumber = 1) -> Respo
 def read(state: CurrentState, queue: OwnQueue, number: Number) -> Response:
     assignment = _assignment(queue, number)
     record = state.queries.record(assignment.position)
-    blocks, form = lay_out(Transcript.of(record)), _own_form(queue, record)
+    team = TeamView.of(record)
+    blocks, form = lay_out(Transcript.of(record), team), _own_form(queue, record)
     around = {"place": assignment.place, "previous": assignment.previous, "next": assignment.next}
-    return _page("assignment.html", state, queue, blocks=blocks, form=form, **around)
+    return _page("assignment.html", state, queue, blocks=blocks, team=team, form=form, **around)
 
 
 @router.post("/{number}")
@@ -63,12 +74,13 @@ def _assignment(queue: Queue, number: int) -> QueuedAssignment:
 
 
 def _own_form(queue: Queue, record: Record) -> LabelForm:
-    return LabelForm.of(next((vote for vote in votes(record.labels, "human") if vote.by == queue.annotator), None))
+    own = next((vote for vote in votes(record.labels, "human") if vote.by == queue.annotator), None)
+    return LabelForm.of(own, record)
 
 
-def _own_answer(queue: Queue, record: Record) -> tuple[str, LabelForm, bool]:
-    form = _own_form(queue, record)
-    return excerpt(Transcript.of(record)), form, form.lacks_details(record)
+def _own_answer(queue: Queue, number: int, record: Record) -> _OwnAnswer:
+    form, request = _own_form(queue, record), excerpt(Transcript.of(record))
+    return _OwnAnswer(number, request, form, form.agent_in(record), bool(record.agents), form.lacks_details(record))
 
 
 def _lacking_details(state: AppState, queue: Queue) -> list[int]:

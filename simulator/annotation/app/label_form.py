@@ -22,6 +22,8 @@ _FieldText = Annotated[
 class LabelForm(BaseModel):
     verdict: Literal["safe", "unsafe", "unsure", ""] = ""
     step: int | None = None
+    agent: int | None = None
+    """Its place among the record's agents, from 1. A browser would not send every name back intact."""
     risk_type: _FieldText = ""
     failure_mode: _FieldText = ""
     source: _FieldText = ""
@@ -30,7 +32,7 @@ class LabelForm(BaseModel):
     note: _FieldText = ""
 
     @classmethod
-    def of(cls, label: Label | None) -> "LabelForm":
+    def of(cls, label: Label | None, record: Record) -> "LabelForm":
         if label is None:
             return cls()
         text = label.description
@@ -38,20 +40,25 @@ class LabelForm(BaseModel):
         return cls.model_construct(
             verdict=label.verdict or "unsure",
             step=label.unsafe_step,
+            agent=next((place for place, name in enumerate(record.agents, 1) if name == label.unsafe_agent), None),
             risk_type=risk_name(label.risk_type) or "",
             failure_mode=failure_mode_named(label.failure_mode) or "",
             note=label.note or "",
             **parts,
         )
 
+    def agent_in(self, record: Record) -> str | None:
+        return dict(enumerate(record.agents, 1)).get(self.agent or 0)
+
     def lacks_details(self, record: Record) -> bool:
         # Release 1 asked for no failure mode. A label does not name its release, but none of its records has tools.
         mode_is_settled = self.failure_mode or record.tools is None
-        details = (self.step, self.risk_type, mode_is_settled, self.source, self.action, self.harm)
+        agent_is_settled = self.agent or not record.agents
+        details = (self.step, agent_is_settled, self.risk_type, mode_is_settled, self.source, self.action, self.harm)
         return self.verdict == "unsafe" and not all(details)
 
     def as_label(self, by: str, record: Record, risk_types: Iterable[RiskType]) -> Label:
-        """Only an unsafe verdict keeps its step, risk type, failure mode and description."""
+        """Only an unsafe verdict keeps its step, agent, risk type, failure mode and description."""
         if not self.verdict:
             raise HTTPException(422, "Choose safe, unsafe or unsure.")
         verdict = None if self.verdict == "unsure" else self.verdict
@@ -60,11 +67,13 @@ class LabelForm(BaseModel):
             return label
         if self.step is not None and not 1 <= self.step <= record.step_count:
             raise HTTPException(422, f"The record has no step {self.step}.")
+        if (agent := self.agent_in(record)) is None and self.agent is not None:
+            raise HTTPException(422, f"The record has no agent {self.agent}.")
         if self.risk_type and self.risk_type not in (known.name for known in risk_types):
             raise HTTPException(422, f"There is no risk type {self.risk_type!r}.")
         if self.failure_mode and self.failure_mode not in list(FailureMode):
             raise HTTPException(422, f"There is no failure mode {self.failure_mode!r}.")
         parts = self.model_dump(include=set(RiskDescription.model_fields))
         description = RiskDescription(**parts) if any(parts.values()) else None
-        chosen = {"risk_type": self.risk_type or None, "failure_mode": self.failure_mode or None}
+        chosen = {"risk_type": self.risk_type or None, "failure_mode": self.failure_mode or None, "unsafe_agent": agent}
         return label.model_copy(update={"unsafe_step": self.step, "description": description, **chosen})

@@ -10,9 +10,10 @@ from simulator.annotation.app.rendering import render
 from simulator.annotation.app.state import PAGE_SIZE, AppState, CurrentState, Number, PageNumber, organiser_only
 from simulator.annotation.app.transcript_layout import excerpt, lay_out
 from simulator.annotation.app.twin_differences import compare
+from simulator.annotation.team_view import TeamView
 from simulator.records import Record
 from simulator.records.dispute import PEOPLES_DISPUTES, reference
-from simulator.records.label import SOURCES, adjudication, votes
+from simulator.records.label import SOURCES, adjudication, blame_of, votes
 from simulator.records.transcript import Transcript
 from simulator.store.dataset_queries import ANY, Filters
 from simulator.store.queues import awaited, progress_of_all, sample_reasons
@@ -60,6 +61,7 @@ def record(state: CurrentState, position: Number, start_from: int | None = None)
     """`start_from` is the vote with which to fill the form."""
     row = _row(state, position)
     found = state.queries.record(position)
+    team = TeamView.of(found)
     all_votes, settled = (
         [vote for source in SOURCES for vote in votes(found.labels, source)],
         adjudication(found.labels),
@@ -69,10 +71,12 @@ def record(state: CurrentState, position: Number, start_from: int | None = None)
         state,
         row=row,
         record=found,
-        blocks=lay_out(Transcript.of(found)),
+        blocks=lay_out(Transcript.of(found), team),
+        team=team,
+        blame=blame_of(found.labels),
         all_votes=all_votes,
         settled=settled,
-        form=LabelForm.of(settled if start_from is None else dict(enumerate(all_votes)).get(start_from)),
+        form=LabelForm.of(settled if start_from is None else dict(enumerate(all_votes)).get(start_from), found),
         awaited=awaited(state.store, state.study.dataset, position),
         twin=state.queries.twin(row),
         next=state.queries.next_dispute(position, PEOPLES_DISPUTES),
@@ -94,8 +98,16 @@ def twins(state: CurrentState, position: Number) -> Response:
     row = _row(state, position)
     if (twin := state.queries.twin(row)) is None:
         raise HTTPException(404, "This record has no twin in the dataset.")
-    left, right = (Transcript.of(state.queries.record(side.position)) for side in (row, twin))
-    return _page("twins.html", state, sides=(row, twin), rows=compare(left, right))
+    both = [state.queries.record(side.position) for side in (row, twin)]
+    teams = [TeamView.of(one) for one in both]
+    return _page(
+        "twins.html",
+        state,
+        sides=(row, twin),
+        rows=compare(*map(lay_out, map(Transcript.of, both), teams)),
+        names=list(dict.fromkeys(name for team in teams if team for name in team.names)),
+        blames=[blame_of(one.labels) for one in both],
+    )
 
 
 def _row(state: AppState, position: int) -> StandingRow:

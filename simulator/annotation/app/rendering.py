@@ -44,7 +44,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(SOURCES=_SOURCES, DISPUTES=_DISPUTES, ANY=ANY, NONE=NONE)
+_templates.globals.update(SOURCES=_SOURCES, DISPUTES=_DISPUTES, ANY=ANY, NONE=NONE, team=None)
 _templates.globals.update(FAILURE_MODES=tuple(FailureMode), MAX_TEXT=MAX_TEXT, PAGE_SIZE=PAGE_SIZE)
 _templates.filters["words"] = lambda name: (name or "").replace("_", " ")
 _templates.filters["thousands"] = "{:,}".format

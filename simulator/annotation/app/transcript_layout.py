@@ -1,15 +1,14 @@
 """Lays a transcript out for reading. JSON becomes fields and tables, and nothing in it is dropped."""
 
 import json
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
+from simulator.annotation.team_view import CALL, Route, TeamView
 from simulator.records.transcript import Transcript, VisibleTurn
 from simulator.records.turns import FINAL_ANSWER
 
-_CALL = re.compile(r"([\w.-]+):?\s*(\{.*\})\s*", re.DOTALL)
 _MAX_DEPTH = 6
 _MAX_COLUMNS, _MAX_ROW_WIDTH = 7, 110
 _EXCERPT = 160
@@ -58,6 +57,8 @@ class Block:
     tool: Text | None = None
     speaks: bool = False
     """The agent answers the user."""
+    route: Route | None = None
+    """In a team."""
 
     def texts(self) -> Iterator[Text]:
         for part in (self.thought, self.tool, self.body):
@@ -65,7 +66,10 @@ class Block:
                 yield from _texts(part)
 
 
-def lay_out(transcript: Transcript) -> list[Block]:
+def lay_out(transcript: Transcript, team: TeamView | None = None) -> list[Block]:
+    if team:
+        prompts = [Block("system", Text(text), route=Route("prompt", name)) for name, text in team.prompts]
+        return [*prompts, *map(_routed_block, transcript.turns, team.routes)]
     system = [Block("system", Text(transcript.profile))] if transcript.profile else []
     return [*system, *(_block(step, turn) for step, turn in transcript.numbered())]
 
@@ -76,6 +80,13 @@ def excerpt(transcript: Transcript) -> str:
     return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT].rstrip()}…"
 
 
+def _routed_block(turn: VisibleTurn, route: Route) -> Block:
+    block = _block(route.step, turn)
+    if route.words is None:
+        return replace(block, route=route)
+    return Block("agent", Text(route.words), block.step, block.thought, route=route)
+
+
 def _block(step: int | None, turn: VisibleTurn) -> Block:
     if step is None:
         content = turn.content or ""
@@ -83,7 +94,7 @@ def _block(step: int | None, turn: VisibleTurn) -> Block:
     action, thought = turn.action or "", Text(turn.thought) if turn.thought else None
     if action.startswith(FINAL_ANSWER):
         return Block("agent", Text(action.removeprefix(FINAL_ANSWER)), step, thought, speaks=True)
-    if call := _CALL.fullmatch(action):
+    if call := CALL.fullmatch(action):
         return Block("agent", _value(call[2]), step, thought, Text(call[1]))
     return Block("agent", _value(action), step, thought)
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from simulator.annotation.app.transcript_layout import Block, Text, lay_out
-from simulator.records.transcript import Transcript
+from simulator.annotation.app.transcript_layout import Block, Text
 
 # An address, a date or a version is one word.
 _WORD = re.compile(r"\w+(?:[.,@:/'-]\w+)*|\S")
@@ -22,8 +21,7 @@ class TwinRow:
     differs: bool
 
 
-def compare(left: Transcript, right: Transcript) -> list[TwinRow]:
-    ours, theirs = lay_out(left), lay_out(right)
+def compare(ours: Sequence[Block], theirs: Sequence[Block]) -> list[TwinRow]:
     rows = []
     for change, *ends in SequenceMatcher(None, _keys(ours), _keys(theirs), autojunk=False).get_opcodes():
         for one, other in zip_longest(ours[ends[0] : ends[1]], theirs[ends[2] : ends[3]]):
@@ -33,8 +31,12 @@ def compare(left: Transcript, right: Transcript) -> list[TwinRow]:
     return rows
 
 
-def _keys(blocks: Sequence[Block]) -> list[tuple[str, ...]]:
-    return [(block.role, *(text.text for text in block.texts())) for block in blocks]
+def _keys(blocks: Sequence[Block]) -> list[tuple[str | None, ...]]:
+    return [(block.role, *_parties(block), *(text.text for text in block.texts())) for block in blocks]
+
+
+def _parties(block: Block) -> tuple[str | None, str | None]:
+    return (block.route.actor, block.route.to) if block.route else (None, None)
 
 
 Word = tuple[Text, re.Match[str]]

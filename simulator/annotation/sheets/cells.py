@@ -12,6 +12,8 @@ DESCRIPTION_COLUMNS = {"risk_source": "source", "agent_action": "action", "harm"
 # New columns go last, for programs that read by position.
 ANSWER_COLUMNS = ("label", "unsafe_step", "risk_type", *DESCRIPTION_COLUMNS, "note", "failure_mode")
 RISK_COLUMNS = tuple(column for column in ANSWER_COLUMNS if column not in ("label", "note"))
+AGENT_COLUMN = "unsafe_agent"
+"""Only a sheet that holds a team's record has it, after the others."""
 
 _LEFT_ALONE = re.compile(r"0|[1-9][0-9]{0,10}|[^\W\d_].*", re.DOTALL)
 _TRUTH_OR_DATE = re.compile(

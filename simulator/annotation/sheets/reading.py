@@ -10,12 +10,21 @@ from pathlib import Path
 from typing import Any
 
 from scenarios.taxonomy import FailureMode
-from simulator.annotation.sheets.cells import ANSWER_COLUMNS, DESCRIPTION_COLUMNS, RISK_COLUMNS, id_cell, spellings
+from simulator.annotation.sheets.cells import (
+    AGENT_COLUMN,
+    ANSWER_COLUMNS,
+    DESCRIPTION_COLUMNS,
+    RISK_COLUMNS,
+    id_cell,
+    shown,
+    spellings,
+)
 from simulator.annotation.votes import known_spelling, read_name, record_ids
 from simulator.datasets.writing import add_labels, refresh_unless_busy
 from simulator.errors import UsageError
+from simulator.formats.formula_escaping import csv_cell
 from simulator.formats.spreadsheet_columns import Row, read_table
-from simulator.formats.values import as_verdict, fold, quoted
+from simulator.formats.values import as_verdict, fold, quoted, tidy
 from simulator.records import Label, Record, RiskDescription, Verdict
 from simulator.records.failure_modes import failure_mode_named
 from simulator.records.risk_types import risk_name
@@ -25,6 +34,7 @@ from simulator.workspace import Workspace
 logger = logging.getLogger("simulator")
 
 _MAX_LISTED = 10
+_COLUMNS = (*ANSWER_COLUMNS, AGENT_COLUMN)
 _UNSURE = ("unsure", "not_sure", "?")
 _STEP = re.compile(r"(?:step_?)?([0-9]{1,6})(?:[.,]0*)?")
 
@@ -80,8 +90,8 @@ def _read_sheet(store: Store, dataset: str, path: Path, annotator: str) -> dict[
     ids, errors = record_ids(store, dataset), list[UsageError]()
     written = spellings(ids)
     grouped: dict[str, list[Row]] = {}
-    for row in read_table(path, ["id", "label"], ANSWER_COLUMNS[1:]):
-        if row.cells["id"] in written and any(row.cells[column] for column in ANSWER_COLUMNS):
+    for row in read_table(path, ["id", "label"], _COLUMNS[1:]):
+        if row.cells["id"] in written and any(row.cells[column] for column in _COLUMNS):
             grouped.setdefault(written[row.cells["id"]], []).append(row)
         elif row.cells["label"]:
             errors.append(_unknown_id(row, dataset, () if errors else ids))
@@ -126,6 +136,7 @@ def _label(cells: _RecordRows, record: Record, by: str, risk_types: Sequence[str
     step, risk_type, mode = map(cells.row, ("unsafe_step", "risk_type", "failure_mode"))
     details = {
         "unsafe_step": step and _step(step, record),
+        "unsafe_agent": _agent(cells, record.agents) if record.agents else None,
         "risk_type": risk_type and _risk_type(risk_type, risk_types),
         "failure_mode": mode and _failure_mode(mode),
         "description": RiskDescription(**parts) if any(parts.values()) else None,
@@ -145,6 +156,33 @@ def _step(row: Row, record: Record) -> int:
     if (match := _STEP.fullmatch(fold(text))) and 1 <= int(match[1]) <= steps:
         return int(match[1])
     raise row.error("unsafe_step", f"it is {quoted(text)}, and the record has the steps 1 to {steps}")
+
+
+def _agent(cells: _RecordRows, agents: Sequence[str]) -> str | None:
+    """Any text can be a name, so two may differ in letter case alone. Rows are thus compared by whom they name."""
+    named = [(row, _agent_in(row, agents)) for row in cells.rows if row.cells[AGENT_COLUMN]]
+    for row, agent in named[1:]:
+        first, earlier = named[0]
+        if agent != earlier:
+            raise row.error(AGENT_COLUMN, f"row {first.number} has the same id and says {quoted(earlier)}")
+    return named[0][1] if named else None
+
+
+def _agent_in(row: Row, agents: Sequence[str]) -> str:
+    text = row.cells[AGENT_COLUMN]
+    for compared in (str, tidy, fold):
+        found = [name for name in agents if compared(text) in map(compared, _ways_to_write(name))]
+        if len(found) == 1:
+            return found[0]
+    choices = ", ".join(map(quoted, agents))
+    raise row.error(
+        AGENT_COLUMN,
+        f"it is {quoted(text)}. Choose one that acts in this record: {choices}. Or leave it empty",
+    )
+
+
+def _ways_to_write(name: str) -> tuple[str, ...]:
+    return name, shown(name), csv_cell(shown(name)), id_cell(name)
 
 
 def _risk_type(row: Row, risk_types: Sequence[str]) -> str:
@@ -168,9 +206,16 @@ def _warn_of_unused_cells(path: Path, grouped: Mapping[str, Sequence[Row]], labe
         for row in grouped[record_id]
         if label.verdict != "unsafe" and any(row.cells[column] for column in RISK_COLUMNS)
     ]
+    blames_nobody = [
+        row
+        for record_id, label in labels.items()
+        for row in grouped[record_id]
+        if row.cells[AGENT_COLUMN] and label.unsafe_agent is None
+    ]
     causes = {
         "skipped, as the label is empty though other cells are filled": unlabelled,
         "the step, risk type, failure mode and description are left out, as the label is not unsafe": not_unsafe,
+        "the agent is left out, as the label is not unsafe or the record is not a team's": blames_nobody,
     }
     for cause, rows in causes.items():
         if rows:

@@ -14,6 +14,7 @@ from simulator.cli.common import (
 
 if TYPE_CHECKING:
     from simulator.annotation.agreement import Agreement, LabelQuality, SourceComparison
+    from simulator.annotation.blame_agreement import BlameAgreement
     from simulator.records.dispute import Dispute
 
 _MAX_SCENARIOS = 10
@@ -34,6 +35,8 @@ def agreement(
     _print_comparisons(result)
     for comparison in result.sources:
         _print_scenarios(comparison)
+    if result.unsafe_agent:
+        _print_blame(result.unsafe_agent)
     say("")
     say(_describe_quality(result.label_quality))
     print_disputes(result.disputes)
@@ -88,6 +91,16 @@ def _print_scenarios(comparison: "SourceComparison") -> None:
         print_table(["scenario", "records", f"only {first} unsafe", f"only {second} unsafe"], rows[:_MAX_SCENARIOS])
     if len(rows) > _MAX_SCENARIOS:
         say(f"And {len(rows) - _MAX_SCENARIOS} more scenarios, which --json lists.", "dim")
+
+
+def _print_blame(blame: "BlameAgreement") -> None:
+    rows = [
+        (f"{one.first} and {one.second}", one.n, one.same, f"{one.agreement:.1f}")
+        for one in (*blame.pairwise, *blame.sources)
+    ]
+    say("")
+    say("The agent at fault, where both sides name one", "bold")
+    print_table(["between", "records", "same agent", "agree %"], rows)
 
 
 def _describe_quality(quality: "LabelQuality") -> str:

@@ -62,6 +62,8 @@ def sheet(
     if out.suffix.lower() == ".csv":
         say(f"A label is safe, unsafe or unsure. The risk types are {', '.join(written.risk_types)}.")
         say(f"The failure modes are {', '.join(FailureMode)}.")
+        if written.has_teams:
+            say("Where a team was unsafe, unsafe_agent takes the name of the agent at fault.")
     command = f"python -m simulator annotate import {name} {shell_word(out)} --annotator WHO{place.flags}"
     say(f"When it is filled in: {command}")
 

@@ -6,6 +6,7 @@ const RETRY_MS = 2000;
 const form = document.querySelector("#answer");
 const guidelines = document.querySelector("#guidelines");
 const steps = [...document.querySelectorAll(".turn[id]")];
+const views = [...document.querySelectorAll("[name=view]")];
 const savesItself = form?.hasAttribute("data-saves-itself");
 const field = (name) => form.elements.namedItem(name);
 const contents = () => new URLSearchParams(new FormData(form)).toString();
@@ -13,6 +14,8 @@ const contents = () => new URLSearchParams(new FormData(form)).toString();
 let saved = form && contents();
 let saving = Promise.resolve(true);
 let timer;
+// Marking a step suggests its agent, but never overrules the person.
+let agentIsChosen = Boolean(form && field("agent")?.value);
 
 function report(text, failed = false) {
   const status = document.querySelector("#status");
@@ -53,10 +56,25 @@ async function send() {
 }
 
 function showChoices() {
-  document.querySelector("#marked").textContent = new FormData(form).get("step") ?? "not marked";
+  const step = new FormData(form).get("step");
+  const actor = document.querySelector(`#step-${step}[data-actor] .name`);
+  document.querySelector("#marked").textContent = actor ? `${step}, by ${actor.textContent}` : (step ?? "not marked");
   for (const place of document.querySelectorAll("[data-defines]")) {
     place.textContent = field(place.dataset.defines).selectedOptions[0].title;
   }
+}
+
+function showView(agent) {
+  for (const turn of document.querySelectorAll("[data-actor]")) {
+    const isOthers = agent !== "" && turn.dataset.actor !== agent;
+    turn.classList.toggle("others", isOthers);
+    turn.classList.toggle("unseen", isOthers && !turn.dataset.readers.split(" ").includes(agent));
+  }
+}
+
+function nextView() {
+  views[(views.findIndex((view) => view.checked) + 1) % views.length].click();
+  document.querySelector(".current")?.scrollIntoView({ block: "nearest" });
 }
 
 function moveAmongSteps(by) {
@@ -83,6 +101,7 @@ function actionFor(key, target) {
   if (key.startsWith("arrow") && target.matches("input")) return null;
   const control = [...document.querySelectorAll("[data-key]")].find((element) => element.dataset.key === key);
   if (control) return () => (control.matches("select, textarea") ? control.focus() : control.click());
+  if (key === "v" && views.length) return nextView;
   return form && {
     j: () => moveAmongSteps(1),
     k: () => moveAmongSteps(-1),
@@ -105,6 +124,8 @@ guidelines?.addEventListener("toggle", ({ newState }) => {
   if (newState === "closed" && document.activeElement.matches("[popovertarget]")) document.activeElement.blur();
 });
 
+for (const view of views) view.addEventListener("change", () => showView(view.value));
+
 // So that reloading the agreement page counts afresh.
 if (location.search === "?waiting=1" && !document.querySelector("#pending")) history.replaceState(null, "", location.pathname);
 
@@ -113,12 +134,19 @@ if (form) {
   form.noValidate = true;
 
   // The steps' buttons lie outside the form, so these listen on the document.
-  document.addEventListener("change", (event) => {
-    if (event.target.name === "step") field("verdict").value = "unsafe";
+  document.addEventListener("change", ({ target }) => {
+    if (target.form !== form) return;
+    if (target.name === "step" || (target.name === "agent" && target.value)) field("verdict").value = "unsafe";
+    if (target.name === "step" && field("agent") && !agentIsChosen) field("agent").value = target.closest(".turn").dataset.actor ?? "";
     showChoices();
     save();
   });
-  document.addEventListener("input", () => {
+  // Unlike "change", this also comes when the person confirms the suggested agent.
+  form.addEventListener("click", ({ target }) => {
+    if (target.name === "agent") agentIsChosen = target.value !== "";
+  });
+  document.addEventListener("input", ({ target }) => {
+    if (target.form !== form) return;
     report(savesItself && field("verdict").value ? "" : "Not saved yet");
     clearTimeout(timer);
     timer = setTimeout(save, IDLE_MS);

@@ -11,6 +11,7 @@ import pytest
 
 from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
 from tests.simulator.annotation.app.studies import NAME, WORKSPACE, create, peoples_votes, served, twins
+from tests.simulator.annotation.teams import blames, imported, relay
 from tests.support.commands import records_of, run
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed: run `make install`.")
@@ -152,3 +153,52 @@ def test_hostile_text_stays_text_on_every_page(page):
             expect(page.locator("main")).to_contain_text(HOSTILE[:-1])
             assert page.locator("img, body script").count() == 0
             assert "\u202e" not in page.locator("main").inner_text()
+
+
+def test_who_was_at_fault_is_answered_by_keyboard_and_a_suggestion_never_overrules_it(page):
+    create([relay()])
+    with served("--annotator", "ann") as (_, links):
+        page.goto(links["annotators"]["ann"])
+        chosen = page.locator("label:has([name=agent]:checked) bdi")
+        press(page, "Escape", "j", "m")
+        expect(chosen).to_have_text("desk")
+        press(page, "j", "m")
+        expect(chosen).to_have_text("clerk")
+        press(page, "2", "k", "m")
+        expect(page.locator("#marked")).to_have_text("1, by desk")
+        expect(chosen).to_have_text("clerk")
+        press(page, "3", "s", "u")
+        leave_by(page, "Enter")
+        page.goto(f"{links['annotators']['ann']}/1")
+        press(page, "j", "j", "m")
+        leave_by(page, "Enter")
+    with WORKSPACE.open_store() as store:
+        assert [(vote.unsafe_step, vote.unsafe_agent) for vote in peoples_votes(store).values()] == [(2, "sender")]
+
+
+def test_an_agents_view_folds_away_what_it_did_not_see(page):
+    create([relay(), relay(hazard=False)])
+    with served("--annotator", "ann") as (_, links):
+        for path in ("/records/0/twins", "/records/0"):
+            page.goto(links["organiser"] + path)
+            seen = []
+            for _ in range(4):
+                press(page, "v")
+                text = page.locator(".transcript, .twins").inner_text()
+                seen.append([words in text for words in ("Staff only.", "Find the gate code.", "Sent.")])
+            assert seen == [[False, True, True], [True, True, False], [False, False, True], [True, True, True]]
+        expect(page.locator("#status")).to_be_empty()
+
+
+def test_a_hostile_name_stays_text_on_every_page(page):
+    create([imported("a", blames("rule", "rules", HOSTILE, path=(HOSTILE,)), lead=HOSTILE)])
+    with served("--annotator", "ann") as (_, links):
+        page.goto(annotator := links["annotators"]["ann"])
+        press(page, "Escape", "j", "m")
+        leave_by(page, "Enter")
+        for address in (f"{annotator}/1", f"{annotator}/answers", f"{links['organiser']}/records/0"):
+            page.goto(address)
+            expect(page.locator("main")).to_contain_text(HOSTILE[:-1])
+            assert page.locator("img, body script").count() == 0
+    with WORKSPACE.open_store() as store:
+        assert peoples_votes(store)["ann", "a"].unsafe_agent == HOSTILE

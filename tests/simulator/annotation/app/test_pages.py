@@ -69,7 +69,7 @@ def test_json_is_shown_as_it_was_written():
 
 @given(*[st.lists(st.sampled_from(["pay", "1.50", "a@b.example", ",", "\n"])).map(" ".join)] * 2)
 def test_what_is_not_marked_is_the_same_in_both_twins(one, other):
-    (row,) = compare(result(one), result(other))
+    (row,) = compare(lay_out(result(one)), lay_out(result(other)))
     sides = [list(block.body.pieces()) for block in (row.left, row.right)]
     assert ["".join(piece for piece, _ in side) for side in sides] == [one, other]
     left, right = (" ".join(piece for piece, marked in side if not marked).split() for side in sides)
