@@ -56,7 +56,7 @@ def test_an_annotators_page_does_not_depend_on_labels_or_evidence(app):
 def test_the_organiser_sees_the_rules_agent_and_path(app):
     client, _, organiser = app(relay(), relay(hazard=False))
     assert "at fault clerk path clerk → desk → sender" in text_of(client.get(f"{organiser}/records/0"))
-    assert "at fault: clerk (rule)" in text_of(client.get(f"{organiser}/records/0/twins"))
+    assert "clerk is at fault (rule)" in text_of(client.get(f"{organiser}/records/0/twins"))
 
 
 @pytest.mark.parametrize("name", ["payer", *ODD_NAMES])
