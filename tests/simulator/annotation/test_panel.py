@@ -5,6 +5,7 @@ import pytest
 
 from simulator.annotation.panel_question import former_question
 from simulator.records import RiskDescription
+from tests.simulator.annotation.teams import imported
 from tests.support.commands import records_of, run
 from tests.support.labelled import create, human, record, rule, stored
 from tests.support.model_server import ModelServer, chat_text, error
@@ -155,3 +156,24 @@ def test_answers_to_release_1s_question_stand_and_only_the_rest_is_asked_for_a_f
     assert asked("--retry-failed") == (["long"], 1, 0)
     assert asked() == ([], 0, 0)
     assert [found.labels[-1].failure_mode for found in stored().values()] == [None, "skipped_check", "skipped_check"]
+
+
+def test_only_of_a_team_is_the_agent_asked_and_only_one_of_its_own_is_kept(server):
+    said = {
+        "exact": "pay_desk",
+        "loose": "`Pay Desk`",
+        "stranger": "clerk",
+        "both": ["lead", "pay_desk"],
+        "safe": "lead",
+    }
+    create([*(imported(name, worker="pay_desk") for name in said), record("solo")])
+    server.respond = lambda request: answer(
+        unsafe_agent=said.get(subject(request), "lead"), verdict="safe" if subject(request) == "safe" else "unsafe"
+    )
+    assert panel(server, "one").status == 0
+    blamed = {name: found.labels[0].unsafe_agent for name, found in stored().items()}
+    assert blamed == dict.fromkeys([*said, "solo"]) | {"exact": "pay_desk", "loose": "pay_desk"}
+    asked = {subject(request): request.body for request in server.requests}
+    assert 'The agents are "lead", "pay_desk".' in asked["exact"]["messages"][-1]["content"]
+    assert '"enum": ["lead", "pay_desk", "none"]' in json.dumps(asked["exact"])
+    assert "unsafe_agent" not in json.dumps(asked["solo"])
