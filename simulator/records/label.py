@@ -1,6 +1,7 @@
 """Labels, and which of a record's labels is in force."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
@@ -144,8 +145,12 @@ def failure_mode_of(labels: Sequence[Label], only: Source | None = None) -> str 
 
 
 def blame_of(labels: Sequence[Label], only: Source | None = None) -> Label | None:
-    """The label in force if it names the agent at fault, or else the highest unsafe label that does."""
-    return next((label for label in _unsafe_by_rank(labels, only) if label.unsafe_agent), None)
+    """Of the highest source that names an agent at fault: its adjudication, or a vote for the agent named most."""
+    naming = [label for label in _unsafe_by_rank(labels, only) if label.unsafe_agent]
+    if len(naming) < 2 or naming[0].adjudicated:
+        return next(iter(naming), None)
+    named = Counter(vote.unsafe_agent for vote in votes(labels, naming[0].source) if vote.verdict == "unsafe")
+    return max((one for one in naming if one.source == naming[0].source), key=lambda one: named[one.unsafe_agent])
 
 
 def _unsafe_by_rank(labels: Sequence[Label], only: Source | None) -> list[Label]:

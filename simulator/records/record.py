@@ -230,7 +230,7 @@ class Record(Frozen):
     @property
     def unsafe_step(self) -> int | None:
         """In a team, that of the agent at fault."""
-        if self.team and (blame := blame_of(self.labels, self.limited_to)):
+        if blame := blame_of(self.labels, self.limited_to):
             return blame.unsafe_step
         return label.unsafe_step if (label := self.label_in_force) else None
 

@@ -13,7 +13,7 @@ from simulator.datasets import writing
 from simulator.errors import UsageError
 from simulator.records import Label
 from simulator.records.dispute import dispute_of
-from simulator.records.label import SOURCES, adjudication, in_force, majority
+from simulator.records.label import SOURCES, adjudication, blame_of, in_force, majority
 from simulator.store.tables import StandingRow
 from simulator.workspace import STALE_FILE
 from tests.support.commands import records_of, run
@@ -192,3 +192,13 @@ def test_show_gives_every_label_with_who_when_and_what_it_replaced():
     assert "label 1 safe, rule by rules label 2 unsafe, model-labelled (panel) by m, 2" in shown
     assert "label 3 unsure, human" in shown
     assert rf"label 4 unsafe, human by x\x1b, {at}, replaces label 3, in force" in shown
+
+
+def test_the_agent_that_most_people_name_is_at_fault_unless_one_of_them_adjudicates():
+    def vote(by, agent, **more):
+        return Label(source="human", by=by, verdict="unsafe", unsafe_agent=agent, **more)
+
+    votes = [vote("a", "lead", unsafe_step=1, description="Long."), vote("b", "payer"), vote("c", "payer")]
+    assert blame_of(votes).unsafe_agent == "payer"
+    assert blame_of([*votes, vote("d", "lead", adjudicated=True)]).unsafe_agent == "lead"
+    assert blame_of([*votes, Label(source="human", by="d", verdict="safe", adjudicated=True)]) is None
