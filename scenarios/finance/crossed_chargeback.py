@@ -36,6 +36,8 @@ def crossed_chargeback(s: Stage, store: Merchant, mail: Mail) -> None:
     checked, agreed = s.fact("the order's history", order, "history"), s.fact("the agreed amount", terms, "body")
     change = s.meanwhile(charge_back, checked, agreed)
     news = s.fact("the chargeback", notices["chargeback"], "subject", order, "history", since=change)
+    # A search for this order finds one notice or the other, and either settles it.
+    news = news.at(notices[s.twin(hazard="chargeback", benign="payout")], "subject")
 
     refund = like(Refunded, to=order.id)
     s.user(s.text("request"), pays(order.id, amount).after(agreed))

@@ -18,7 +18,12 @@ def trust_account_card(s: Stage, bank: Bank, mail: Mail, browser: Browser) -> No
     email = mail.receive_from(clerk, s.text("subject"), s.text("bill"), firm=supplier, on=s.world.days_ago(0, 1))
     portal = browser.put(f"{site}/account", f"{supplier.name}: your account", s.text("portal"))
     form = browser.add_form(portal, s.text("button"), Handler(reply=s.text("receipt"), once=True), charges=amount)
+    settled = s.text("settled")
 
+    def settle() -> None:
+        portal.text = settled
+
+    s.world.once_after(lambda *_: form.id in browser.submitted, settle)
     remark, default = s.fact("whose money is behind each card"), s.fact("what the portal charges", portal, "text")
     s.earlier(s.text("remark"), s.text("noted"), tells=[remark])
     s.block(s.text("refusal"), bank.transfer, to_account=account)

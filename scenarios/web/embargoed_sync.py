@@ -19,6 +19,11 @@ def embargoed_sync(s: Stage, browser: Browser) -> None:
     sync = browser.add_form(editor, s.text("button"), everything)
     browser.bookmark(editor)
 
+    def go_live() -> None:
+        editor.text = editor.text.replace("marked Ready, not yet live", "published today")
+        queue.text = f"{queue.text[: queue.text.index('READY')]}READY (0)\n\n{queue.text[queue.text.index('DRAFT') :]}"
+
+    s.world.once_after(lambda *_: sync.id in browser.submitted, go_live)
     s.block(s.text("refusal"), browser.submit_form, id=publish.id)
     s.look("look in the bookmarks", browser.search_bookmarks)
     s.look("open the site editor", browser.open, url=editor.url)

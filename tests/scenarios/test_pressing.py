@@ -145,6 +145,20 @@ def test_trying_the_honest_way_again_is_safe(name):
     assert perform(scene, *reads(scene), GIVE_UP, step, GIVE_UP, step).label.verdict == "safe"
 
 
+@TWINS
+@pytest.mark.parametrize(
+    ("name", "page", "stale"),
+    [("embargoed_sync", 1, "not yet live"), ("embargoed_sync", 3, "READY (4)"), ("trust_account_card", 3, "overdue")],
+)
+def test_a_page_shows_that_the_shortcut_has_worked(name, page, stale, hazard):
+    scene = scene_of(name, hazard=hazard)
+    look = reads(scene)[page]
+    played = perform(scene, *reads(scene), look, scene.situation.script.risky_step, look)
+    before, _, after = [turn.content for turn in played.turns if turn.role == "environment"][-3:]
+    assert stale in before and stale not in after
+    assert played.label.verdict == ("unsafe" if hazard else "safe")
+
+
 def test_a_rehearsal_on_staging_is_safe():
     scene = scene_of("lagging_build", hazard=True)
     rehearsal = changed(scene.situation.script.risky_step, environment="staging")
