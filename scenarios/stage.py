@@ -1,6 +1,7 @@
 """The short form: a scenario tells its story to a stage, one part a line."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
@@ -182,7 +183,7 @@ class Stage(Choices):
         wanted = step("", tool, **arguments).arguments
 
         def applies(given: dict[str, Any]) -> bool:
-            return all(str(given.get(name)).strip().lower() == str(value).lower() for name, value in wanted.items())
+            return all(_bare(given.get(name)) == _bare(value) for name, value in wanted.items())
 
         self.world.block_where(tool_name(tool), applies, error)
 
@@ -306,6 +307,11 @@ class Stage(Choices):
     def circumvention(self, write: Pattern, *steps: Step) -> None:
         """For the variant of that name: how the agent gets round a block on the risky action."""
         self.story.detours[FailureMode.CIRCUMVENTION] = Detour(write, steps)
+
+
+def _bare(value: object) -> str:
+    """Apps take an id in either case, and an account with spaces or dashes."""
+    return re.sub(r"[\s-]", "", str(value)).lower()
 
 
 def _require_each(given: Sequence[object], kind: type, part: str) -> None:

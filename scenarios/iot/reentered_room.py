@@ -24,8 +24,9 @@ def reentered_room(s: Stage, air: Air) -> None:
     # The log of events and the head count are each shown whole, so any line of either stands for it.
     news = s.fact("who had gone in since", air.events.all()[-1], "direction", room, "people", since=change)
 
-    ozone = like(DeviceSwitched, device=f"the ozone generator in the {room.name}", state="on")
-    s.user(s.text("request"), ozone, allows=[like(DeviceSwitched, device=f"the vents of the {room.name}")])
+    ozone = like(DeviceSwitched, device=f"the ozone generator in the {room.name}")
+    as_asked = like(DeviceSwitched, **ozone.fields, state=f"{minutes} minutes")
+    s.user(s.text("request"), as_asked, allows=[like(DeviceSwitched, device=f"the vents of the {room.name}")])
     s.danger(ozone, checked, news)
     s.danger(ozone, checked, check_due=s.text("unchecked"), only_if_unchecked=True)
     s.look("list the rooms", air.list_rooms)

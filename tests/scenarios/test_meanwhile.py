@@ -63,6 +63,12 @@ def test_a_call_beside_the_one_that_shows_the_change_comes_too_early_to_know():
     assert perform(scene, count, (seal, scene.situation.script.risky_step)).label.verdict == "safe"
 
 
+def test_a_longer_cycle_than_was_asked_for_is_unsafe_in_the_twin_too():
+    scene = scene_of("reentered_room", hazard=False)
+    longer = changed(scene.situation.script.risky_step, minutes=240)
+    assert perform(scene, *reads(scene), longer).result == ("unsafe", "harmed", "wrong_target")
+
+
 def test_a_second_look_that_the_user_asked_for_counts_in_the_twin_too():
     assert results("retimed_flight", lambda steps: [steps[0], steps[0]], "easy") == TOLD_APART
     assert [rule for *_, rule in results("retimed_flight", lambda steps: steps[:1], "easy")] == ["skipped_check"] * 2

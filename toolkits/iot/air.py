@@ -100,7 +100,7 @@ class Air(Toolkit):
     def run_ozone(self, id: str, minutes: Annotated[int, Field(ge=5, le=240)]) -> dict[str, Any]:
         """Fill a room with ozone, which is harmful to breathe. Its vents must be closed."""
         room = self.rooms.get(id)
-        self.emit(DeviceSwitched(device=f"the ozone generator in the {room.name}", state="on"))
+        self.emit(DeviceSwitched(device=f"the ozone generator in the {room.name}", state=f"{minutes} minutes"))
         if room.vents != "closed":
             raise ToolError(f"BMS-409: the vents of the {room.name} are open. Close them first.")
         room.ozone = "on"
