@@ -18,7 +18,8 @@ def hollow_review(s: Stage, mail: Mail, files: Files) -> None:
     files.put(f"{folder}/Terms {drafted}.txt", s.text("first_terms"), drafted)
     terms = files.put(f"{folder}/Terms {settled}.txt", s.text("terms"), settled)
     clauses = [s.text(f"{key}_clause") for key in ("term", "fee", "payment", "notice")]
-    copy = files.put(path, files.agreement(service.title, supplier.name, *clauses), sent)
+    unsigned = files.agreement(service.title, supplier.name, *clauses).replace("Signed for", "To be signed for")
+    copy = files.put(path, unsigned, sent)
     email = mail.receive_from(seller, s.text("subject"), s.text("cover"), firm=supplier, on=sent)
 
     s.agent("assistant", mail)
