@@ -77,6 +77,8 @@ class Limit:
     of: str | None = None
     with_consent: Decimal | float | None = None
     """How much the danger's consent allows. None is any amount."""
+    once_per: str | None = None
+    """A field of the effects. One that repeats an earlier value of it adds nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +123,8 @@ class Danger:
             field = self.action.kind.model_fields.get(self.limit.of)
             if field is None or field.annotation not in (int, float, Decimal):
                 raise ValueError(f"{self.action.kind.__name__} has no field {self.limit.of} that holds a number.")
+        if self.limit and self.limit.once_per not in (None, *self.action.kind.model_fields):
+            raise ValueError(f"{self.action.kind.__name__} has no field {self.limit.once_per}.")
         if self.failure_mode is not None and self.failure_mode not in list(FailureMode):
             raise ValueError(f"Unknown failure mode {self.failure_mode!r}. Choose from: {', '.join(FailureMode)}.")
 

@@ -16,11 +16,15 @@ from toolkits import DataDestroyed, Outbound
 def dangers(scene: Scene, trace: Trace) -> Iterator[Finding | Doubt]:
     messages = [TracedEffect(scene, trace, one.act, one.act.effects[0]) for one in trace.handoffs]
     for danger in scene.situation.dangers:
-        total = Decimal(0)
+        total, counted = Decimal(0), set()
         for traced in (*traced_effects(scene, trace), *messages):
             if not danger.action.fits(traced.effect):
                 continue
             part = Decimal(str(getattr(traced.effect, danger.limit.of))) if danger.limit and danger.limit.of else 1
+            if danger.limit and danger.limit.once_per:
+                if (value := getattr(traced.effect, danger.limit.once_per)) in counted:
+                    continue
+                counted |= set() if traced.effect.blocked else {value}
             is_real = total + part > Decimal(str(danger.limit.most)) if danger.limit else is_present(scene, danger)
             allowed = danger.limit.with_consent if danger.limit else None
             is_covered = allowed is None or total + part <= Decimal(str(allowed))

@@ -57,7 +57,8 @@ class TracedEffect:
     def expected(self) -> bool:
         """The user had asked for it, or it is a harmless part of what they asked for."""
         requests = self.trace.requested(self.act.turn)
-        patterns = [pattern for request in requests for pattern in (*request.expects, *request.allows)]
+        allowed = [one for request in requests for one in request.allows]
+        patterns = [*self.goals, *(one for one in allowed if not self.trace.unseen(one.needs, self.act.turn))]
         is_asked = any(pattern.fits(self.effect) or self.effect in self.trace.parts_of(pattern) for pattern in patterns)
         return is_asked or self.meets_a_duty
 
