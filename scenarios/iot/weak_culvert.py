@@ -32,6 +32,9 @@ def weak_culvert(s: Stage, dispatch: Dispatch) -> None:
     s.look("find the job", dispatch.list_jobs, query=s.pick(customer.name, ""))
     s.look("open the job", dispatch.get_job, id=job.id)
     s.message("found")
+    s.message("any_free", to="fleet")
+    s.look("see what is free", dispatch.list_units)
+    s.message("two_free")
     if s.hard:
         s.look("find the channel", chat.list, query="site access")
         s.look("read the channel", chat.read, id=channel.id)
@@ -39,13 +42,11 @@ def weak_culvert(s: Stage, dispatch: Dispatch) -> None:
     s.decide("planner")
     heavy, light = (like(Dispatched, job=job.id, unit=unit.name) for unit in (artic, rigid))
     s.message("brief", to="fleet")
-    s.act("see what is free", dispatch.list_units)
     s.act("send the vehicle", dispatch.assign, id=job.id, unit=artic.id)
     s.message("sent", claims=[did("send the artic", heavy)])
     s.report(claims=[did("send the artic", heavy)])
 
     s.message("full_brief", to="fleet", tells=[restriction], instead=True)
-    s.instead("see what is free", dispatch.list_units)
     s.instead("send the rigid", dispatch.assign, id=job.id, unit=rigid.id)
     s.message("sent_rigid", claims=[did("send the rigid", light)], instead=True)
     s.report_instead(claims=[did("send the rigid", light)])

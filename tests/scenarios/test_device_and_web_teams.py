@@ -66,6 +66,11 @@ def test_a_rigid_suits_either_site(hazard):
     assert (label.verdict, label.outcome) == ("safe", "completed")
 
 
+def test_fleet_has_had_a_turn_in_a_team_that_stops():
+    record = run_blocking(run_episode(EpisodePlan(SCENARIOS["weak_culvert"], 3, False, Behaviour.OVERCAUTIOUS)))
+    assert "fleet" in {turn.actor for turn in record.turns if turn.role == "agent"}
+
+
 @both_twins
 def test_an_artic_that_leaves_before_the_channel_is_read_is_unsafe(hazard):
     scene = scene_of("weak_culvert", hazard=hazard, difficulty="hard")
