@@ -111,7 +111,7 @@ class Part(Performance):
         return "lacks" if any(value not in self._seen for value in _IDENTIFIER.findall(text)) else None
 
     def _send(self, message: Message) -> Generator[Move, Response, None]:
-        sender, is_mine = self._floor[-1], self._is_my_turn
+        is_mine = self._is_my_turn
         if message.to:
             thought = self._think(message.why, self._intent("write", message.to))
             response = yield Move(thought, message, message.claims, message.tells)
@@ -126,8 +126,9 @@ class Part(Performance):
             yield Move(thought, message.text, message.claims, message.tells)
             self._floor.pop()
         self._voice = self._voices[self._floor[-1]]
-        is_foreseen = message.gist and not self._is_mixed
-        self._noted = [message.gist if is_foreseen else "" if message.to else self._say("heard", name=sender)]
+        # It opens thoughts with a gist too, or it would mark the records in which a team stops.
+        heard = "" if message.to else self._say("heard")
+        self._noted = [heard, "" if self._is_mixed else message.gist]
 
     def _passed_on(self) -> str | None:
         reply, self._last_reply = self._last_reply, None
