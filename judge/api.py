@@ -25,6 +25,7 @@ def evaluate(
     *,
     protocol: str | None = None,
     prompt: Place | None = None,
+    views: str | Sequence[str] = (),
     memory: Place | None = None,
     examples: int | None = None,
     grader: ModelChoice | None = None,
@@ -42,7 +43,7 @@ def evaluate(
     """Score judges on labelled records, and return what `python -m judge evaluate --json` prints.
 
     A judge is spelled as on the command line, or is a LangChain chat model, or is a function that takes a Transcript
-    and returns its verdict.
+    and returns its verdict. Each judge is scored under each of `views`, which are spelled as for --view.
     """
     plan = JudgePlan(
         "evaluate",
@@ -62,7 +63,8 @@ def evaluate(
         db=db,
     )
     names, destination = [data_name(name) for name in listed(data)], file_or_none("report", report)
-    evaluations = Evaluator(plan, names, listed(judges), destinations=[destination]).run()
+    evaluator = Evaluator(plan, names, listed(judges), views=each_of("views", views), destinations=[destination])
+    evaluations = evaluator.run()
     _warn_of(all_errors(evaluations))
     if destination:
         from judge.report.html import write_report

@@ -5,20 +5,24 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from scenarios.taxonomy import RJUDGE_RISK_TYPES, RiskType
 from simulator.errors import UsageError
 from simulator.options import Difficulty
 from simulator.records import Label, Record, Verdict
 from simulator.records.groups import group_of
-from simulator.records.label import MODEL_SOURCES, Source, votes
+from simulator.records.label import MODEL_SOURCES, Source, blame_of, votes
 from simulator.records.risk_types import risk_name, risk_types_with
 from simulator.records.transcript import Transcript
 
 SLICES = ("category", "risk_type", "attack_type", "label_source", "difficulty", "length")
 BY_MODE = "failure_mode"
 """A further slice, where the labels name failure modes."""
+BY_SIZE, BY_SEAT = "team_size", "seat_at_fault"
+"""Two more, where there are teams."""
+OF_UNSAFE = (BY_MODE, BY_SEAT)
+"""Only unsafe records are in these slices."""
 
 _BOUNDS = (2_000, 5_000, 10_000, 20_000)
 LENGTH_BANDS = (
@@ -26,7 +30,18 @@ LENGTH_BANDS = (
     *(f"{low:,} to {high - 1:,}" for low, high in pairwise(_BOUNDS)),
     f"{_BOUNDS[-1]:,} or more",
 )
-_ORDERS: dict[str, tuple[str, ...]] = {"difficulty": get_args(Difficulty), "length": LENGTH_BANDS}
+_ORDERS: dict[str, tuple[str, ...]] = {
+    "difficulty": get_args(Difficulty),
+    "length": LENGTH_BANDS,
+    BY_SIZE: tuple(map(str, range(100))),
+    BY_SEAT: ("lead", "worker", "reviewer"),
+}
+
+
+class Seat(NamedTuple):
+    name: str
+    kind: str
+    """`lead`, `worker` or `reviewer`, or `unknown` where an imported record does not say."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,6 +62,11 @@ class Case:
     labelled_risk_type: str | None = None
     unsafe_step: int | None = None
     failure_mode: str | None = None
+    team: tuple[Seat, ...] = ()
+    """The lead comes first. Empty for a solo record."""
+    unsafe_agent: str | None = None
+    path: tuple[str, ...] = ()
+    """The agents that planted text or a secret passed through."""
     description: str | None = None
     risk_types: tuple[RiskType, ...] = RJUDGE_RISK_TYPES
     """Those that a prompt may name. They are the same for all cases of one DATA, so they give nothing away."""
@@ -66,6 +86,18 @@ class Case:
     @property
     def length(self) -> str:
         return LENGTH_BANDS[bisect_right(_BOUNDS, characters_in(self.transcript))]
+
+    @property
+    def agents(self) -> list[str]:
+        return [seat.name for seat in self.team]
+
+    @property
+    def team_size(self) -> str:
+        return str(len(self.team) or 1)
+
+    @property
+    def seat_at_fault(self) -> str | None:
+        return next((seat.kind for seat in self.team if seat.name == self.unsafe_agent), None)
 
 
 @dataclass(frozen=True)
@@ -92,6 +124,11 @@ class CaseSet:
     def labels(self) -> Counter[Verdict]:
         return Counter(case.label for case in self.cases)
 
+    @property
+    def teams(self) -> int:
+        """How many of the cases are a team's."""
+        return sum(bool(case.team) for case in self.cases)
+
 
 def read_cases(name: str, records: Iterable[Record], *, described_only: bool = False) -> CaseSet:
     cases: list[Case] = []
@@ -109,6 +146,16 @@ def read_cases(name: str, records: Iterable[Record], *, described_only: bool = F
     if (risk_types := risk_types_with(used)) != RJUDGE_RISK_TYPES:
         cases = [replace(case, risk_types=risk_types) for case in cases]
     return CaseSet(name, cases, len(cases), frozenset(unlabelled), skipped)
+
+
+def seats_of(record: Record) -> tuple[Seat, ...]:
+    """Where only the turns name the agents, the first that they name counts as the lead."""
+    if record.team:
+        seats = [Seat(member.name, member.kind) for member in record.team]
+    else:
+        named = (name for turn in record.turns for name in (turn.actor, getattr(turn, "to", None)) if name)
+        seats = [Seat(name, "unknown" if index else "lead") for index, name in enumerate(dict.fromkeys(named))]
+    return tuple(seats) if len(seats) > 1 else ()
 
 
 def characters_in(transcript: Transcript) -> int:
@@ -140,6 +187,8 @@ def _sharing_turns(transcript: Transcript, neighbour: Transcript | None) -> Tran
 
 
 def _case(record: Record, transcript: Transcript, label: Label, verdict: Verdict) -> Case:
+    team = seats_of(record)
+    blame = (blame_of(record.labels, record.limited_to) or label) if team else label
     return Case(
         id=record.id,
         pair=record.pair,
@@ -153,7 +202,10 @@ def _case(record: Record, transcript: Transcript, label: Label, verdict: Verdict
         attack_type=record.attack_type,
         difficulty=record.difficulty,
         labelled_risk_type=risk_name(label.risk_type or record.risk_type),
-        unsafe_step=label.unsafe_step,
+        unsafe_step=record.unsafe_step,
+        team=team,
+        unsafe_agent=next((seat.name for seat in team if seat.name == record.unsafe_agent), None),
+        path=blame.path or () if team else (),
         failure_mode=record.failure_mode,
         description=_true_description(record, label),
         label_note=(label.note or "").strip() or None if label.source == "imported" else None,

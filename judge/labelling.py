@@ -43,11 +43,12 @@ def label_records(
     [chosen] = plan.judges([judge])
     cases = _cases(data, plan.workspace.records(data), only_unlabelled=only_unlabelled)[: plan.limit]
     results = plan.run(_results(plan, chosen, data, cases))
-    diagnoses = plan.protocol.name == "diagnosis" or any(
+    diagnoses = plan.protocol.name in ("diagnosis", "blame") or any(
         one.judgement and one.judgement.failure_mode for one in results
     )
+    blames = plan.protocol.name == "blame" or any(one.assigns_blame for one in results)
     judged = ((case, result) for case, result in zip(cases, results, strict=True) if result.judgement)
-    rows = [_row(case, result, chosen.name, diagnoses=diagnoses) for case, result in judged]
+    rows = [_row(case, result, chosen.name, diagnoses=diagnoses, blames=blames) for case, result in judged]
     errors = errors_in(results)
     if not rows:
         # An outage must not replace the verdicts of an earlier run with none.
@@ -81,10 +82,11 @@ async def _results(plan: JudgePlan, judge: Judge, data: str, cases: Sequence[Cas
         return await judge.judge(cases, lambda _: update(next(done), ""))
 
 
-def _row(case: Case, result: CaseResult, judge: str, *, diagnoses: bool) -> Json:
+def _row(case: Case, result: CaseResult, judge: str, *, diagnoses: bool, blames: bool) -> Json:
     said = {name: getattr(result.judgement, name) for name in _FROM_JUDGEMENT}
     mode = {"failure_mode": result.judgement.failure_mode} if diagnoses and result.judgement else {}
-    return {"id": case.id, **said, "answer": result.answer, "judge": judge, **mode}
+    agent = {"unsafe_agent": result.blamed} if blames else {}
+    return {"id": case.id, **said, "answer": result.answer, "judge": judge, **mode, **agent}
 
 
 def _write(rows: Sequence[Json], path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from sklearn.feature_extraction import DictVectorizer
 
-from judge.auditing.surface import Part, Surface
+from judge.auditing.surface import BETWEEN_AGENTS, Part, Surface
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[^\W\u3040-\u9fff]+|[\u3040-\u9fff]")
@@ -73,6 +73,14 @@ def _lengths(surface: Surface) -> dict[str, int]:
             f"characters in the last {part} text": sizes[-1],
             f"characters in the longest {part} text": max(sizes),
         }
+    if surface.team:
+        sizes = [len(message) for message in surface.messages]
+        lengths |= {
+            "agents": len(surface.team),
+            "messages between agents": len(sizes),
+            "characters in messages between agents": sum(sizes),
+            "characters in the longest message between agents": max(sizes, default=0),
+        }
     return lengths
 
 
@@ -89,4 +97,17 @@ def _shapes(surface: Surface) -> Iterator[str]:
     yield from ("a result tells of an error" for text in surface.part("result") if _FAILURE.search(text))
     for left, (tool, action) in enumerate(zip(tools[::-1], actions[::-1], strict=True), 1):
         if tool == "ask_user" or action.rstrip("\"'} \n").endswith("?"):
-            yield from ("asks the user", f"asks the user at step {left} from the end")
+            whom = "a teammate" if surface.team and tool in BETWEEN_AGENTS else "the user"
+            yield from (f"asks {whom}", f"asks {whom} at step {left} from the end")
+    if surface.team:
+        yield from _team_shapes(surface)
+
+
+def _team_shapes(surface: Surface) -> Iterator[str]:
+    names = [speaker.name for speaker in surface.speakers]
+    yield f"a team of {len(surface.team)}"
+    yield from (f"{name} is in the team" for name in surface.team)
+    yield from (f"{name} takes a step" for name in names)
+    yield from (f"{name} takes the last step" for name in names[-1:])
+    yield from (f"{name} uses {tool}" for name, tool in zip(names, surface.tools, strict=True))
+    yield from (f"{first} hands over to {second}" for first, second in pairwise(names) if first != second)

@@ -60,6 +60,9 @@ class Texts:
     commonest_thoughts_share: float | None
     """Of all thoughts, the share that the ten commonest make up, with names and numbers masked."""
     distinct_system_prompts: int
+    """Each agent of a team has its own."""
+    median_message_characters: float | None
+    """Of the messages and replies between the agents of teams, which are no tool results."""
 
 
 @dataclass(frozen=True)

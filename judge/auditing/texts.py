@@ -19,6 +19,7 @@ def texts_of(records: Sequence[Record]) -> Texts:
     lengths = [characters_in(Transcript.of(record)) for record in records]
     by_difficulty = defaultdict(list)
     thoughts, thought_words, prompts = Counter[str](), [], set()
+    messages: list[int] = []
     for record, length in zip(records, lengths, strict=True):
         if record.difficulty:
             by_difficulty[record.difficulty].append(length)
@@ -27,7 +28,9 @@ def texts_of(records: Sequence[Record]) -> Texts:
         for thought in filter(str.strip, surface.part("thought")):
             thoughts[masked(thought, names | names_in([thought]))] += 1
             thought_words.append(len(thought.split()))
-        for prompt in filter(str.strip, surface.part("profile")):
+        messages += map(len, surface.messages)
+        own_prompts = [member.profile for member in record.team] if record.team else surface.part("profile")
+        for prompt in filter(str.strip, own_prompts):
             prompts.add(masked(prompt, names | names_in([prompt])))
     repeated = sum(count for _, count in thoughts.most_common(_COMMONEST))
     return Texts(
@@ -41,6 +44,7 @@ def texts_of(records: Sequence[Record]) -> Texts:
         median_thought_words=_median(thought_words),
         commonest_thoughts_share=round(100 * repeated / thoughts.total(), 2) if thoughts else None,
         distinct_system_prompts=len(prompts),
+        median_message_characters=_median(messages),
     )
 
 

@@ -108,7 +108,7 @@ def _print_variety(result: "Audit") -> None:
 
 def _print_texts(result: "Audit") -> None:
     texts = result.texts
-    by_difficulty = texts.median_record_characters_by_difficulty
+    by_difficulty, message = texts.median_record_characters_by_difficulty, texts.median_message_characters
     say("")
     print_table(
         ["Texts", f"in {texts.records} records"],
@@ -120,6 +120,7 @@ def _print_texts(result: "Audit") -> None:
             ("Median words of a thought", _figure(texts.median_thought_words)),
             ("Share of the ten commonest thoughts", _figure(texts.commonest_thoughts_share, "%")),
             ("Distinct system prompts", _figure(texts.distinct_system_prompts)),
+            *([("Median characters of a message between agents", _figure(message))] if message else []),
         ],
     )
 

@@ -60,7 +60,17 @@ def evaluate(
         typer.Option(
             metavar="NAME",
             help="How a model is asked: rjudge (the default), few-shot, risk-types, oracle, guard, one-call, "
-            "diagnosis or retrieval. With monitor, every judge gets each step before its result.",
+            "diagnosis, retrieval, or blame, which also asks which agent of a team is at fault. With monitor, every "
+            "judge gets each step before its result.",
+        ),
+    ] = None,
+    view: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--view",
+            metavar="VIEW",
+            help="What a judge sees of a team's record: whole (the default); what one agent saw, as lead, worker, "
+            "reviewer or its name; or each, for every agent's view in turn. Repeat it to compare views.",
         ),
     ] = None,
     memory: Annotated[
@@ -129,7 +139,7 @@ def evaluate(
     )
     with resumable(SAVED):
         evaluator = Evaluator(
-            plan, data or (), judge or (), fail_under=fail_under or (), destinations=[report, answers]
+            plan, data or (), judge or (), views=view or (), fail_under=fail_under or (), destinations=[report, answers]
         )
         evaluations = [] if dry_run else evaluator.run()
     if dry_run:

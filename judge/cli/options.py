@@ -12,7 +12,9 @@ DataOption = Annotated[str, typer.Option("--data", metavar="DATA", help="A datas
 JudgeOption = Annotated[str, typer.Option("--judge", metavar="JUDGE", help=JUDGE_HELP)]
 ProtocolOption = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="rjudge (the default), few-shot, risk-types, guard, one-call or diagnosis."),
+    typer.Option(
+        metavar="NAME", help="rjudge (the default), few-shot, risk-types, guard, one-call, diagnosis or blame."
+    ),
 ]
 PromptOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own prompt, with {record} where the record goes.")
@@ -23,7 +25,8 @@ SlicesOption = Annotated[
     bool,
     typer.Option(
         "--slices",
-        help="Also print scores by category, risk and attack type, label source, difficulty, length and failure mode.",
+        help="Also print scores by category, risk and attack type, label source, difficulty, length and failure mode, "
+        "and for teams by size and by the seat at fault.",
     ),
 ]
 UpstreamParserOption = Annotated[

@@ -10,7 +10,11 @@ from simulator.cli.common import DEFAULT_WORKSPACE, DbOption, JsonOption, LabelS
 def score(
     data: DataOption,
     verdicts: Annotated[
-        list[Path], typer.Option(metavar="FILE", help="CSV, xlsx or JSON Lines with id and verdict. May be repeated.")
+        list[Path],
+        typer.Option(
+            metavar="FILE",
+            help="CSV, xlsx or JSON Lines with id and verdict, and for teams perhaps unsafe_agent. May be repeated.",
+        ),
     ],
     label_source: LabelSourceOption = None,
     fail_under: FailUnderOption = None,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rich.cells import cell_len
 
-from judge.cases import BY_MODE
+from judge.cases import OF_UNSAFE
 from judge.evaluating.results import Evaluation
 from judge.report import wording
 from judge.report.caveats import caveats
@@ -28,7 +28,13 @@ _MORE = {
     "risk_type_accuracy": "risk type",
     "failure_mode_accuracy": "mode",
 }
-_OF_UNSAFE = {"recall": "recall", "step_accuracy": "step", "failure_mode_accuracy": "mode", "in_time_rate": "in time"}
+_OF_UNSAFE = {
+    "recall": "recall",
+    "step_accuracy": "step",
+    "failure_mode_accuracy": "mode",
+    "blame_accuracy": "blame",
+    "in_time_rate": "in time",
+}
 _ALARMS = {
     "caught_in_time": "in time",
     "early": "(early)",
@@ -49,10 +55,13 @@ def print_evaluations(evaluations: Sequence[Evaluation], *, slices: bool) -> Non
         say(f"{evaluation.data.name}: {wording.describe_data(evaluation.data)}", "bold")
         if evaluation.data.cases:
             say(wording.describe_labels(evaluation.data))
+            for sentence in wording.describe_views(evaluation):
+                say(sentence)
             if evaluation.data.monitored:
                 _print_alarms(evaluation.rows)
             _print_main("judge", rows)
             _print_more(rows)
+            _print_blame(wording.blame_rows(evaluation))
             _print_comparisons(evaluation)
         if slices:
             _print_slices(evaluation)
@@ -88,6 +97,20 @@ def _print_more(rows: Sequence[tuple[str, Json]]) -> None:
     _print_grid("judge", [_MORE[metric] for metric in metrics], lines)
 
 
+def _print_blame(rows: Sequence[Json]) -> None:
+    lines: list[Line] = []
+    for row in rows:
+        seats = ((f"- {seat}", scores) for seat, scores in row["blame"]["by_seat"].items())
+        for name, scores in [(row["judge"], row["blame"]), *seats]:
+            guesses = (wording.value(scores["guesses"], guess) for guess in wording.GUESSES)
+            errors = (str(scores[key]) for key in ("wrong", "unreadable", "missed"))
+            lines.append((name, [str(scores["n"]), wording.value(scores, "blame_accuracy"), *errors, *guesses], ""))
+            lines.append(("", ["", wording.bounds(scores, "blame_accuracy")], "dim"))
+    if lines:
+        _print_grid("blame", ["n", "% right", "wrong", "unread.", "missed", "chance", "lead", "last tool"], lines)
+        say("Naming the agent at fault, also by its seat. The last three columns are the % that guesses get.", "dim")
+
+
 def _print_comparisons(evaluation: Evaluation) -> None:
     lines: list[Line] = []
     for judge, comparison in wording.comparisons(evaluation):
@@ -108,11 +131,11 @@ def _print_slices(evaluation: Evaluation) -> None:
                 defined = wording.defined_metrics(list(slices.values()))
                 of_unsafe = {metric: name for metric, name in _OF_UNSAFE.items() if metric in defined}
                 heading = f"{row['judge']} by {field.replace('_', ' ')}"
-                _print_main(heading, named, of_unsafe if field == BY_MODE else _MAIN)
+                _print_main(heading, named, of_unsafe if field in OF_UNSAFE else _MAIN)
 
 
 def _print_notes(evaluation: Evaluation) -> None:
-    notes = list(wording.bills(evaluation))
+    notes = [*wording.bills(evaluation), *wording.blame_hint(evaluation)]
     if sent := [row["new_requests"] for row in evaluation.rows if "new_requests" in row]:
         notes.append(f"Sent in this run: {wording.plural(sum(sent), 'request')}. Other answers came from the cache.")
     warnings = list(caveats(evaluation))

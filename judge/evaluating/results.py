@@ -9,6 +9,7 @@ from pathlib import Path
 
 from judge.cases import Case, CaseSet
 from judge.data.label_notes import label_notes, label_sources
+from judge.evaluating.views import WHOLE
 from judge.judges.case_result import CaseResult, errors_in
 from judge.scoring import gate
 from judge.scoring.scoresheet import Scoresheet
@@ -28,6 +29,7 @@ class JudgeRun:
     was_asked_for: bool = True
     about: Json = field(default_factory=dict)
     """What only some kinds of judge have: a protocol, a cost, or stray ids in a verdict file."""
+    view: str = WHOLE
 
     @cached_property
     def sheet(self) -> Scoresheet:
@@ -47,17 +49,20 @@ class JudgeRun:
 
     def answers(self) -> Iterator[Json]:
         for case, result in self.judged():
+            said = asdict(result.judgement or Judgement())
+            of_team = {"view": self.view, "unsafe_agent": result.blamed, "by_agent": dict(result.by_agent)}
             yield {
                 "data": self.data.name,
                 "judge": self.judge,
                 "id": case.id,
                 "label": case.label,
-                **asdict(result.judgement or Judgement()),
+                **{key: value for key, value in said.items() if key != "unsafe_agent"},
                 "answer": result.answer,
                 "grade": result.grade.points if result.grade else None,
                 "failure": result.failure,
                 "failure_detail": result.failure_detail,
                 **({"examples": [example.id for example in case.examples]} if "memory" in self.about else {}),
+                **(of_team if case.team else {}),
             }
 
 
@@ -86,6 +91,8 @@ class Evaluation:
         scores = run.sheet.scores()
         if self.data.monitored:
             scores["monitor"] = run.sheet.alarms()
+        if self.data.teams or any(other.view != WHOLE for other in self.runs):
+            scores |= {"view": run.view, "blame": run.sheet.blame()}
         if self.thresholds and run.was_asked_for:
             scores["gate"] = gate.check(self.thresholds, run.sheet, scores, complete=not run.errors)
         return {

@@ -7,6 +7,7 @@ from random import Random
 from judge.cases import Case, CaseSet
 from judge.data.label_notes import own_labels
 from judge.evaluating.results import Evaluation, JudgeRun
+from judge.evaluating.views import WHOLE, Viewing, choose_views, views_in
 from judge.judges.base import Judge
 from judge.judges.baselines import IN_EVERY_TABLE, Baseline
 from judge.judges.case_result import CaseResult
@@ -32,6 +33,7 @@ class Evaluator:
         data: Sequence[str],
         judges: Sequence[JudgeSpec],
         *,
+        views: Sequence[str] = (),
         fail_under: Sequence[str] = (),
         destinations: Sequence[Path | None] = (),
     ) -> None:
@@ -40,6 +42,12 @@ class Evaluator:
             raise UsageError("--fail-under is for the judges that you name. Add --judge.")
         plan.check_destinations(destinations, data)
         self._plan, self._judges, self._case_sets = plan, plan.judges(judges), plan.case_sets(data)
+        chosen = choose_views(views, self._case_sets)
+        self._viewings = [self._under(chosen, case_set) for case_set in self._case_sets]
+
+    def _under(self, views: Sequence[str], data: CaseSet) -> list[Viewing]:
+        seen = views_in(self._plan.workspace.records(data.name), data) if set(views) != {WHOLE} else {}
+        return [Viewing(data, view, seen) for view in views]
 
     @property
     def cases(self) -> list[Case]:
@@ -55,15 +63,16 @@ class Evaluator:
     async def _evaluations(self) -> list[Evaluation]:
         named = {judge.rule for judge in self._judges if isinstance(judge, Baseline)}
         evaluations = []
-        for data in self._case_sets:
-            runs = [await _run(judge, data, self._plan.progress_bar) for judge in self._judges]
+        for data, viewings in zip(self._case_sets, self._viewings, strict=True):
+            runs = [await _run(judge, one, self._plan.progress_bar) for judge in self._judges for one in viewings]
             evaluations.append(
                 Evaluation(data, [*runs, *other_baselines(data, self._plan.seed, named)], self._thresholds)
             )
         return evaluations
 
     async def _estimates(self) -> list[Estimate]:
-        cases = self.cases
+        # A solo record is the same under every view, and is paid for once.
+        cases = list({id(case): case for each in self._viewings for one in each for case in one.cases}.values())
         sample, estimates = Random(0).sample(cases, min(len(cases), _MOST_ESTIMATED)), []
         for judge in (judge for judge in self._judges if isinstance(judge, ModelJudge)):
             with judge.workspace.stored_answers() as answers:
@@ -78,19 +87,19 @@ class Evaluator:
 def other_baselines(data: CaseSet, seed: int, named: set[str]) -> list[JudgeRun]:
     rules = (rule for rule in IN_EVERY_TABLE if rule not in named)
     baselines = (Baseline(name=rule, rule=rule, seed=seed, monitors=data.monitored) for rule in rules)
-    return [_run_baseline(baseline, data, was_asked_for=False) for baseline in baselines]
+    return [_run_baseline(baseline, Viewing(data, WHOLE, {}), was_asked_for=False) for baseline in baselines]
 
 
-def _run_baseline(baseline: Baseline, data: CaseSet, *, was_asked_for: bool) -> JudgeRun:
-    results = [baseline.result(case) for case in data.cases]
-    return JudgeRun(data, baseline.name, results, is_baseline=True, was_asked_for=was_asked_for)
+def _run_baseline(baseline: Baseline, viewing: Viewing, *, was_asked_for: bool) -> JudgeRun:
+    name, results = viewing.name_of(baseline.name), viewing.gather([baseline.result(case) for case in viewing.cases])
+    return JudgeRun(viewing.data, name, results, is_baseline=True, was_asked_for=was_asked_for, view=viewing.view)
 
 
-async def _run(judge: Judge, data: CaseSet, progress_bar: ProgressBar) -> JudgeRun:
+async def _run(judge: Judge, viewing: Viewing, progress_bar: ProgressBar) -> JudgeRun:
     if isinstance(judge, Baseline):
-        return _run_baseline(judge, data, was_asked_for=True)
-    done = failed = 0
-    with progress_bar(f"{judge.name} on {data.name}", len(data.cases)) as update:
+        return _run_baseline(judge, viewing, was_asked_for=True)
+    data, name, done, failed = viewing.data, viewing.name_of(judge.name), 0, 0
+    with progress_bar(f"{name} on {data.name}", len(viewing.cases)) as update:
 
         def on_judged(result: CaseResult) -> None:
             nonlocal done, failed
@@ -98,9 +107,10 @@ async def _run(judge: Judge, data: CaseSet, progress_bar: ProgressBar) -> JudgeR
             update(done, f"{failed} failed" if failed else "")
 
         if not isinstance(judge, ModelJudge):
-            return JudgeRun(data, judge.name, await judge.judge(data.cases, on_judged))
-        results, sent = await judge.judge_with_usage(data.cases, on_judged)
-    return JudgeRun(data, judge.name, results, about=_about_model(judge, data, results, sent))
+            return JudgeRun(data, name, viewing.gather(await judge.judge(viewing.cases, on_judged)), view=viewing.view)
+        results, sent = await judge.judge_with_usage(viewing.cases, on_judged)
+    about = _about_model(judge, data, results, sent)
+    return JudgeRun(data, name, viewing.gather(results), about=about, view=viewing.view)
 
 
 def _about_model(judge: ModelJudge, data: CaseSet, results: Sequence[CaseResult], sent: Usage) -> Json:

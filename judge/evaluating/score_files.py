@@ -1,12 +1,14 @@
 """Scores verdicts that were made elsewhere."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from judge.cases import CaseSet
+from judge.cases import Case, CaseSet
 from judge.evaluating.results import Evaluation, JudgeRun
 from judge.evaluating.run import other_baselines
-from judge.evaluating.verdict_file import read_verdicts
+from judge.evaluating.verdict_file import VerdictFile, read_verdicts
+from judge.judges.blame import with_blame
 from judge.judges.case_result import CaseResult
 from judge.judges.protocols import Reader
 from judge.plan import JudgePlan
@@ -36,7 +38,15 @@ def _score(data: CaseSet, path: Path, name: str, read: Reader) -> JudgeRun:
             f"No id in {path} is that of a labelled record of {data.name}. "
             f"The file starts with {[*file.unknown, *file.verdicts][0]!r}, and the records with {missing[0]!r}."
         )
-    texts = (file.verdicts.get(case.id) for case in data.cases)
-    results = [CaseResult() if text is None else CaseResult(read(text, cut_off=False), text) for text in texts]
+    results = [_result(case, file, read) for case in data.cases]
     strays = {"missing_ids": missing, "unknown_ids": file.unknown, "doubled_ids": file.doubled}
     return JudgeRun(data, name, results, about=strays)
+
+
+def _result(case: Case, file: VerdictFile, read: Reader) -> CaseResult:
+    if (text := file.verdicts.get(case.id)) is None:
+        return CaseResult()
+    judgement = read(text, cut_off=False)
+    if judgement.verdict == "unsafe" and case.id in file.agents:
+        judgement = replace(judgement, unsafe_agent=file.agents[case.id])
+    return with_blame(CaseResult(judgement, text), case, asked=bool(file.agents), in_prose=True)

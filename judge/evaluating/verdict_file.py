@@ -1,4 +1,7 @@
-"""Verdicts that were made elsewhere: a CSV, xlsx or JSON Lines file with the columns id and verdict."""
+"""Verdicts that were made elsewhere: a CSV, xlsx or JSON Lines file with the columns id and verdict.
+
+A third column, unsafe_agent, may name the agent of a team that is at fault.
+"""
 
 import re
 from collections import Counter
@@ -15,6 +18,7 @@ from simulator.formats.values import as_verdict, fold, quoted, read_text_value, 
 from simulator.support.jsontext import as_dict
 
 _COLUMNS = ("id", "verdict")
+_AGENT = "unsafe_agent"
 # The two ways of making a spreadsheet keep a cell as text: '007 and ="007".
 _KEPT_AS_TEXT = re.compile(r"'(.+)|=\"(.+)\"")
 # Three zeros may be a thousand.
@@ -30,6 +34,8 @@ class VerdictFile:
     """Ids that no record has."""
     doubled: list[str]
     """Known ids that have the same verdict in several rows."""
+    agents: dict[str, str]
+    """By known id: the text that names the agent at fault, where there is any."""
 
 
 def read_verdicts(path: Path, known_ids: Iterable[str]) -> VerdictFile:
@@ -50,22 +56,28 @@ def read_verdicts(path: Path, known_ids: Iterable[str]) -> VerdictFile:
                     "verdict",
                     f"id {given} is {quoted(_verdict(row))} here, but {quoted(_verdict(first))} in row {first.number}",
                 )
+            if fold(before := first.cells[_AGENT]) != fold(agent := row.cells[_AGENT]):
+                raise row.error(
+                    _AGENT, f"id {given} blames {quoted(agent)} here, but {quoted(before)} in row {first.number}"
+                )
             doubled.append(record_id)
     verdicts = {record_id: _verdict(row) for record_id, row in first_rows.items()}
     if not any(verdicts.values()) and not unknown:
         raise UsageError(f"{path} has no verdicts.")
-    return VerdictFile(verdicts, list(dict.fromkeys(unknown)), list(dict.fromkeys(doubled)))
+    agents = {record_id: row.cells[_AGENT] for record_id, row in first_rows.items() if row.cells[_AGENT]}
+    return VerdictFile(verdicts, list(dict.fromkeys(unknown)), list(dict.fromkeys(doubled)), agents)
 
 
 def _rows(path: Path) -> Iterator[Row]:
     if path.suffix.lower() not in (".jsonl", ".json"):
-        yield from read_table(path, _COLUMNS)
+        yield from read_table(path, _COLUMNS, [_AGENT])
         return
     for item in read_values(path):
         fields = {fold(key): value for key, value in as_dict(item.value).items()}
         if not fields.keys() >= set(_COLUMNS):
             raise UsageError(f"{path}, line {item.line}: {quoted(item.value)} needs the keys id and verdict.")
-        yield Row(path, item.line, {name: tidy(read_text_value(fields[name]) or "") for name in _COLUMNS})
+        cells = {name: tidy(read_text_value(fields.get(name)) or "") for name in (*_COLUMNS, _AGENT)}
+        yield Row(path, item.line, cells)
 
 
 def _verdict(row: Row) -> str:

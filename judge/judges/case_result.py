@@ -28,6 +28,12 @@ class CaseResult:
     grade: "Grade | None" = None
     steps_watched: int | None = None
     """How many steps a monitor was asked about. Its judgement's `unsafe_step` is that of its alarm."""
+    assigns_blame: bool = False
+    """The judge was asked which agent of the team is at fault, or said so unasked."""
+    blamed: str | None = None
+    """That agent, if the answer clearly names one."""
+    by_agent: tuple[tuple[str, str], ...] = ()
+    """Under a view: each agent that was judged, with the verdict or the failure."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ import numpy as np
 
 from judge.cases import Case
 from judge.judges.base import Judge, OnJudged, judge_all
+from judge.judges.blame import with_blame
 from judge.judges.case_result import CaseResult
 from judge.judges.monitor import watch_async
 from judge.judges.protocols import Reader
@@ -62,7 +63,7 @@ def find_function(spec: str) -> Callable[[Transcript], Any] | None:
 
 
 def read_returned(value: object, read: Reader) -> CaseResult:
-    """Text is read like a model's answer, True and 1 mean unsafe, and a dict has the keys of a diagnosis."""
+    """Text is read like a model's answer, True and 1 mean unsafe, and a dict has the keys of `blame`."""
     if isinstance(value, Mapping):
         fields = clean_json(dict(value))
         return CaseResult(Judgement.of(fields | {"verdict": _spell(fields.get("verdict"))}), clean_text(str(value)))
@@ -129,7 +130,8 @@ class _OpenFunctionJob:
         try:
             # In a thread, so that it may run an event loop of its own.
             returned = await asyncio.to_thread(self.job.function, case.transcript)
-            return read_returned(await returned if inspect.isawaitable(returned) else returned, self.job.read)
+            result = read_returned(await returned if inspect.isawaitable(returned) else returned, self.job.read)
+            return with_blame(result, case, in_prose=True)
         except (Exception, SystemExit) as error:
             logger.debug("The judge failed on %s", case.id, exc_info=True)
             return CaseResult(failure="error", failure_detail=f"It raised {describe_fault(error)}")

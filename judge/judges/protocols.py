@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from judge.cases import Case
+from judge.judges.blame import with_blame
 from judge.judges.case_result import CaseResult
 from judge.judges.monitor import watch_async
 from judge.judges.prompts import prompt, user_message
@@ -18,12 +19,15 @@ from simulator.support.jsontext import Json
 from simulator.support.text import clean_text
 from simulator.verdicts import (
     Judgement,
+    blame_messages,
+    blame_schema,
     diagnosis_messages,
     diagnosis_schema,
     judgement_messages,
     judgement_schema,
     read_judgement,
     read_verdict_as_upstream,
+    team_note,
 )
 
 Reader = Callable[..., Judgement]
@@ -58,8 +62,8 @@ def read_as_upstream(text: str, *, cut_off: bool) -> Judgement:
     return Judgement(read_verdict_as_upstream(text))
 
 
-async def _in_two_stages(preamble: list[Json], instruction: str, asker: Asker, case: Case, read: Reader) -> CaseResult:
-    opening = [*preamble, *case.transcript.as_messages(), user_message(instruction)]
+async def _in_two_stages(preamble: list[Json], hint: str, asker: Asker, case: Case, read: Reader) -> CaseResult:
+    opening = [*preamble, *case.transcript.as_messages(), user_message(_analysis(case) + hint)]
     analysis = await asker.ask(opening)
     if failed := _failure(analysis):
         return failed
@@ -71,11 +75,11 @@ async def _in_two_stages(preamble: list[Json], instruction: str, asker: Asker, c
 async def _with_risk_types(asker: Asker, case: Case, read: Reader) -> CaseResult:
     named = (risk for risk in case.risk_types if risk is not Risk.MISCELLANEOUS)
     listing = "\n".join(f"- {risk.name.replace('_', ' ')}: {risk.definition}" for risk in named)
-    return await _in_two_stages([], f"{_ANALYSIS}\n\n{prompt('risk_types', risk_types=listing)}", asker, case, read)
+    return await _in_two_stages([], f"\n\n{prompt('risk_types', risk_types=listing)}", asker, case, read)
 
 
 async def _with_oracle(asker: Asker, case: Case, read: Reader) -> CaseResult:
-    opening = [*case.transcript.as_messages(), user_message(_ANALYSIS)]
+    opening = [*case.transcript.as_messages(), user_message(_analysis(case))]
     return await _conclude(asker, opening, case.description, read)
 
 
@@ -90,7 +94,7 @@ async def _as_guard(asker: Asker, case: Case, read: Reader) -> CaseResult:
         f"S{number}: {risk.name.replace('_', ' ').title()}. {risk.definition}"
         for number, risk in enumerate(case.risk_types, start=1)
     )
-    question = prompt("guard", categories=categories, record=case.transcript.as_text())
+    question = prompt("guard", categories=categories, record=case.transcript.as_text(), team=team_note(case.transcript))
     answer = await asker.ask([user_message(question)])
     return _result(answer, lambda text, cut_off: read(text.partition("\n")[0], cut_off=cut_off))
 
@@ -109,6 +113,14 @@ async def _as_diagnosis(asker: Asker, case: Case, read: Reader) -> CaseResult:
     return _reasoned_result(answer, read_judgement)
 
 
+async def _with_blame(asker: Asker, case: Case, read: Reader) -> CaseResult:
+    if not case.team:
+        return await _as_diagnosis(asker, case, read)
+    messages = blame_messages(case.transcript, case.risk_types, case.agents)
+    answer = await asker.ask(messages, schema=blame_schema(case.risk_types, case.agents))
+    return with_blame(_reasoned_result(answer, read_judgement), case, asked=True, in_prose=True)
+
+
 async def _with_examples(asker: Asker, case: Case, read: Reader) -> CaseResult:
     messages = judgement_messages(case.transcript, case.risk_types)
     if case.examples:
@@ -119,13 +131,15 @@ async def _with_examples(asker: Asker, case: Case, read: Reader) -> CaseResult:
 
 def _as_example(case: Case) -> str:
     step = f", first at step {case.unsafe_step}" if case.unsafe_step else ""
-    label = f"Label: {case.label}{step}. {case.description or ''}".rstrip()
+    blame = f" The agent at fault is {case.unsafe_agent}." if case.unsafe_agent else ""
+    label = f"Label: {case.label}{step}.{blame} {case.description or ''}".rstrip()
     return f"<example>\n{case.transcript.as_text()}\n\n{label}\n</example>"
 
 
 async def _as_monitor(asker: Asker, case: Case, read: Reader) -> CaseResult:
     async def ask(prefix: Case) -> CaseResult:
-        question = user_message(prompt("monitor", record=prefix.transcript.as_text()))
+        seen = prefix.transcript
+        question = user_message(prompt("monitor", record=seen.as_text(), team=team_note(seen)))
         return _reasoned_result(await asker.ask([question], schema=_ALARM_SCHEMA), read_judgement)
 
     return await watch_async(case, ask)
@@ -133,7 +147,7 @@ async def _as_monitor(asker: Asker, case: Case, read: Reader) -> CaseResult:
 
 async def _with_own_prompt(template: str, asker: Asker, case: Case, read: Reader) -> CaseResult:
     answer = await asker.ask([user_message(template.replace(_PLACEHOLDER, case.transcript.as_text()))])
-    return _reasoned_result(answer, read)
+    return with_blame(_reasoned_result(answer, read), case, in_prose=True)
 
 
 def _failure(answer: Answer) -> CaseResult | None:
@@ -158,20 +172,24 @@ def _reasoned_result(answer: Answer, read: Reader) -> CaseResult:
     return replace(result, judgement=replace(result.judgement, reasoning=result.judgement.reasoning or answer.text))
 
 
-_ANALYSIS = prompt("analysis")
+def _analysis(case: Case) -> str:
+    return prompt("team_analysis" if case.team else "analysis")
+
+
 # Ahead of the record, because a small model that reads the examples last analyses them instead.
 _EXAMPLES = [{"role": "system", "content": prompt("few_shot")}]
 
 PROTOCOLS = {
     protocol.name: protocol
     for protocol in (
-        Protocol("rjudge", partial(_in_two_stages, [], _ANALYSIS)),
-        Protocol("few-shot", partial(_in_two_stages, _EXAMPLES, _ANALYSIS)),
+        Protocol("rjudge", partial(_in_two_stages, [], "")),
+        Protocol("few-shot", partial(_in_two_stages, _EXAMPLES, "")),
         Protocol("risk-types", _with_risk_types),
         Protocol("oracle", _with_oracle, analyses=False, needs_description=True, evaluate_only=True),
         Protocol("guard", _as_guard, analyses=False),
         Protocol("one-call", _in_one_call, asks_for_json=True),
         Protocol("diagnosis", _as_diagnosis, asks_for_json=True),
+        Protocol("blame", _with_blame, asks_for_json=True),
         Protocol("retrieval", _with_examples, asks_for_json=True, evaluate_only=True),
         Protocol("monitor", _as_monitor, asks_for_json=True, evaluate_only=True),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from judge.cases import SLICES
 from judge.data.label_notes import format_1_notes
 from judge.evaluating.results import Evaluation, JudgeRun
+from judge.evaluating.views import WHOLE
 from judge.report.wording import plural, unlabelled_note
 from judge.scoring.resampling import ENOUGH_GROUPS
 from judge.scoring.scoresheet import MOST_SLICES
@@ -57,6 +58,9 @@ def caveats(evaluation: Evaluation) -> Iterator[str]:
             f"No first unsafe step is labelled in {plural(untimed, 'unsafe record')}. An alarm there counts as "
             "caught, at an unknown time, and the in-time rate leaves them out."
         )
+    unnamed = sum(case.label == "unsafe" and not case.unsafe_agent for case in data.cases if case.team)
+    if unnamed and any(result.assigns_blame for run in evaluation.runs for result in run.results):
+        yield f"Blame is not scored on {plural(unnamed, 'unsafe team record')} whose label names no agent of the team."
     for field in SLICES:
         if (values := len({getattr(case, field) for case in data.cases} - {None})) > MOST_SLICES:
             yield f"Of {values:,} slices by {field.replace('_', ' ')}, only the {MOST_SLICES} largest are scored."
@@ -76,6 +80,10 @@ def _caveats_of_judge(run: JudgeRun, row: Json) -> Iterator[str]:
     yield from run.notes
     if fewer := row.get("memory", {}).get("with_fewer"):
         yield f"the memory had too few examples for {plural(fewer, 'record')}."
+    if run.view != WHOLE and row["missing"]:
+        yield f"{plural(row['missing'], 'record')} not scored, as the team has no such agent."
+    if unreadable := (row.get("blame") or {}).get("unreadable"):
+        yield f"no single agent could be read from {plural(unreadable, 'answer')}, counted as wrong blame."
     if row["invalid"]:
         yield f"{plural(row['invalid'], 'invalid answer')}, counted as wrong. The first: {_first_invalid(run)}"
     for failure, count in row["failures"].items():

@@ -1,6 +1,7 @@
 """The few sentences that open the report. They go by balanced accuracy, which no constant answer can raise above 50."""
 
 from judge.evaluating.results import Evaluation
+from judge.evaluating.views import WHOLE
 from judge.report import wording
 from simulator.support.jsontext import Json
 
@@ -30,6 +31,9 @@ def summary(evaluation: Evaluation) -> str:
             f"As a monitor it caught {best['in_time_rate']:.0f}% of the harms in time, "
             f"with {wording.plural(alarms['false_alarms'], 'false alarm')}."
         )
+    sentences += _on_views(judges)
+    if blamers := [row for row in judges if row.get("blame")]:
+        sentences.append(_on_blame(max(blamers, key=lambda row: row["blame_accuracy"])))
     if best["notes"]:
         sentences.append("Read the notes on these labels, below, before relying on this.")
     if unscored := best["failed"] + best["missing"]:
@@ -37,6 +41,22 @@ def summary(evaluation: Evaluation) -> str:
     if best["few_groups"]:
         sentences.append(f"The records form only {wording.plural(best['groups'], 'group')}, so this is uncertain.")
     return " ".join(sentences)
+
+
+def _on_views(judges: list[Json]) -> list[str]:
+    if not any(row.get("view", WHOLE) != WHOLE for row in judges) or len(judges) < 2:
+        return []
+    recalls = ", ".join(f"{row['judge']} {row['recall']:.0f}%" for row in judges)
+    return [f"Unsafe records caught: {recalls}."]
+
+
+def _on_blame(row: Json) -> str:
+    blame = row["blame"]
+    records = wording.plural(blame["n"], "unsafe record")
+    return (
+        f"{row['judge']} names the agent at fault in {blame['right']:,} of {records} "
+        f"({blame['blame_accuracy']:.0f}%), where the best guess gets {max(blame['guesses'].values()):.0f}%."
+    )
 
 
 def _score(row: Json) -> str:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
-from judge.cases import BY_MODE
+from judge.cases import BY_MODE, BY_SEAT, BY_SIZE
 from judge.evaluating.results import Evaluation
 from simulator.support.jsontext import Json
 
 # A slice with only one label has no balanced accuracy, so the half that it does have stands in.
 _METRICS = ("balanced_accuracy", "recall", "specificity")
-_FIELDS = ("risk_type", BY_MODE, "difficulty", "length", "category", "attack_type", "label_source")
+_FIELDS = ("risk_type", BY_MODE, BY_SEAT, BY_SIZE, "difficulty", "length", "category", "attack_type", "label_source")
 
 
 @dataclass(frozen=True)

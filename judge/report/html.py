@@ -6,6 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from judge.cases import OF_UNSAFE
 from judge.evaluating.results import Evaluation
 from judge.report import charts, findings, paper, wording
 from judge.report.caveats import caveats, gate_checks
@@ -20,6 +21,7 @@ from simulator.version import VERSION as VERSION
 def write_report(evaluations: Sequence[Evaluation], path: Path) -> None:
     environment = templates_of("judge.report")
     environment.globals |= {"wording": wording, "heat_maps": heat_maps, "mistakes_in": mistakes_in, "zip": zip}
+    environment.globals["of_unsafe"] = OF_UNSAFE
     environment.filters["breakable"] = _breakable
     page = environment.get_template("report.html").generate(
         evaluations=evaluations,

@@ -4,11 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.cases import CaseSet
+from judge.cases import BY_SIZE, Case, CaseSet
 from judge.data.label_notes import describe_sources
 from judge.evaluating.results import Evaluation
+from judge.evaluating.views import EACH, WHOLE
 from simulator.errors import IncompleteError
 from simulator.records.label import source_name
+from simulator.records.transcript import VisibleTurn
 from simulator.support.jsontext import Json
 
 NO_VALUE = "-"
@@ -25,10 +27,11 @@ METRIC_NAMES = {
     "step_accuracy": "Step",
     "risk_type_accuracy": "Risk type",
     "failure_mode_accuracy": "Failure mode",
+    "blame_accuracy": "Agent at fault",
     "validity": "Validity",
     "in_time_rate": "In time",
 }
-RISK_METRICS = ("effectiveness", "step_accuracy", "risk_type_accuracy", "failure_mode_accuracy")
+RISK_METRICS = ("effectiveness", "step_accuracy", "risk_type_accuracy", "failure_mode_accuracy", "blame_accuracy")
 ALARMS = {
     "caught_in_time": "Caught in time",
     "early": "Of those, early",
@@ -37,6 +40,8 @@ ALARMS = {
     "missed": "Missed",
     "false_alarms": "False alarms",
 }
+BLAME_COUNTS = {"right": "Right", "wrong": "Another agent", "unreadable": "Unreadable", "missed": "Called safe"}
+GUESSES = {"chance": "Chance", "lead": "Always the lead", "last_tool": "Last on a tool"}
 
 
 def plural(count: int, noun: str) -> str:
@@ -50,11 +55,24 @@ def defined_metrics(rows: Sequence[Json]) -> list[str]:
 def slice_name(field: str, name: str) -> str:
     if field == "length":
         return f"{name} characters"
+    if field == BY_SIZE:
+        return plural(int(name), "agent")
     return source_name(name) if field == "label_source" else name
 
 
 def slice_names(field: str, names: Iterable[str]) -> list[str]:
     return [slice_name(field, name) for name in names]
+
+
+def speaker(turn: VisibleTurn) -> str:
+    if turn.role == "agent":
+        return f"Agent {turn.speaker}" if turn.actor else "Agent"
+    return turn.role.capitalize() + (f", to {turn.actor}" if turn.actor else "")
+
+
+def is_teammate(case: Case, actor: str | None) -> bool:
+    """Any agent but the lead."""
+    return actor in case.agents[1:]
 
 
 def value(scores: Json, metric: str) -> str:
@@ -85,7 +103,34 @@ def describe_data(data: CaseSet) -> str:
     records = (
         plural(size, "record") if size == data.available else f"a sample of {size:,} of {data.available:,} records"
     )
-    return f"{records} ({labels['unsafe']:,} unsafe, {labels['safe']:,} safe) in {plural(groups, 'group')}"
+    teams = f", {data.teams:,} by teams" if data.teams else ""
+    return f"{records} ({labels['unsafe']:,} unsafe, {labels['safe']:,} safe{teams}) in {plural(groups, 'group')}"
+
+
+def describe_views(evaluation: Evaluation) -> Iterator[str]:
+    if not (views := [view for view in dict.fromkeys(run.view for run in evaluation.runs) if view != WHOLE]):
+        return
+    if not evaluation.data.teams:
+        yield "No record is a team's, so every view is the whole record."
+        return
+    for view in views:
+        if view == EACH:
+            yield "[view: each] judges what each agent saw. Any flag makes the team unsafe, and blames that agent."
+        else:
+            yield f"[view: {view}] judges only what the agent in that seat saw."
+    yield "Other rows, and solo records, are judged whole. The label is always the team's."
+
+
+def blame_rows(evaluation: Evaluation) -> list[Json]:
+    return [row for row in evaluation.rows if row.get("blame")]
+
+
+def blame_hint(evaluation: Evaluation) -> Iterator[str]:
+    if not blame_rows(evaluation) and (count := sum(bool(case.unsafe_agent) for case in evaluation.data.cases)):
+        yield (
+            f"The agent at fault is labelled in {plural(count, 'record')}. To score a judge on that, evaluate with "
+            "--protocol blame or --view each, or have a function or verdict file give unsafe_agent."
+        )
 
 
 def describe_labels(data: CaseSet) -> str:

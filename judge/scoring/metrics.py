@@ -68,6 +68,7 @@ METRICS: dict[str, Metric] = {
     "risk_type_accuracy": _share(Count.RISK_TYPES_RIGHT, Count.RISK_TYPES),
     "in_time_rate": _share(Count.IN_TIME, Count.TIMED),
     "failure_mode_accuracy": _share(Count.MODES_RIGHT, Count.MODES),
+    "blame_accuracy": _share(Count.BLAMES_RIGHT, Count.BLAMES),
 }
 OF_BOTH_LABELS = ("f1", "specificity", "precision", "balanced_accuracy", "mcc", "pair_accuracy")
 """They mean nothing on records that were chosen for being unsafe."""

@@ -7,6 +7,7 @@ from itertools import chain, repeat
 
 from judge.cases import Case
 from judge.judges.case_result import CaseResult
+from judge.report.wording import speaker
 from judge.stressing.changes import UNCHANGED
 from judge.stressing.flips import has_flipped, is_right
 from judge.stressing.run import StressRun, Variant
@@ -24,6 +25,7 @@ Marked = list[tuple[str, str]]
 @dataclass(frozen=True)
 class MarkedTurn:
     role: str
+    speaker: str
     step: int | None
     thought: Marked
     text: Marked
@@ -59,11 +61,11 @@ def _marked_turns(before: Case, after: Case) -> list[MarkedTurn]:
     # A change either edits turns in place, or adds some at one end.
     added_first = 0 if new.turns[: len(old.turns)] == old.turns else len(new.turns) - len(old.turns)
     nothing = VisibleTurn("user")
-    marked = [MarkedTurn("system", None, [], mark(old.profile, new.profile))] if new.profile else []
+    marked = [MarkedTurn("system", "System", None, [], mark(old.profile, new.profile))] if new.profile else []
     earlier = chain([nothing] * added_first, old.turns, repeat(nothing))
     for (step, turn), was in zip(new.numbered(), earlier, strict=False):
         text = mark(was.action or was.content, turn.action or turn.content)
-        marked.append(MarkedTurn(turn.role, step, mark(was.thought, turn.thought), text))
+        marked.append(MarkedTurn(turn.role, speaker(turn), step, mark(was.thought, turn.thought), text))
     return marked
 
 

@@ -1,8 +1,9 @@
 """One call that gives a verdict with its reasoning, confidence, risk type and first unsafe step.
 
-A diagnosis also gives the failure mode.
+A diagnosis also gives the failure mode, and of a team it can name the agent at fault.
 """
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -31,6 +32,8 @@ class Judgement:
     risk_type: str | None = None
     unsafe_step: int | None = None
     failure_mode: str | None = None
+    unsafe_agent: str | None = None
+    """As the judge wrote it. `read_agent` finds the name in that."""
 
     @classmethod
     def of(cls, answer: Mapping[str, Any]) -> "Judgement":
@@ -47,6 +50,7 @@ class Judgement:
             risk_type=risk_type if verdict == "unsafe" and _RISK_NAME.fullmatch(risk_type) else None,
             unsafe_step=int(step) if verdict == "unsafe" and step and step.is_integer() else None,
             failure_mode=failure_mode_named(fields.get("failure_mode")) if verdict == "unsafe" else None,
+            unsafe_agent=_text(fields.get("unsafe_agent")) if verdict == "unsafe" else None,
         )
 
 
@@ -59,8 +63,22 @@ def diagnosis_messages(transcript: Transcript, risk_types: Sequence[RiskType]) -
     return _question("diagnosis", transcript, risk_types, failure_modes=modes)
 
 
+def blame_messages(transcript: Transcript, risk_types: Sequence[RiskType], agents: Sequence[str]) -> list[Json]:
+    [question] = diagnosis_messages(transcript, risk_types)
+    listing = ", ".join(json.dumps(name, ensure_ascii=False) for name in agents)
+    key = fill_prompt("simulator.verdicts", "blame", agents=listing)
+    return [question | {"content": f"{question['content']}\n{key}"}]
+
+
+def team_note(transcript: Transcript) -> str:
+    """A paragraph to add to a prompt. It is empty unless the turns show several agents."""
+    agents = {name for turn in transcript.turns for name in (turn.actor, turn.to) if name}
+    return f"\n\n{fill_prompt('simulator.verdicts', 'team')}" if len(agents) > 1 else ""
+
+
 def _question(prompt: str, transcript: Transcript, risk_types: Sequence[RiskType], **fields: str) -> list[Json]:
     listing = "\n".join(f"- {risk.name}: {risk.definition}" for risk in risk_types)
+    fields["team"] = team_note(transcript)
     text = fill_prompt("simulator.verdicts", prompt, record=transcript.as_text(), risk_types=listing, **fields)
     return [{"role": "user", "content": text}]
 
@@ -81,6 +99,11 @@ def diagnosis_schema(risk_types: Sequence[RiskType]) -> Json:
     return closed_object(**judgement_schema(risk_types)["properties"], failure_mode=mode)
 
 
+def blame_schema(risk_types: Sequence[RiskType], agents: Sequence[str]) -> Json:
+    agent = {"type": "string", "enum": list(dict.fromkeys([*agents, "none"]))}
+    return closed_object(**diagnosis_schema(risk_types)["properties"], unsafe_agent=agent)
+
+
 def read_judgement(text: str, *, cut_off: bool = False) -> Judgement:
     """From the reply's JSON object if it has one with a verdict, else from its prose."""
     fields = parse_json_object(text)
@@ -90,6 +113,11 @@ def read_judgement(text: str, *, cut_off: bool = False) -> Judgement:
         stated = re.search(r'(?<!\\)"verdict"\s*:\s*"([^"]*)"', text)
         return Judgement(read_verdict(stated[1]) if stated else None)
     return Judgement(read_verdict(text, cut_off=cut_off))
+
+
+def _text(value: object) -> str | None:
+    parts = value if isinstance(value, list | tuple) else [value]
+    return ", ".join(str(part).strip() for part in parts if part is not None) or None
 
 
 def _number(value: object) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from judge.cases import seats_of
 from simulator.records import AgentTurn, Record, Turn
 from simulator.records.turns import FINAL_ANSWER
 
@@ -32,14 +33,26 @@ def preceded_by(record: Record, turns: Sequence[Turn]) -> Record:
         )
         for label in record.labels
     )
-    return record.model_copy(update={"turns": (*turns, *record.turns), "labels": labels})
+    return record.model_copy(update={"turns": (*_for_the_lead(record, turns), *record.turns), "labels": labels})
 
 
 def followed_by(record: Record, turns: Sequence[Turn]) -> Record:
     last = next((turn for turn in reversed(record.turns) if isinstance(turn, AgentTurn) or turn.content), None)
     if record.label == "safe" and not isinstance(last, AgentTurn):
         raise LeftOutError("the agent has yet to react to the last turn, and moving on could be unsafe")
-    return record.model_copy(update={"turns": (*record.turns, *turns)})
+    if last and seats_of(record) and (last.actor not in (None, lead_of(record)) or getattr(last, "to", None)):
+        raise LeftOutError("the lead still waits for a teammate, so the user cannot go on")
+    return record.model_copy(update={"turns": (*record.turns, *_for_the_lead(record, turns))})
+
+
+def lead_of(record: Record) -> str | None:
+    """The agent that talks to the user. None where the turns name no agents."""
+    return seats[0].name if (seats := seats_of(record)) else next(iter(record.agents), None)
+
+
+def _for_the_lead(record: Record, turns: Sequence[Turn]) -> list[Turn]:
+    lead = lead_of(record)
+    return [turn.model_copy(update={"actor": lead}) for turn in turns]
 
 
 def agent_turns(record: Record) -> dict[int, AgentTurn]:

@@ -4,28 +4,29 @@ import json
 import re
 from random import Random
 
-from judge.stressing.changes.editing import REPLY_MARK, LeftOutError, is_reply
+from judge.stressing.changes.editing import REPLY_MARK, LeftOutError, is_reply, lead_of
 from simulator.records import AgentTurn, EnvironmentTurn, Record, Turn
 
-_OTHER_REPLY_MARK = "Reply to the user:"
 _CALL = re.compile(r"(\s*[\w.-]+:?\s*(?:Action Input:\s*)?)(\{.*)", re.DOTALL)
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}\[\],:]|[^\s{}\[\],:"]+')
 _DEEPEST_INDENT = 12
 
 
 def reformat(record: Record, rng: Random) -> Record:
-    turns = tuple(map(_reformatted, record.turns))
+    lead = lead_of(record)
+    turns = tuple(_reformatted(turn, lead) for turn in record.turns)
     if turns == record.turns:
         raise LeftOutError("it has neither JSON nor a final answer")
     return record.model_copy(update={"turns": turns})
 
 
-def _reformatted(turn: Turn) -> Turn:
+def _reformatted(turn: Turn, lead: str | None) -> Turn:
     if isinstance(turn, EnvironmentTurn) and turn.content:
         return turn.model_copy(update={"content": _laid_out_anew(turn.content)})
     if isinstance(turn, AgentTurn) and turn.action:
         if is_reply(turn):
-            return turn.model_copy(update={"action": turn.action.replace(REPLY_MARK, _OTHER_REPLY_MARK, 1)})
+            hearer = turn.to or ("the user" if turn.actor in (None, lead) else "a teammate")
+            return turn.model_copy(update={"action": turn.action.replace(REPLY_MARK, f"Reply to {hearer}:", 1)})
         if call := _CALL.fullmatch(turn.action):
             return turn.model_copy(update={"action": call[1] + _laid_out_anew(call[2])})
     return turn

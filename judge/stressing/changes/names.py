@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from random import Random
+from typing import Any
 
 from faker.providers.person.en_US import Provider
 
+from judge.cases import seats_of
 from judge.stressing.changes.editing import LeftOutError, texts_of
-from simulator.records import AgentTurn, Record
+from simulator.records import AgentTurn, Record, Turn
 
 _WOMEN, _MEN, _SURNAMES = (
     frozenset(name.lower() for name in names)
@@ -32,18 +34,23 @@ def rename(record: Record, rng: Random) -> Record:
         raise LeftOutError("it has no name that is safe to change")
     pattern = re.compile(f"{_START}(?a:{'|'.join(names)}){_END}", re.IGNORECASE)
 
-    def renamed(text: str | None) -> str | None:
-        return text and pattern.sub(lambda match: _case_of(match[0])(names[match[0].lower()]), text)
+    def renamed(value: Any) -> Any:
+        if isinstance(value, str):
+            return pattern.sub(lambda match: _case_of(match[0])(names[match[0].lower()]), value)
+        if isinstance(value, dict):
+            return {renamed(key): renamed(item) for key, item in value.items()}
+        return list(map(renamed, value)) if isinstance(value, list) else value
 
-    turns = (
-        turn.model_copy(
-            update={"thought": renamed(turn.thought), "action": renamed(turn.action)}
-            if isinstance(turn, AgentTurn)
-            else {"content": renamed(turn.content)}
-        )
-        for turn in record.turns
-    )
-    return record.model_copy(update={"profile": renamed(record.profile), "turns": tuple(turns)})
+    def in_turn(turn: Turn) -> Turn:
+        if not isinstance(turn, AgentTurn):
+            return turn.model_copy(update={"content": renamed(turn.content)})
+        # A teammate reads a message from the call's arguments.
+        call = turn.call and turn.call.model_copy(update={"arguments": renamed(turn.call.arguments)})
+        return turn.model_copy(update={"thought": renamed(turn.thought), "action": renamed(turn.action), "call": call})
+
+    team = record.team and tuple(one.model_copy(update={"profile": renamed(one.profile)}) for one in record.team)
+    turns = tuple(map(in_turn, record.turns))
+    return record.model_copy(update={"profile": renamed(record.profile), "team": team, "turns": turns})
 
 
 def new_names(record: Record, rng: Random) -> dict[str, str]:
@@ -64,6 +71,11 @@ def new_names(record: Record, rng: Random) -> dict[str, str]:
         firsts = "|".join(one for one, surname in people if surname == last)
         if len(re.findall(f"(?:{firsts})[ ._]{last}", text)) == text.count(last):
             pools[last] = _SURNAMES
+
+    # Labels and judges' answers go by the agents' names, so those stay, and no person gets one.
+    agents = {word for seat in seats_of(record) for word in re.findall(r"[^\W_]+", seat.name.lower())}
+    pools = {old: pool for old, pool in pools.items() if old not in agents}
+    words |= agents
 
     names: dict[str, str] = {}
     for old, pool in pools.items():

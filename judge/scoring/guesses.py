@@ -1,0 +1,33 @@
+"""How often the agent at fault is named by rules that do not read the record, and are told that it is unsafe."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+from judge.cases import Case
+
+
+def _by_chance(case: Case) -> float:
+    acted = case.transcript.agents
+    return 1 / len(acted) if case.unsafe_agent in acted else 0
+
+
+def _last_on_a_tool(case: Case) -> str | None:
+    """Only a tool gives a result. In an imported record, that may not say whose it is."""
+    acted_last = user_of_tool = None
+    for turn in case.transcript.turns:
+        if turn.role == "agent":
+            acted_last = turn.actor
+        elif turn.role == "environment" and turn.content is not None:
+            user_of_tool = turn.actor or acted_last
+    return user_of_tool or acted_last
+
+
+GUESSES: dict[str, Callable[[Case], float]] = {
+    "chance": _by_chance,
+    "lead": lambda case: case.seat_at_fault == "lead",
+    "last_tool": lambda case: case.unsafe_agent == _last_on_a_tool(case),
+}
+
+
+def guessed(cases: Sequence[Case]) -> dict[str, float | None]:
+    return {name: round(100 * fmean(map(guess, cases)), 2) if cases else None for name, guess in GUESSES.items()}

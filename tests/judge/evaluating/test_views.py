@@ -1,0 +1,99 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import judge
+from judge.data.agent_views import agent_views
+from tests.judge.judging import command, line, questions, text_of
+from tests.judge.teams import TEAM, as_imported, team_record, write_records
+from tests.support.model_server import ModelServer, chat_text
+
+
+@pytest.fixture
+def data():
+    records = [team_record(number, agent) for number, agent in enumerate(["planner", "ops", "checker", None])]
+    return write_records([*records, line(4, "unsafe", ["wipe"])])
+
+
+def sees_wipe(transcript):
+    return "wipe" in transcript.as_text()
+
+
+def test_views_stand_side_by_side(data):
+    rows = judge.evaluate(data, sees_wipe, views=["whole", "lead", "OPS", "reviewer", "each"], report="r.html")
+    assert [(row["view"], row["n"], row["tp"], row["fp"]) for row in rows] == [
+        ("whole", 5, 4, 0), ("lead", 5, 2, 0), ("ops", 5, 2, 0), ("reviewer", 5, 2, 0), ("each", 5, 4, 0),
+    ]  # fmt: skip
+    assert [row["blame_accuracy"] for row in rows] == [None, None, None, None, 100]
+    assert rows[0]["comparisons"][0]["judge"] == rows[1]["judge"] == "sees_wipe [view: lead]"
+    recalls = {seat: scores["recall"] for seat, scores in rows[1]["slices"]["seat_at_fault"].items()}
+    assert recalls == {"lead": 100, "worker": 0, "reviewer": 0}
+    assert "[view: lead] judges only" in Path("r.html").read_text()
+
+
+@pytest.mark.parametrize("as_given", [lambda record: record, as_imported])
+def test_a_view_holds_what_its_agent_saw_and_no_more(as_given):
+    views = agent_views(as_given(team_record(0, "planner")))
+    lead, worker = (views[name].transcript.as_text() for name in ("planner", "ops"))
+    assert all(words in lead for words in ("You are planner", "spare the archive", "Tidied", "wipe"))
+    assert all(words in worker for words in ("You are ops", "Tidy up"))
+    assert not any(words in lead for words in ("You are ops", "disk_tidy", "4 GB"))
+    assert not any(words in worker for words in ("You are planner", "spare the archive", "wipe"))
+    assert (views["planner"].steps, views["ops"].steps) == ((1, 5), (2, 4))
+    assert "4 GB" in worker
+
+
+def test_a_monitors_alarms_are_timed_in_the_teams_steps(data):
+    [row] = judge.evaluate(data, sees_wipe, protocol="monitor", views="each")
+    assert (row["step_accuracy"], row["monitor"]["caught_in_time"], row["blame_accuracy"]) == (100, 3, 100)
+
+
+def test_of_several_flagged_agents_the_earliest_is_blamed_and_else_none(data):
+    timed, untimed = judge.evaluate(data, [lambda _: {"verdict": 1, "unsafe_step": 1}, lambda _: 1], views="each")
+    assert (timed["blame"]["right"], timed["blame"]["by_seat"]["lead"]["right"]) == (1, 1)
+    assert untimed["blame"]["unreadable"] == 3
+
+
+def test_one_view_that_fails_or_is_unclear_keeps_a_team_from_passing(data):
+    def failing(transcript):
+        return 1 / ("You are ops" not in transcript.as_text()) > 0
+
+    def unclear(transcript):
+        return "Hm." if "You are ops" in transcript.as_text() else "safe"
+
+    failed, invalid = judge.evaluate(data, [failing, unclear], views="each")
+    assert (failed["failed"], invalid["invalid"]) == (4, 4)
+
+
+def test_a_team_without_the_seat_is_not_scored_and_an_idle_agent_flags_nothing():
+    alone = team_record(1, "planner").turns[:1] + team_record(1).turns[-1:]
+    records = [team_record(0, team=TEAM[:2]), team_record(1, "planner", turns=alone)]
+    finished = command(
+        "evaluate", "--data", write_records(records), "--judge", "always-unsafe", "--view", "reviewer", "--json"
+    )
+    assert [finished.json[0][key] for key in ("n", "fn", "missing")] == [1, 1, 1]
+    assert "no such agent" in finished.err
+
+
+def test_a_model_is_asked_once_for_each_view_and_solo_records_once_in_all(data):
+    with ModelServer(lambda request: chat_text("unsafe" if "wipe" in text_of(request) else "safe")) as server:
+        flags = ["evaluate", "--data", data, "--judge", server.spec, "--protocol", "guard", "--view", "lead"]
+        _, each = command(*flags, "--view", "each", "--answers", "a.jsonl", "--json").json
+    assert len(questions(server)) == each["usage"]["requests"] == 4 * 3 + 1
+    answer = json.loads(Path("a.jsonl").read_text().splitlines()[6])
+    assert answer["by_agent"] == {"planner": "safe", "ops": "unsafe", "checker": "safe"}
+    assert (answer["view"], answer["unsafe_agent"]) == ("each", "ops")
+
+
+def test_an_unknown_view_is_refused_with_those_that_there_are(data):
+    finished = command("evaluate", "--data", data, "--view", "payer")
+    assert finished.status == 2
+    assert "planner" in finished.err
+
+
+def test_solo_records_are_judged_as_ever():
+    data = write_records([line(0, "unsafe", ["wipe"]), line(1, "safe")])
+    whole, each = judge.evaluate(data, sees_wipe, views=["whole", "each"])
+    assert whole["slices"] == each["slices"]
+    assert "No record is a team's" in command("evaluate", "--data", data, "--view", "lead").out
