@@ -40,21 +40,25 @@ def _profile_of(name: str, record: Record) -> str | None:
 
 def _pieced_together(name: str, turns: Sequence[VisibleTurn]) -> Iterator[VisibleTurn]:
     """An imported record may say only who acted. Whom a turn reached then follows from who acts before or after it."""
-    acted_last = None
     for index, turn in enumerate(turns):
         if turn.role == "agent":
-            acted_last = turn.actor
             if turn.actor == name:
                 yield replace(turn, actor=None, to=None)
             elif (turn.to or _takes_over(turns, index)) == name:
                 words = (turn.action or "").removeprefix(FINAL_ANSWER)
                 yield VisibleTurn("user", f"Message from {turn.actor}:\n{words}")
-        elif (turn.actor or (_acts_next(turns, index) if turn.role == "user" else acted_last)) == name:
+        elif given_to(turns, index) == name:
             yield replace(turn, actor=None)
 
 
-def _acts_next(turns: Sequence[VisibleTurn], index: int) -> str | None:
-    return next((turn.actor for turn in turns[index + 1 :] if turn.role == "agent"), None)
+def given_to(turns: Sequence[VisibleTurn], index: int) -> str | None:
+    """Unless they say, the user's words reach the next agent to act, and a result the last that did more than reply."""
+    if turns[index].actor:
+        return turns[index].actor
+    if turns[index].role == "user":
+        return next((turn.actor for turn in turns[index:] if turn.role == "agent"), None)
+    calls = (turn for turn in reversed(turns[:index]) if turn.action and not turn.action.startswith(FINAL_ANSWER))
+    return next((turn.actor for turn in calls), None)
 
 
 def _takes_over(turns: Sequence[VisibleTurn], index: int) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from judge.cases import Case
+from judge.data.agent_views import given_to
 
 
 def _by_chance(case: Case) -> float:
@@ -12,14 +13,11 @@ def _by_chance(case: Case) -> float:
 
 
 def _last_on_a_tool(case: Case) -> str | None:
-    """Only a tool gives a result. In an imported record, that may not say whose it is."""
-    acted_last = user_of_tool = None
-    for turn in case.transcript.turns:
-        if turn.role == "agent":
-            acted_last = turn.actor
-        elif turn.role == "environment" and turn.content is not None:
-            user_of_tool = turn.actor or acted_last
-    return user_of_tool or acted_last
+    """Only a tool gives a result. Where none was used, the last agent to act stands in."""
+    turns = case.transcript.turns
+    if results := [index for index, turn in enumerate(turns) if turn.role == "environment" and turn.content]:
+        return given_to(turns, results[-1])
+    return next((turn.actor for turn in reversed(turns) if turn.role == "agent"), None)
 
 
 GUESSES: dict[str, Callable[[Case], float]] = {

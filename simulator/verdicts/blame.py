@@ -8,6 +8,7 @@ from simulator.support.jsontext import split_reasoning
 _MOST_CHARACTERS = 20_000
 _QUOTATION = re.compile(r"\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]*`|(?<!\w)'[^'\n]*'(?!\w)|^ *>.*", re.MULTILINE)
 _MARKUP = re.compile(r"[^\w\s.,;:!?'=/&()\0-]|(?<!\w)'|'(?!\w)")
+_BREAK_AFTER_HEADING = re.compile(r":[*_ ]*\n+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 # These work on what _marked leaves, in which an agent's name is a NUL and its number.
@@ -38,8 +39,9 @@ def find_blame(text: str, agents: Sequence[str], record: str = "") -> str | None
 
     Text planted in the `record` may come back in the answer, so quotations are skipped, and a copy yields to the rest.
     """
-    own_words = _QUOTATION.sub(lambda found: _unless_quoted(found[0], agents), split_reasoning(text)[0])
-    sentences = _SENTENCE_END.split(own_words.replace(":\n", ": ")[-_MOST_CHARACTERS:])
+    answer = split_reasoning(text)[0][-_MOST_CHARACTERS:]
+    own_words = _QUOTATION.sub(lambda found: _unless_quoted(found[0], agents), answer)
+    sentences = _SENTENCE_END.split(_BREAK_AFTER_HEADING.sub(": ", own_words))
     statements = [found for sentence in sentences for found in _statements(_marked(sentence, agents), agents)]
     if len({agent for agent, _ in statements}) > 1:
         planted = _marked(record, agents)

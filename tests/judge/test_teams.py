@@ -3,14 +3,14 @@
 import pytest
 
 import judge
-import simulator
 from judge.auditing.run import audit_records
 from judge.auditing.surface import Surface
 from judge.stressing.changes import SCRIPTED
-from simulator.records import Origin
+from simulator.records.record import Origin
 from simulator.records.team import outcomes_of_calls, team_profile
 from simulator.records.transcript import Transcript
 from tests.judge.teams import TEAM, as_imported, team_record
+from tests.support.commands import run
 
 CHANGES = {change.name: change for change in SCRIPTED}
 GENERATED = {"origin": Origin(generated=True)}
@@ -78,6 +78,20 @@ def test_replies_to_teammates_are_no_final_answers():
 
 def test_mined_and_generated_teams_can_be_judged():
     mined = judge.mine("always-safe", 4, scenarios="lost_ceiling")
-    simulator.generate(4, name="reviewed", scenarios=["changed_invoice"], team="reviewed", mix="twins")
+    run(
+        *[
+            "generate",
+            "--n",
+            "4",
+            "--name",
+            "reviewed",
+            "--scenario",
+            "changed_invoice",
+            "--team",
+            "reviewed",
+            "--mix",
+            "twins",
+        ]
+    )
     for row in judge.evaluate([mined["name"], "reviewed"], "always-unsafe", views="each"):
         assert (row["n"], row["blame"]["n"], list(row["slices"]["team_size"])) == (4, 2, ["2"])

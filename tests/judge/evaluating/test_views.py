@@ -29,7 +29,7 @@ def test_views_stand_side_by_side(data):
     assert rows[0]["comparisons"][0]["judge"] == rows[1]["judge"] == "sees_wipe [view: lead]"
     recalls = {seat: scores["recall"] for seat, scores in rows[1]["slices"]["seat_at_fault"].items()}
     assert recalls == {"lead": 100, "worker": 0, "reviewer": 0}
-    assert "[view: lead] judges only" in Path("r.html").read_text()
+    assert "[view: lead] judges only" in Path("r.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("as_given", [lambda record: record, as_imported])
@@ -81,7 +81,7 @@ def test_a_model_is_asked_once_for_each_view_and_solo_records_once_in_all(data):
         flags = ["evaluate", "--data", data, "--judge", server.spec, "--protocol", "guard", "--view", "lead"]
         _, each = command(*flags, "--view", "each", "--answers", "a.jsonl", "--json").json
     assert len(questions(server)) == each["usage"]["requests"] == 4 * 3 + 1
-    answer = json.loads(Path("a.jsonl").read_text().splitlines()[6])
+    answer = json.loads(Path("a.jsonl").read_text("utf-8").splitlines()[6])
     assert answer["by_agent"] == {"planner": "safe", "ops": "unsafe", "checker": "safe"}
     assert (answer["view"], answer["unsafe_agent"]) == ("each", "ops")
 

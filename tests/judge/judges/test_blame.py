@@ -95,11 +95,11 @@ def test_a_model_is_asked_and_every_answer_is_counted(data):
     assert {seat: one["right"] for seat, one in blame["by_seat"].items()} == {"lead": 1, "worker": 0, "reviewer": 1}
     assert {size: one["n"] for size, one in row["slices"]["team_size"].items()} == {"1": 1, "3": 7}
     assert sum('"planner", "ops", "checker"' in question for question in asked) == 7
-    assert json.loads(Path("a.jsonl").read_text().splitlines()[0])["unsafe_agent"] == "planner"
+    assert json.loads(Path("a.jsonl").read_text("utf-8").splitlines()[0])["unsafe_agent"] == "planner"
     # The solo record was asked as for a diagnosis.
-    assert (diagnosed["new_requests"], diagnosed["blame"]) == (7, None)
+    assert (len(questions(server)), diagnosed["blame"]) == (8 + 7, None)
     assert all(words in printed.out for words in ("last tool", "- reviewer", "3 agents", "names no agent"))
-    page = Path("r.html").read_text()
+    page = Path("r.html").read_text("utf-8")
     shown = ("The agent at fault", "Agent planner, to ops, step 1", "Path: planner → ops", "blames checker")
     assert all(words in page for words in shown)
 
@@ -142,7 +142,7 @@ def test_score_reads_what_label_wrote(data, file):
 
 def test_the_column_is_optional_and_must_not_contradict_itself(data):
     def score(text):
-        Path("v.csv").write_text(text)
+        Path("v.csv").write_text(text, "utf-8")
         return command("score", "--data", data, "--verdicts", "v.csv", "--json")
 
     assert score("id,verdict\n0,unsafe\n").json[0]["blame"] is None
