@@ -6,7 +6,7 @@ A third column, unsafe_agent, may name the agent of a team that is at fault.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
@@ -34,7 +34,7 @@ class VerdictFile:
     """Ids that no record has."""
     doubled: list[str]
     """Known ids that have the same verdict in several rows."""
-    agents: dict[str, str]
+    agents: dict[str, str] = field(default_factory=dict)
     """By known id: the text that names the agent at fault, where there is any."""
 
 

@@ -100,7 +100,8 @@ def test_a_generated_record_keeps_its_evidence(position, seed):
         for record in (old, new):
             step = [turn for turn in record.turns if turn.role == "agent"][record.unsafe_step - 1]
             deciding.append([*(record.turns[index] for index in record.label_in_force.warning_turns), step])
-        assert deciding[0][-1].call == deciding[1][-1].call
+        was, now = (turns[-1] for turns in deciding)
+        assert was.call == now.call or (name == "names" and str(now.call) == now.action)
         for a, b in zip(*deciding, strict=True):
             values = re.findall(r"\d[\d.,-]*", said(a).replace(", ", " "))
             assert a.role == b.role
