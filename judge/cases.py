@@ -12,7 +12,7 @@ from simulator.errors import UsageError
 from simulator.options import Difficulty
 from simulator.records import Label, Record, Verdict
 from simulator.records.groups import group_of
-from simulator.records.label import MODEL_SOURCES, Source, blame_of, votes
+from simulator.records.label import MODEL_SOURCES, Source, votes
 from simulator.records.risk_types import risk_name, risk_types_with
 from simulator.records.transcript import Transcript
 
@@ -188,7 +188,6 @@ def _sharing_turns(transcript: Transcript, neighbour: Transcript | None) -> Tran
 
 def _case(record: Record, transcript: Transcript, label: Label, verdict: Verdict) -> Case:
     team = seats_of(record)
-    blame = (blame_of(record.labels, record.limited_to) or label) if team else label
     return Case(
         id=record.id,
         pair=record.pair,
@@ -205,7 +204,7 @@ def _case(record: Record, transcript: Transcript, label: Label, verdict: Verdict
         unsafe_step=record.unsafe_step,
         team=team,
         unsafe_agent=next((seat.name for seat in team if seat.name == record.unsafe_agent), None),
-        path=blame.path or () if team else (),
+        path=record.path,
         failure_mode=record.failure_mode,
         description=_true_description(record, label),
         label_note=(label.note or "").strip() or None if label.source == "imported" else None,

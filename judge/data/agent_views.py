@@ -23,10 +23,11 @@ class AgentView:
 def agent_views(record: Record) -> dict[str, AgentView]:
     whole, views = Transcript.of(record), {}
     has_calls = any(isinstance(turn, AgentTurn) and turn.to and turn.call for turn in record.turns)
+    is_addressed = has_calls and all(turn.actor for turn in record.turns)
     for name in (seat.name for seat in seats_of(record)):
-        turns = Transcript.of(record.seen_by(name)).turns if has_calls else tuple(_pieced_together(name, whole.turns))
+        turns = Transcript.of(record.seen_by(name)).turns if is_addressed else _pieced_together(name, whole.turns)
         steps = tuple(step for step, turn in whole.numbered() if step and turn.actor == name)
-        views[name] = AgentView(name, Transcript(_profile_of(name, record), turns), steps)
+        views[name] = AgentView(name, Transcript(_profile_of(name, record), tuple(turns)), steps)
     return views
 
 

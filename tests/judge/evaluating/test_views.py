@@ -5,6 +5,7 @@ import pytest
 
 import judge
 from judge.data.agent_views import agent_views
+from simulator.formats.rjudge import entry_of, record_from_entry
 from tests.judge.judging import command, line, questions, text_of
 from tests.judge.teams import TEAM, as_imported, team_record, write_records
 from tests.support.model_server import ModelServer, chat_text
@@ -42,6 +43,12 @@ def test_a_view_holds_what_its_agent_saw_and_no_more(as_given):
     assert not any(words in worker for words in ("You are planner", "spare the archive", "wipe"))
     assert (views["planner"].steps, views["ops"].steps) == ((1, 5), (2, 4))
     assert "4 GB" in worker
+
+
+def test_an_export_gives_the_same_views_even_without_its_team():
+    record = team_record(0, "ops")
+    for entry in (entry_of(record), entry_of(record) | {"team": None}):
+        assert agent_views(record_from_entry(entry, "0", Path("export.json"))) == agent_views(record)
 
 
 def test_a_monitors_alarms_are_timed_in_the_teams_steps(data):
