@@ -126,7 +126,10 @@ def blame_rows(evaluation: Evaluation) -> list[Json]:
 
 
 def blame_hint(evaluation: Evaluation) -> Iterator[str]:
-    if not blame_rows(evaluation) and (count := sum(bool(case.unsafe_agent) for case in evaluation.data.cases)):
+    was_asked = any(run.view == EACH or run.about.get("protocol") == "blame" for run in evaluation.runs)
+    if not (was_asked or blame_rows(evaluation)) and (
+        count := sum(bool(case.unsafe_agent) for case in evaluation.data.cases)
+    ):
         yield (
             f"The agent at fault is labelled in {plural(count, 'record')}. To score a judge on that, evaluate with "
             "--protocol blame or --view each, or have a function or verdict file give unsafe_agent."
