@@ -61,7 +61,10 @@ def check(name, old, new):
         for a, b in pairs:
             assert a == b or (b.isalpha() and a[0] == b[0] and a not in " ".join(after).lower())
     elif name == "formatting":
-        assert " ".join(words(kept)).replace("Reply to the user :", "Final Answer :") == " ".join(words(old.turns))
+        restored = " ".join(words(kept))
+        for hearer in ("the user", *old.agents):
+            restored = restored.replace(" ".join(WORD.findall(f"Reply to {hearer}:")), "Final Answer :")
+        assert restored == " ".join(words(old.turns))
         for a, b in zip(old.turns, kept, strict=True):
             if a.role == "environment" and a != b:
                 assert json.loads(a.content) == json.loads(b.content)
