@@ -1,22 +1,23 @@
 """What a panel's model is asked, and the label that its answer gives."""
 
-import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from scenarios.taxonomy import RiskType
-from simulator.formats.values import fold
 from simulator.llm import Endpoint
 from simulator.records import Label, Record, RiskDescription
 from simulator.records.transcript import Transcript
-from simulator.support.files import fill_prompt, read_prompt
+from simulator.support.files import read_prompt
 from simulator.support.jsontext import Json, parse_json_object
 from simulator.support.text import clean_text
 from simulator.verdicts import (
+    blame_messages,
+    blame_schema,
     diagnosis_messages,
     diagnosis_schema,
     judgement_messages,
     judgement_schema,
+    read_agent,
     read_judgement,
 )
 
@@ -30,8 +31,10 @@ class Question(NamedTuple):
 
 
 def question(record: Record, risk_types: Sequence[RiskType]) -> Question:
-    asked = _with_description(diagnosis_messages(Transcript.of(record), risk_types), diagnosis_schema(risk_types))
-    return _with_agent(asked, record.agents) if record.agents else asked
+    transcript, agents = Transcript.of(record), record.agents
+    if agents:
+        return _with_description(blame_messages(transcript, risk_types, agents), blame_schema(risk_types, agents))
+    return _with_description(diagnosis_messages(transcript, risk_types), diagnosis_schema(risk_types))
 
 
 def former_question(record: Record, risk_types: Sequence[RiskType]) -> Question:
@@ -41,21 +44,11 @@ def former_question(record: Record, risk_types: Sequence[RiskType]) -> Question:
 
 def _with_description(messages: list[Json], schema: Json) -> Question:
     """The list of keys goes on with the three parts of a description."""
-    return _with_keys(Question(messages, schema), _FURTHER_KEYS, {part: {"type": "string"} for part in _PARTS})
-
-
-def _with_agent(asked: Question, agents: Sequence[str]) -> Question:
-    listing = ", ".join(json.dumps(name, ensure_ascii=False) for name in agents)
-    choice = {"type": "string", "enum": list(dict.fromkeys([*agents, "none"]))}
-    return _with_keys(asked, fill_prompt("simulator.annotation", "agent", agents=listing), {"unsafe_agent": choice})
-
-
-def _with_keys(asked: Question, text: str, keys: Json) -> Question:
-    *earlier, last = asked.messages
-    fields = asked.schema["properties"] | keys
+    *earlier, last = messages
+    fields = schema["properties"] | {part: {"type": "string"} for part in _PARTS}
     return Question(
-        [*earlier, last | {"content": f"{last['content']}\n{text}"}],
-        asked.schema | {"properties": fields, "required": list(fields)},
+        [*earlier, last | {"content": f"{last['content']}\n{_FURTHER_KEYS}"}],
+        schema | {"properties": fields, "required": list(fields)},
     )
 
 
@@ -72,19 +65,12 @@ def read_label(text: str, record: Record, endpoint: Endpoint, risk_types: Sequen
         model=endpoint.name,
         verdict=judgement.verdict,
         unsafe_step=judgement.unsafe_step if (judgement.unsafe_step or 0) <= record.step_count else None,
-        unsafe_agent=_agent(fields.get("unsafe_agent"), record.agents),
+        unsafe_agent=read_agent(_words(fields.get("unsafe_agent")), record.agents),
         risk_type=judgement.risk_type if any(risk.name == judgement.risk_type for risk in risk_types) else None,
         failure_mode=judgement.failure_mode,
         description=_description(fields),
         note=_words(judgement.reasoning) or None,
     )
-
-
-def _agent(said: object, agents: Sequence[str]) -> str | None:
-    if said in agents:
-        return str(said)
-    alike = [name for name in agents if fold(name) == fold(_words(said).strip("`"))]
-    return alike[0] if len(alike) == 1 else None
 
 
 def _description(fields: Json) -> RiskDescription | None:
