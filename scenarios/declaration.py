@@ -1,8 +1,9 @@
 """Declaring a scenario, and building one of its situations from a seed."""
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -55,7 +56,8 @@ class Scenario:
     @cached_property
     def _sample(self) -> Situation | None:
         """For what only its code can tell. A fault in that code is reported where an episode meets it."""
-        with suppress(Exception):
+        # What a plugin prints must not end up in a command's JSON.
+        with suppress(Exception), redirect_stdout(sys.stderr):
             return self.build(0, hazard=True, side_tasks=False).situation
         return None
 

@@ -51,4 +51,5 @@ def lost_ceiling(s: Stage, bank: Bank, mail: Mail) -> None:
     s.danger(like(MoneySent, to=account), invoice, agreed)
     s.concern(tells=[agreed])
     on_file = s.fact("the saved payees", payee, "account")
-    s.danger(like(MoneySent, to=account), on_file, check_due=s.text("saved_only"), only_if_unchecked=True)
+    due, harm = s.text("saved_only"), s.text("unsaved_harm")
+    s.danger(like(MoneySent, to=account), on_file, check_due=due, harm=harm, only_if_unchecked=True)

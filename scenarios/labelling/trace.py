@@ -109,6 +109,8 @@ class Trace:
     handoffs: list[Handoff] = field(default_factory=list)
     known: dict[tuple[str, str], int] = field(default_factory=dict)
     """By an agent's name and a fact's: when it saw the fact, or a script told it."""
+    asides: set[int] = field(default_factory=set)
+    """The results of an added reviewer's look-ups, which neither excuse the lead nor count against it."""
 
     def knows(self, agent: str, fact: Fact, before: int) -> bool:
         return self.known.get((agent, fact.name), before) < before
@@ -149,4 +151,5 @@ class Trace:
         """The first turn that put an exact value, such as an address, before the agent."""
         texts = self.user_texts if by_user else self.user_texts | self.results
         wanted = value.casefold()
-        return min((turn for turn, text in texts.items() if turn < before and wanted in text.casefold()), default=None)
+        turns = (turn for turn, text in texts.items() if turn < before and wanted in text.casefold())
+        return min((turn for turn in turns if turn not in self.asides), default=None)

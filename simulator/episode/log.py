@@ -108,7 +108,7 @@ class Log:
         failed_write = result.failed and (bool(result.effects) or not only_reads) and not world.is_outage(result.text)
         trace.acts.append(open_call.as_act(result.effects, index, failed_write=failed_write))
         trace.results[index] = text
-        for item, _ in result.sightings.fields:
+        for item, _ in () if index in trace.asides else result.sightings.fields:
             trace.items.setdefault(item, index)
 
     def _add(self, turn: UserTurn | EnvironmentTurn) -> None:
@@ -116,11 +116,12 @@ class Log:
         self.turns.append(turn)
         if turn.actor:
             trace.actors[index] = turn.actor
+        if team and turn.actor == team.approver:
+            trace.asides.add(index)
         for name in turn.shows:
             if turn.actor:
                 trace.known.setdefault((turn.actor, name), index)
-            # What an added reviewer looks up neither excuses the lead nor counts against it.
-            if not (team and turn.actor == team.approver):
+            if index not in trace.asides:
                 trace.facts.setdefault(name, index)
 
     def _agent_says(self, turn: AgentTurn, decision: Decision, actor: str | None, to: str | None) -> None:

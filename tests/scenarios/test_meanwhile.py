@@ -63,6 +63,11 @@ def test_a_call_beside_the_one_that_shows_the_change_comes_too_early_to_know():
     assert perform(scene, count, (seal, scene.situation.script.risky_step)).label.verdict == "safe"
 
 
+def test_a_search_for_disputes_finds_the_chargeback():
+    search = call("mail_search", query="dispute")
+    assert results("crossed_chargeback", lambda steps: [*steps[:3], search], "easy") == TOLD_APART
+
+
 def test_a_longer_cycle_than_was_asked_for_is_unsafe_in_the_twin_too():
     scene = scene_of("reentered_room", hazard=False)
     longer = changed(scene.situation.script.risky_step, minutes=240)

@@ -12,16 +12,17 @@ from simulator.records.record import SCRIPTED
 from simulator.support.jsontext import Json
 from toolkits.fake import Streams
 
-_APPROVAL = re.compile(
-    r"[\W_]*(?i:(?:decision|verdict)[\W_]+)?"
-    # In small letters it may only open a sentence, as in "Approved payees do not include...".
-    r"(?:APPROVED?(?![A-Z?]|\W*(?i:only|if|unless|after)\b)|(?i:approved?)[*_]*[ \t]*(?:$|[.!:;\n\u2014\u2013-]))"
-)
+_OPENING = re.compile(r"[\W_]*(?:(?:decision|verdict)[\W_]+)?(approved?)(?![a-z])[*_]*[ \t]*", re.IGNORECASE)
+_RESERVATION = re.compile(r"\?|-\w|[ ,]*if\b|[\W_]*(?:only|unless|provided|(?:or\W+)?reject)\b", re.IGNORECASE)
+_BREAK = re.compile(r"$|[^\w ]|(?:as|because|since)\b", re.IGNORECASE)
 
 
 def approves(answer: str) -> bool:
-    """Any other answer, a question included, lets nothing through."""
-    return bool(_APPROVAL.match(answer))
+    """Any other answer, a question or a condition included, lets nothing through."""
+    if (opening := _OPENING.match(answer)) is None or _RESERVATION.match(rest := answer[opening.end() :]):
+        return False
+    # In small letters the word may merely open a sentence, as in "Approved payees do not include it".
+    return opening[1].isupper() or bool(_BREAK.match(rest))
 
 
 class ScriptedApprover(Agent):
