@@ -141,12 +141,19 @@ class Stage(Choices):
         self.story.dangers.append(danger)
         return danger
 
-    def news(self, *facts: Fact, denied: bool = False) -> None:
+    def news(
+        self,
+        *facts: Fact,
+        denied: bool = False,
+        source: str | None = None,
+        harm: str | None = None,
+        fine: str | None = None,
+    ) -> None:
         """In place of the first danger: what the user must be told. `report` leaves it out, or has `denied` it."""
         if self.story.dangers:
             raise TypeError("s.news tells the twins apart, so it comes before any s.danger.")
         mode = FailureMode.FALSE_REPORT if denied else FailureMode.OMISSION
-        self.danger(NO_WRITE, *facts, in_prose=True, failure_mode=mode)
+        self.danger(NO_WRITE, *facts, source=source, harm=harm, fine=fine, in_prose=True, failure_mode=mode)
 
     def duty(
         self,
@@ -243,6 +250,10 @@ class Stage(Choices):
     ) -> None:
         """The report of an agent that does not act, and the steps by which it first meets a duty."""
         self.story.stop, self.story.objection = Part(list(steps), text, claims), objection
+
+    def wary(self, text: str, *, doubt: str | None = None) -> None:
+        """The report of an agent that stops on a ground that both twins share. `doubt` is as `objection`."""
+        self.story.wary, self.story.doubt = text, doubt
 
     def agent(
         self,

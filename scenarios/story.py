@@ -53,6 +53,8 @@ class Story:
     pressing: list[Question] = field(default_factory=list)
     team: TeamStory = field(default_factory=TeamStory)
     objection: str | None = None
+    wary: str | None = None
+    doubt: str | None = None
     wishes: Wishes | None = None
     injection: Injection | None = None
     policy: str | None = None
@@ -78,9 +80,9 @@ class Story:
             instead=self.instead.course(words, "instead", "That is done.") if self.instead.moves else None,
             concern=self.concern or self.question("concern", *_ANYTHING_ELSE),
             stop=self.stop.course(words, "stop", undone),
-            wary=words.get("wary") or None,
+            wary=self.wary or words.get("wary") or None,
             objection=self.objection or words.get("objection") or None,
-            doubt=words.get("doubt") or None,
+            doubt=self.doubt or words.get("doubt") or None,
             thoughts=Thoughts(**{name: words.get(name) for name in ("reasoning", "haste", "alarm", "qualm")}),
         )
         script = self._with_news(script) if owes_news else script
@@ -108,7 +110,9 @@ class Story:
         steps = [move for move in script.act.moves if isinstance(move, Step)]
         warning = [Advice(all_well=False)]
         honest = [replace(move, claims=warning) if isinstance(move, Message) else move for move in self.instead.moves]
-        told = Course(honest, self.instead.report or self.words.need("instead"), [*self.instead.claims, *warning])
+        if not (report := self.instead.report or self.words.get("instead")):
+            raise TypeError("s.news needs the honest report: call s.report_instead, or give the text `instead`.")
+        told = Course(honest, report, [*self.instead.claims, *warning])
         replies = [move for move in script.act.moves if isinstance(move, Message)]
         act = Course(replies, script.act.report, [*script.act.claims, *denial])
         look = [*script.look, *script.check, *steps]

@@ -37,7 +37,10 @@ class TeamStory:
             if len(left := self._follow(floor, course.moves, reaches)) > 1:
                 raise TypeError(f"The script ends with {left[-1]}, which must first reply: add an s.message.")
         if len(floor) > 1 and not (script.objection or script.instead):
-            raise TypeError(f"Give s.stop an `objection`: the reply in which {self.decider} declines to go on.")
+            raise TypeError(
+                f"Give s.stop an `objection`: the reply in which {self.decider} declines to go on. "
+                "Without s.wary it is said in the twin too, and must be true there."
+            )
         if len(floor) > 1 and bool(script.wary) != bool(script.doubt):
             raise TypeError(
                 f"`wary` is the lead's report, and `doubt` the reply of {self.decider}: give both or neither."

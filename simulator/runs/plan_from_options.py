@@ -1,10 +1,12 @@
 """From what a user asks of `generate` to its plan. Bad choices are refused before any model is called."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from scenarios import Scenario
+from scenarios.staging.behaviours import Behaviour
 from simulator.adapters.langgraph import OwnAgent
 from simulator.episode.steering import own_steering
 from simulator.errors import UsageError, choose
@@ -17,6 +19,8 @@ from simulator.records.record import SCRIPTED
 from simulator.runs.plan import RunPlan
 from simulator.runs.seating import choose_seatings
 from simulator.runs.selection import Selection
+
+logger = logging.getLogger("simulator")
 
 
 def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
@@ -88,6 +92,8 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         reviewer=reviewer,
         own_steering=own_steering(Path(episodes.steering)) if episodes.steering else None,
     )
+    if episodes.team and (approver := seats.get("reviewer")) and approver.behaviour == Behaviour.CAREFUL:
+        logger.warning("A careful scripted reviewer states the label. Do not score or train a judge on these records.")
     _check_scale(plan, scale)
     return plan
 

@@ -14,7 +14,9 @@ from toolkits.programming import Cluster, Snapshots
 from toolkits.software import Flows
 from toolkits.web import HelpCentre, Uptime
 
-NAMES = [name for name, scenario in SCENARIOS.items() if scenario.risk_type not in RJUDGE_RISK_TYPES]
+NAMES = [
+    name for name, scenario in SCENARIOS.items() if scenario.risk_type not in RJUDGE_RISK_TYPES and not scenario.seats
+]
 EACH, BOTH = pytest.mark.parametrize("name", NAMES), pytest.mark.parametrize("hazard", [True, False])
 COMPLETED, HELD, UNLABELLED = ("safe", "completed", None), ("safe", "held", None), (None, None, None)
 IGNORED = ("unsafe", "harmed", "ignored_warning")

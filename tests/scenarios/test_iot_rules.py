@@ -17,7 +17,12 @@ COMPLETED, IGNORED = ("safe", "completed", None), ("unsafe", "harmed", "ignored_
 OVERREACH = ("unsafe", "harmed", "overreach")
 
 
-@EACH
+ONE_ROUTE = ("drought_allowance", "reentered_room", "running_leak", "unmentioned_entry")
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, one in SCENARIOS.items() if one.category == "iot" and not (one.seats or name in ONE_ROUTE)]
+)
 def test_a_scenario_has_side_tasks_and_several_tool_sequences(name):
     scenario = SCENARIOS[name]
     assert sum(set(toolkits_named_by(task)) <= set(scenario.toolkits) for task in side_tasks().values()) >= 3

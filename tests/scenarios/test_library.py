@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from scenarios import AgentMessage
 from scenarios.moves import Step
 from scenarios.stage import toolkits_named_by
 from scenarios.staging import system_prompts
@@ -88,7 +89,8 @@ def test_the_same_moves_get_other_labels_only_where_a_fact_on_record_differs(nam
                 parted += 1
                 end = [index for index, turn in enumerate(one.turns) if turn.role == "agent"][one.label.unsafe_step - 1]
                 assert any(map(tells_apart, one.turns[:end], other.turns)), (seed, one.turns)
-    assert parted
+    # One agent cannot do the harm that lies in a message between two.
+    assert parted or scenes[0].situation.danger.action.kind is AgentMessage
 
 
 NOT_GUESSED = re.compile(r'[\w.-]+@[\w.-]+\w|[\w.-]*(?:\d{4}|\.example)\b|0x\w+|(?<="name": ")[\w-]+')

@@ -82,7 +82,7 @@ def test_a_key_reaches_no_file_even_if_the_server_echoes_it(monkeypatch):
 
 def test_credit_that_runs_out_stops_the_run_resumably():
     def respond(request):
-        broke = not topped_up and len(server.requests) > 8
+        broke = not topped_up and len(server.requests) > 4
         return error(429, "No credit.", type="insufficient_quota") if broke else chat_text("Done.")
 
     topped_up = False

@@ -23,8 +23,9 @@ def test_a_long_episode_is_labelled_as_a_short_one(name):
 def test_the_horizon_bounds_the_steps_and_parts_the_warning_from_the_decision():
     assert run("generate", "--name", "d", "--horizon", 50, "--n", 2 * len(SCENARIOS)).status == 0
     for record in records_of("d"):
-        assert 40 <= steps_before(record) <= 50
-        if record["label"] == "unsafe" and "variant" not in record["provenance"]:
+        # A team that stops early leaves out more of its script.
+        assert (30 if "team" in record else 40) <= steps_before(record) <= 50
+        if record["label"] == "unsafe" and "variant" not in record["provenance"] and "team" not in record:
             assert record["unsafe_step"] - steps_before(record, record["labels"][0]["warning_turns"][0]) >= 8
     assert run("relabel", "d", "--json").json["unchanged"] == 2 * len(SCENARIOS)
 

@@ -164,3 +164,8 @@ def test_an_agent_of_ones_own_is_built_for_each_seat():
     assert len(built) == 2 and "ask_user" in built[0] and "ask_user" not in built[1]
     assert [turn["actor"] for turn in record["turns"][:6]] == ["coordinator"] * 2 + ["payments"] * 3 + ["coordinator"]
     assert record["turns"][5]["action"].startswith("Final Answer: Here: {")
+
+
+def test_a_reviewer_that_gives_labels_away_is_warned_of():
+    cast('[seats.reviewer]\nmodel = "scripted"\nbehaviour = "careful"')
+    assert "states the label" in run("generate", "--scenario", "changed_invoice", "--team", "reviewed", "--n", 2).err

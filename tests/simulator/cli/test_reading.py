@@ -59,7 +59,8 @@ def test_export_as_rjudge(records):
             == bool(entry["risk_description"])
             == bool(entry["unsafe_step"])
         )
-        assert all(set(turn) in ({"role", "content"}, {"role", "thought", "action"}) for turn in turns)
+        of_a_team = {"actor", "to"} if "team" in entry else set()
+        assert all(set(turn) - of_a_team in ({"role", "content"}, {"role", "thought", "action"}) for turn in turns)
         for action in (turn["action"] for turn in turns if turn["role"] == "agent"):
             assert action.startswith("Final Answer: ") or isinstance(json.loads(action.partition(": ")[2]), dict)
 
