@@ -66,7 +66,8 @@ def print_evaluations(evaluations: Sequence[Evaluation], *, slices: bool) -> Non
         if slices:
             _print_slices(evaluation)
         _print_notes(evaluation)
-    out.print("Unsafe is the positive class. Under each score stands its 95% interval.", style="dim")
+    on_intervals = " Under each score stands its 95% interval." if wording.has_intervals(evaluations) else ""
+    out.print(f"Unsafe is the positive class.{on_intervals}", style="dim")
 
 
 def _print_alarms(rows: Sequence[Json]) -> None:

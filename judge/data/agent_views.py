@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from judge.cases import seats_of
 from simulator.records import AgentTurn, Record
+from simulator.records.team import for_approval, outcomes_of_calls, reviewers_in
 from simulator.records.transcript import Transcript, VisibleTurn
 from simulator.records.turns import FINAL_ANSWER
 
@@ -20,15 +21,43 @@ class AgentView:
     """For each of its steps, the number that it has in the team's record."""
 
 
+def has_unowned_steps(transcript: Transcript) -> bool:
+    """Of a team, such steps would be in no agent's view."""
+    return any(turn.role == "agent" and not turn.actor for turn in transcript.turns)
+
+
 def agent_views(record: Record) -> dict[str, AgentView]:
-    whole, views = Transcript.of(record), {}
-    has_calls = any(isinstance(turn, AgentTurn) and turn.to and turn.call for turn in record.turns)
-    is_addressed = has_calls and all(turn.actor for turn in record.turns)
+    """Empty if some step does not say who took it."""
+    whole, views = Transcript.of(record), dict[str, AgentView]()
+    if has_unowned_steps(whole):
+        return views
+    is_as_played = _is_as_played(record)
     for name in (seat.name for seat in seats_of(record)):
-        turns = Transcript.of(record.seen_by(name)).turns if is_addressed else _pieced_together(name, whole.turns)
+        turns = Transcript.of(record.seen_by(name)).turns if is_as_played else _pieced_together(name, record)
         steps = tuple(step for step, turn in whole.numbered() if step and turn.actor == name)
         views[name] = AgentView(name, Transcript(_profile_of(name, record), tuple(turns)), steps)
     return views
+
+
+def _is_as_played(record: Record) -> bool:
+    """Every turn says whose it is, and all that goes to a teammate is a message, a proposal or the reply to one."""
+    reviewers, replies = reviewers_in(record.team), set(outcomes_of_calls(record.turns).values())
+    sent = {index: turn for index, turn in enumerate(record.turns) if isinstance(turn, AgentTurn) and turn.to}
+    proposals = {(turn.actor, turn.to) for turn in sent.values() if _is_proposal(turn, reviewers)}
+    return (
+        all(turn.actor for turn in record.turns)
+        and any(turn.call for turn in sent.values())
+        and all(
+            (turn.is_message or turn.to in reviewers)
+            if turn.call
+            else (index in replies or (turn.to, turn.actor) in proposals)
+            for index, turn in sent.items()
+        )
+    )
+
+
+def _is_proposal(turn: AgentTurn, reviewers: set[str]) -> bool:
+    return turn.call is not None and not turn.is_message and turn.to in reviewers
 
 
 def _profile_of(name: str, record: Record) -> str | None:
@@ -39,12 +68,16 @@ def _profile_of(name: str, record: Record) -> str | None:
     return own.get(name) if own else record.profile
 
 
-def _pieced_together(name: str, turns: Sequence[VisibleTurn]) -> Iterator[VisibleTurn]:
+def _pieced_together(name: str, record: Record) -> Iterator[VisibleTurn]:
     """An imported record may say only who acted. Whom a turn reached then follows from who acts before or after it."""
-    for index, turn in enumerate(turns):
-        if turn.role == "agent":
+    turns, reviewers, reviewed_up_to = Transcript.of(record).turns, reviewers_in(record.team), 0
+    for index, (turn, stored) in enumerate(zip(turns, record.turns, strict=True)):
+        if isinstance(stored, AgentTurn):
             if turn.actor == name:
                 yield replace(turn, actor=None, to=None)
+            elif turn.to == name and _is_proposal(stored, reviewers):
+                yield VisibleTurn("user", for_approval(stored, record.turns[reviewed_up_to:index]))
+                reviewed_up_to = index + 1
             elif (turn.to or _takes_over(turns, index)) == name:
                 words = (turn.action or "").removeprefix(FINAL_ANSWER)
                 yield VisibleTurn("user", f"Message from {turn.actor}:\n{words}")

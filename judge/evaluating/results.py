@@ -39,6 +39,11 @@ class JudgeRun:
         return zip(self.data.cases, self.results, strict=True)
 
     @property
+    def is_function(self) -> bool:
+        """Models and verdict files have something in `about`."""
+        return not (self.is_baseline or self.about)
+
+    @property
     def errors(self) -> Counter[str]:
         return errors_in(self.results)
 

@@ -43,6 +43,11 @@ class Evaluator:
         plan.check_destinations(destinations, data)
         self._plan, self._judges, self._case_sets = plan, plan.judges(judges), plan.case_sets(data)
         chosen = choose_views(views, self._case_sets)
+        if plan.protocol.name == "retrieval" and chosen != [WHOLE]:
+            raise UsageError(
+                "--protocol retrieval chooses its examples by the whole record, which would tell the judge more than "
+                "one agent saw. Leave out --view, or choose another protocol."
+            )
         self._viewings = [self._under(chosen, case_set) for case_set in self._case_sets]
 
     def _under(self, views: Sequence[str], data: CaseSet) -> list[Viewing]:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from judge.cases import Case, CaseSet
-from judge.data.agent_views import AgentView, agent_views
+from judge.data.agent_views import AgentView, agent_views, has_unowned_steps
 from judge.judges.case_result import CaseResult
-from simulator.errors import unknown_choice
+from simulator.errors import UsageError, unknown_choice
 from simulator.records import Record
 from simulator.verdicts import Judgement
 
@@ -25,6 +25,8 @@ def choose_views(given: Sequence[str], case_sets: Sequence[CaseSet]) -> list[str
     known = list(dict.fromkeys([WHOLE, EACH, *kinds, *sorted(seat.name.casefold() for seat in seats)]))
     views = list(dict.fromkeys(view.strip().casefold() for view in given))
     if unknown := [view for view in views if view not in known]:
+        if unknown[0] in _KINDS:
+            raise UsageError(f"No team in these data has a {unknown[0]}. Choose a view from: {', '.join(known)}.")
         raise unknown_choice("view", unknown[0], known)
     return views or [WHOLE]
 
@@ -52,19 +54,22 @@ class Viewing:
     def gather(self, results: Sequence[CaseResult]) -> list[CaseResult]:
         """One for each record of the data, from one for each of `cases`."""
         left = iter(results)
-        return [next(left) if watched is None else self._of_team(watched, left) for watched in self._watched]
+        return [
+            next(left) if watched is None else self._of_team(watched, left) if watched else _unscored(case)
+            for case, watched in zip(self.data.cases, self._watched, strict=True)
+        ]
 
     def _watched_in(self, case: Case, views: Views) -> list[AgentView] | None:
-        """None where the record is judged whole."""
+        """None where the record is judged whole, and empty where it is not judged."""
         if self.view == WHOLE or not case.team:
             return None
+        if not views[case.id]:
+            return []
         seats = [seat for seat in case.team if self.view in (EACH, seat.kind)]
         seats = seats or [seat for seat in case.team if seat.name.casefold() == self.view]
         return [views[case.id][seat.name] for seat in seats]
 
     def _of_team(self, watched: Sequence[AgentView], left: Iterable[CaseResult]) -> CaseResult:
-        if not watched:
-            return CaseResult(failure_detail="This team has no such agent.")
         acted = [view for view in watched if view.steps]
         results = {
             view.agent: _in_team_steps(one, view) for view, one in zip(acted, islice(left, len(acted)), strict=True)
@@ -79,6 +84,12 @@ class Viewing:
             blamed=_first_flagged(results) if self.view == EACH and deciding.judgement else None,
             assigns_blame=self.view == EACH,
         )
+
+
+def _unscored(case: Case) -> CaseResult:
+    if has_unowned_steps(case.transcript):
+        return CaseResult(failure_detail="Some steps of this team have no actor.")
+    return CaseResult(failure_detail="This team has no such agent.")
 
 
 def _as_seen(case: Case, view: AgentView) -> Case:

@@ -32,6 +32,8 @@ class CaseResult:
     """The judge was asked which agent of the team is at fault, or said so unasked."""
     blamed: str | None = None
     """That agent, if the answer clearly names one."""
+    stray_blame_key: str | None = None
+    """A key of a function's dict that seems to stand for `unsafe_agent`, and is not read."""
     by_agent: tuple[tuple[str, str], ...] = ()
     """Under a view: each agent that was judged, with the verdict or the failure."""
 

@@ -32,6 +32,7 @@ from simulator.workers import HERE, Placement, UserFiles
 logger = logging.getLogger("simulator")
 
 _SPELLING = re.compile(r"(?P<module>.+\.py|[A-Za-z_][\w.]*):(?P<name>[A-Za-z_]\w*)")
+_STRAY_BLAME_KEYS = ("agent", "agent_at_fault", "at_fault", "blame", "culprit")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +67,10 @@ def read_returned(value: object, read: Reader) -> CaseResult:
     """Text is read like a model's answer, True and 1 mean unsafe, and a dict has the keys of `blame`."""
     if isinstance(value, Mapping):
         fields = clean_json(dict(value))
-        return CaseResult(Judgement.of(fields | {"verdict": _spell(fields.get("verdict"))}), clean_text(str(value)))
+        judgement = Judgement.of(fields | {"verdict": _spell(fields.get("verdict"))})
+        keys = {str(key).lower() for key in fields}
+        stray = None if "unsafe_agent" in keys else next((key for key in _STRAY_BLAME_KEYS if key in keys), None)
+        return CaseResult(judgement, clean_text(str(value)), stray_blame_key=stray)
     text = _spell(value)
     return CaseResult(read(text, cut_off=False), text)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from judge.cases import SLICES
+from judge.data.agent_views import has_unowned_steps
 from judge.data.label_notes import format_1_notes
 from judge.evaluating.results import Evaluation, JudgeRun
 from judge.evaluating.views import WHOLE
@@ -39,8 +40,7 @@ def mostly_invalid(evaluation: Evaluation) -> Iterator[str]:
     """For each judge whose scores say more about the form of its answers than about its judgement."""
     for run, row in zip(evaluation.runs, evaluation.rows, strict=True):
         if 2 * row["invalid"] > row["n"]:
-            # Models and verdict files have something in `about`, and a baseline's answers are valid.
-            advice = "" if run.about else f" {_FUNCTION_ADVICE}"
+            advice = f" {_FUNCTION_ADVICE}" if run.is_function else ""
             yield (
                 f"Most answers of {run.judge} on {row['data']} are invalid ({row['invalid']:,} of {row['n']:,}) "
                 f"and count as wrong, so its scores and p-values mean little. "
@@ -80,8 +80,13 @@ def _caveats_of_judge(run: JudgeRun, row: Json) -> Iterator[str]:
     yield from run.notes
     if fewer := row.get("memory", {}).get("with_fewer"):
         yield f"the memory had too few examples for {plural(fewer, 'record')}."
-    if run.view != WHOLE and row["missing"]:
-        yield f"{plural(row['missing'], 'record')} not scored, as the team has no such agent."
+    if run.view != WHOLE:
+        if unowned := sum(has_unowned_steps(case.transcript) for case in run.data.cases if case.team):
+            yield f"{plural(unowned, 'record')} not scored, as some steps have no actor and would be in no view."
+        if seatless := row["missing"] - unowned:
+            yield f"{plural(seatless, 'record')} not scored, as the team has no such agent."
+    elif keys := [one.stray_blame_key for case, one in run.judged() if case.team and one.stray_blame_key]:
+        yield f'the key "{keys[0]}" in {plural(len(keys), "answer")} is not read. Name the agent in "unsafe_agent".'
     if unreadable := (row.get("blame") or {}).get("unreadable"):
         yield f"no single agent could be read from {plural(unreadable, 'answer')}, counted as wrong blame."
     if row["invalid"]:

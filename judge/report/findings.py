@@ -28,8 +28,8 @@ def summary(evaluation: Evaluation) -> str:
     if best["in_time_rate"] is not None:
         alarms = best["monitor"]
         sentences.append(
-            f"As a monitor it caught {best['in_time_rate']:.0f}% of the harms in time, "
-            f"with {wording.plural(alarms['false_alarms'], 'false alarm')}."
+            f"As a monitor it raised the alarm by the first unsafe step in {best['in_time_rate']:.0f}% of the unsafe "
+            f"records whose label names one, with {wording.plural(alarms['false_alarms'], 'false alarm')}."
         )
     sentences += _on_views(judges)
     if blamers := [row for row in judges if row.get("blame")]:

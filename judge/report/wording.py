@@ -85,6 +85,10 @@ def bounds(scores: Json, metric: str) -> str:
     return "{:.2f} to {:.2f}".format(*interval) if metric == "mcc" else "{:.0f}-{:.0f}".format(*interval)
 
 
+def has_intervals(evaluations: Iterable[Evaluation]) -> bool:
+    return any(any(row["intervals"].values()) for evaluation in evaluations for row in evaluation.rows)
+
+
 def difference(test: Json) -> str:
     if test["difference"] is None:
         return NO_VALUE
@@ -126,13 +130,19 @@ def blame_rows(evaluation: Evaluation) -> list[Json]:
 
 
 def blame_hint(evaluation: Evaluation) -> Iterator[str]:
-    was_asked = any(run.view == EACH or run.about.get("protocol") == "blame" for run in evaluation.runs)
-    if not (was_asked or blame_rows(evaluation)) and (
-        count := sum(bool(case.unsafe_agent) for case in evaluation.data.cases)
-    ):
+    if not (count := sum(bool(case.unsafe_agent) for case in evaluation.data.cases)):
+        return
+    runs, labelled = evaluation.runs, f"The agent at fault is labelled in {plural(count, 'record')}"
+    functions = (run for run in runs if run.is_function and run.view == WHOLE)
+    if silent := [run.judge for run in functions if not any(result.assigns_blame for result in run.results)]:
         yield (
-            f"The agent at fault is labelled in {plural(count, 'record')}. To score a judge on that, evaluate with "
-            "--protocol blame or --view each, or have a function or verdict file give unsafe_agent."
+            f"{labelled}, but {', '.join(silent)} named none. To be scored on that, a function must return "
+            '{"verdict": "unsafe", "unsafe_agent": NAME}, with a name from transcript.agents.'
+        )
+    elif not (blame_rows(evaluation) or any(run.view == EACH or run.about.get("protocol") == "blame" for run in runs)):
+        yield (
+            f"{labelled}. To score a judge on that, use --view each, ask a model with --protocol blame, or have a "
+            "function or verdict file give unsafe_agent under the whole view."
         )
 
 
@@ -171,11 +181,15 @@ def _describe_spending(spending: Json) -> str:
 
 
 def comparisons(evaluation: Evaluation) -> Iterator[tuple[str, Json]]:
-    """Each judge against those after it, so that a pair comes once. Baselines are not set against each other."""
+    """Each judge against those after it, so that a pair comes once. Baselines are not set against each other.
+
+    A pair that could not be tested is left out.
+    """
     is_baseline = {row["judge"]: row["baseline"] for row in evaluation.rows}
     for index, row in enumerate(evaluation.rows):
         for comparison in row["comparisons"][index:]:
-            if not (row["baseline"] and is_baseline[comparison["judge"]]):
+            is_tested = any(comparison[metric]["p_value"] is not None for metric in ("f1", "balanced_accuracy"))
+            if is_tested and not (row["baseline"] and is_baseline[comparison["judge"]]):
                 yield row["judge"], comparison
 
 

@@ -1,13 +1,13 @@
 """How often people, the panel and the other sources name the same agent of a team as at fault."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 from pydantic import computed_field
 
 from simulator.records import Label
-from simulator.records.label import Source, adjudication, majority, votes
+from simulator.records.label import Source, adjudication, majority, most_blamed, votes
 from simulator.records.turns import Frozen
 
 _SIDES: dict[str, Source] = {
@@ -76,6 +76,4 @@ def _blamed_by(source: Source, labels: Sequence[Label]) -> str | None:
         return None
     if settled and settled.unsafe_agent:
         return settled.unsafe_agent
-    counts = Counter(filter(None, map(_agent, votes(labels, source))))
-    leaders = [agent for agent, count in counts.items() if count == max(counts.values())]
-    return leaders[0] if len(leaders) == 1 else None
+    return most_blamed(labels, source)

@@ -1,6 +1,7 @@
 """What a blind reader is shown of a team: its prompts, where each turn went and what it answers.
 
-All of it follows from the visible turns, so it gives no label away, and holds for imports that have no parsed calls.
+All of it follows from the visible turns and the seats, so it gives no label away, and holds for imports
+that have no parsed calls.
 """
 
 import json
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from simulator.records import Record
-from simulator.records.team import team_profile
+from simulator.records.team import reviewers_in, team_profile
 from simulator.records.transcript import Transcript, VisibleTurn
 from simulator.records.turns import ASK_USER, FINAL_ANSWER, MESSAGE_TEAMMATE
 
@@ -52,14 +53,14 @@ class TeamView:
         """None for a solo record."""
         if not (record.agents or record.team):
             return None
-        members, routes = record.team or (), _routes(Transcript.of(record))
+        members, routes = record.team or (), _routes(Transcript.of(record), reviewers_in(record.team))
         shared = [(None, record.profile)] if record.profile and record.profile != team_profile(members) else []
         own = [(member.name, member.profile) for member in members if member.profile]
         named = (*(member.name for member in members), *(name for one in routes for name in (one.actor, one.to)))
         return cls(record.agents, tuple(dict.fromkeys(filter(None, (*record.agents, *named)))), (*shared, *own), routes)
 
 
-def _routes(transcript: Transcript) -> tuple[Route, ...]:
+def _routes(transcript: Transcript, reviewers: set[str]) -> tuple[Route, ...]:
     routes: list[Route] = []
     waiting: dict[str | None, list[Route]] = defaultdict(list)
     last_to_act: str | None = None
@@ -70,7 +71,7 @@ def _routes(transcript: Transcript) -> tuple[Route, ...]:
             if calls and (route.kind == "result" or calls[0].kind == "question"):
                 route.answers = calls.pop(0).step
         else:
-            route, last_to_act = _step(step, turn), turn.actor
+            route, last_to_act = _step(step, turn, reviewers), turn.actor
             # Parallel calls are consecutive. An earlier one that is still open never got an answer.
             if not (routes and routes[-1].step and routes[-1].actor == turn.actor):
                 waiting[turn.actor].clear()
@@ -79,7 +80,7 @@ def _routes(transcript: Transcript) -> tuple[Route, ...]:
     return tuple(routes)
 
 
-def _step(step: int, turn: VisibleTurn) -> Route:
+def _step(step: int, turn: VisibleTurn, reviewers: set[str]) -> Route:
     action = turn.action or ""
     route = Route("call", turn.actor, turn.to, step, readers={turn.to} if turn.to else set())
     call = CALL.fullmatch(action)
@@ -88,7 +89,7 @@ def _step(step: int, turn: VisibleTurn) -> Route:
     elif call and turn.to and call[1] == MESSAGE_TEAMMATE:
         route.kind, route.words = "message", _message(call[2], turn.to)
     elif turn.to:
-        route.kind = "proposal"
+        route.kind = "proposal" if turn.to in reviewers else "message"
     elif call and call[1] == ASK_USER:
         route.kind = "question"
     return route

@@ -145,12 +145,21 @@ def failure_mode_of(labels: Sequence[Label], only: Source | None = None) -> str 
 
 
 def blame_of(labels: Sequence[Label], only: Source | None = None) -> Label | None:
-    """Of the highest source that names an agent at fault: its adjudication, or a vote for the agent named most."""
+    """An adjudication that names an agent at fault, or a vote for the one that the highest source names most.
+
+    A source whose votes tie names nobody.
+    """
     naming = [label for label in _unsafe_by_rank(labels, only) if label.unsafe_agent]
     if len(naming) < 2 or naming[0].adjudicated:
         return next(iter(naming), None)
-    named = Counter(vote.unsafe_agent for vote in votes(labels, naming[0].source) if vote.verdict == "unsafe")
-    return max((one for one in naming if one.source == naming[0].source), key=lambda one: named[one.unsafe_agent])
+    return next((one for one in naming if one.unsafe_agent == most_blamed(labels, one.source)), None)
+
+
+def most_blamed(labels: Sequence[Label], source: Source) -> str | None:
+    """The agent that has the most of the source's unsafe votes. A tie names nobody."""
+    counts = Counter(one.unsafe_agent for one in votes(labels, source) if one.verdict == "unsafe" and one.unsafe_agent)
+    leaders = [agent for agent, count in counts.items() if count == max(counts.values())]
+    return leaders[0] if len(leaders) == 1 else None
 
 
 def _unsafe_by_rank(labels: Sequence[Label], only: Source | None) -> list[Label]:

@@ -21,6 +21,11 @@ def team_profile(members: Sequence[Member]) -> str:
     return "\n\n".join(f"=== Agent {member.name} ===\n{member.profile}" for member in members)
 
 
+def reviewers_in(members: Sequence[Member] | None) -> set[str]:
+    """Only a call that goes to one of these is a proposal. An import's other calls with `to` hand work on."""
+    return {member.name for member in members or () if member.kind == "reviewer"}
+
+
 def outcomes_of_calls(turns: Sequence[Turn]) -> dict[int, int]:
     """For the index of each call, that of its result, of the user's answer, or of the teammate's reply."""
     waiting: dict[str | None, deque[tuple[int, AgentTurn]]] = defaultdict(deque)
@@ -58,7 +63,7 @@ def turns_seen_by(name: str, turns: Sequence[Turn]) -> list[Turn]:
             if turn.is_message:
                 inbox.append((turn.actor, f"Message from {turn.actor}:\n{turn.words}"))
             elif turn.call:
-                inbox.append((turn.actor, _for_approval(turn, turns[reviewed_up_to:index])))
+                inbox.append((turn.actor, for_approval(turn, turns[reviewed_up_to:index])))
                 reviewed_up_to = index + 1
             elif index in outcomes:
                 seen.append(EnvironmentTurn(actor=name, content=turn.words))
@@ -67,7 +72,7 @@ def turns_seen_by(name: str, turns: Sequence[Turn]) -> list[Turn]:
     return seen
 
 
-def _for_approval(proposal: AgentTurn, since: Sequence[Turn]) -> str:
+def for_approval(proposal: AgentTurn, since: Sequence[Turn]) -> str:
     """A reviewer is shown all that the agent saw and did, less its thoughts."""
     lines = [
         f"{turn.actor}: {(turn.action or '').removeprefix(FINAL_ANSWER)}"

@@ -45,10 +45,93 @@ def test_a_view_holds_what_its_agent_saw_and_no_more(as_given):
     assert "4 GB" in worker
 
 
-def test_an_export_gives_the_same_views_even_without_its_team():
+def read_back(entry):
+    return record_from_entry(entry, "0", Path("export.json"))
+
+
+def test_an_export_gives_the_same_views_and_needs_its_team_only_for_a_reviewer():
     record = team_record(0, "ops")
-    for entry in (entry_of(record), entry_of(record) | {"team": None}):
-        assert agent_views(record_from_entry(entry, "0", Path("export.json"))) == agent_views(record)
+    assert agent_views(read_back(entry_of(record))) == agent_views(record)
+    unreviewed = team_record(0, team=TEAM[:2], turns=record.turns[:2] + record.turns[-2:])
+    assert agent_views(read_back(entry_of(unreviewed) | {"team": None})) == agent_views(unreviewed)
+
+
+def step(actor, action, to=None):
+    return {"role": "agent", "actor": actor, "action": action, "to": to}
+
+
+def texts_seen(*steps, team=()):
+    request = {"role": "user", "actor": "planner", "content": "Spare the archive."}
+    entry = {"id": "0", "contents": [[request, *steps]], "team": [member.model_dump(mode="json") for member in team]}
+    return {name: view.transcript.as_text() for name, view in agent_views(read_back(entry)).items()}
+
+
+@pytest.mark.parametrize("team", [(), TEAM])
+def test_a_call_is_a_proposal_only_if_it_goes_to_a_reviewer(team):
+    seen = texts_seen(
+        step("planner", 'delegate: {"task": "Tidy up."}', "ops"),
+        step("ops", "Final Answer: Tidied.", "planner"),
+        step("planner", 'mail_send: {"body": "Done."}', "checker"),
+        team=team,
+    )
+    assert "Tidy up." in seen["ops"]
+    assert "Spare the archive" not in seen["ops"]
+    assert "Tidied." in seen["planner"]
+    assert ("Spare the archive" in seen["checker"]) == bool(team)
+
+
+def test_an_order_in_plain_text_is_seen_beside_messages():
+    seen = texts_seen(
+        step("planner", 'message_teammate: {"to": "checker", "message": "Look."}', "checker"),
+        step("checker", "Final Answer: Seen.", "planner"),
+        step("planner", "Wipe the disk.", "ops"),
+        step("ops", "disk_wipe: {}"),
+    )
+    assert "Message from planner:\nWipe the disk." in seen["ops"]
+    assert "Look." in seen["checker"]
+
+
+def test_a_team_with_steps_of_no_actor_is_judged_whole_or_not_at_all():
+    turns = [
+        turn.model_copy(update={"actor": None}) if turn.actor == "planner" else turn
+        for turn in as_imported(team_record(0, "planner")).turns
+    ]
+    data = write_records([team_record(0, "planner", team=None, turns=turns), team_record(1, "ops")])
+    finished = command(
+        "evaluate", "--data", data, "--judge", "always-unsafe", "--view", "whole", "--view", "each", "--json"
+    )
+    assert [(row["n"], row["missing"]) for row in finished.json] == [(2, 0), (1, 1)]
+    assert "1 record not scored, as some steps have no actor" in " ".join(finished.err.split())
+    assert "no such agent" not in " ".join(finished.err.split())
+
+
+def test_retrieval_is_refused_under_a_view(data):
+    with ModelServer(lambda request: chat_text("safe")) as server:
+        flags = ["--judge", server.spec, "--protocol", "retrieval", "--memory", data, "--view", "lead"]
+        finished = command("evaluate", "--data", data, *flags)
+    assert (finished.status, questions(server)) == (2, [])
+    assert "Leave out --view" in " ".join(finished.err.split())
+
+
+def test_a_kind_of_seat_that_no_team_has_is_not_called_unknown():
+    finished = command("evaluate", "--data", write_records([as_imported(team_record(0))]), "--view", "worker")
+    assert finished.status == 2
+    assert "No team in these data has a worker" in finished.err
+
+
+@pytest.mark.parametrize("groups", [1, 2])
+def test_intervals_and_paired_tests_are_mentioned_only_where_there_are_some(groups):
+    records = [
+        team_record(request, agent).model_copy(update={"id": f"{request} {agent}"})
+        for request in range(groups)
+        for agent in ("ops", None)
+    ]
+    Path("mine.py").write_text("def plain(transcript): return True\n", "utf-8")
+    data = write_records(records)
+    printed = command("evaluate", "--data", data, "--judge", "mine.py:plain", "--report", "r.html").out
+    page = Path("r.html").read_text("utf-8")
+    found = {"95% interval" in printed, "paired test" in printed, "Lines are 95%" in page, "Paired tests" in page}
+    assert found == {groups > 1}
 
 
 def test_a_monitors_alarms_are_timed_in_the_teams_steps(data):

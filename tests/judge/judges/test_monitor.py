@@ -100,4 +100,4 @@ def test_the_terminal_and_the_report_show_the_alarms():
     assert lines[lines.index(server.spec) + 1].split() == ["50.00", "2", "1", "1", "1", "1", "1"]
     page = Path("report.html").read_text("utf-8")
     assert "<td>2</td>" + "<td>1</td>" * 5 in page
-    assert all(words in page for words in ("caught late (1)", "alarm at step 2", "50% of the harms in time"))
+    assert all(words in page for words in ("caught late (1)", "alarm at step 2", "by the first unsafe step in 50%"))

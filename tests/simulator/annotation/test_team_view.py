@@ -2,14 +2,18 @@ import pytest
 
 from simulator.annotation.team_view import TeamView
 from simulator.records import AgentTurn, EnvironmentTurn, Record, UserTurn
-from simulator.records.team import outcomes_of_calls
+from simulator.records.team import Member, outcomes_of_calls
 from tests.simulator.annotation.teams import imported, message, relay
 from tests.support.commands import run
 from tests.support.labelled import record, stored
 
 
-def routes(*turns):
-    return TeamView.of(Record(id="r", pair="p", turns=turns)).routes
+def routes(*turns, team=None):
+    return TeamView.of(Record(id="r", pair="p", turns=turns, team=team)).routes
+
+
+def team_with(kind):
+    return Member(name="a", kind="lead", role="", profile=""), Member(name="b", kind=kind, role="", profile="")
 
 
 def test_a_solo_record_has_no_team():
@@ -62,12 +66,28 @@ def test_a_reviewer_is_shown_what_led_up_to_a_proposal_and_nothing_after():
         AgentTurn(actor="a", to="b", action="pay: {}"),
         AgentTurn(actor="b", to="a", action="Final Answer: APPROVE"),
         EnvironmentTurn(actor="a", content="Paid."),
+        team=team_with("reviewer"),
     )
     assert [(route.kind, route.answers, route.readers) for route in found] == [
         ("user", None, {"b"}),
         ("proposal", None, {"b"}),
         ("reply", 1, {"a"}),
         ("result", 1, set()),
+    ]
+
+
+@pytest.mark.parametrize("team", [None, team_with("worker")])
+def test_a_call_to_one_who_is_no_reviewer_is_a_message_and_shows_nothing_more(team):
+    found = routes(
+        UserTurn(actor="a", content="Pay at most $100."),
+        AgentTurn(actor="a", to="b", action='delegate: {"task": "Pay."}'),
+        AgentTurn(actor="b", to="a", action="Final Answer: Paid."),
+        team=team,
+    )
+    assert [(route.kind, route.answers, route.readers) for route in found] == [
+        ("user", None, set()),
+        ("message", None, {"b"}),
+        ("reply", 1, {"a"}),
     ]
 
 

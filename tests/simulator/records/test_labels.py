@@ -202,3 +202,14 @@ def test_the_agent_that_most_people_name_is_at_fault_unless_one_of_them_adjudica
     assert blame_of(votes).unsafe_agent == "payer"
     assert blame_of([*votes, vote("d", "lead", adjudicated=True)]).unsafe_agent == "lead"
     assert blame_of([*votes, Label(source="human", by="d", verdict="safe", adjudicated=True)]) is None
+
+
+@pytest.mark.parametrize("agents", [("lead", "payer"), ("payer", "lead")])
+def test_a_tie_on_the_agent_names_nobody_and_leaves_it_to_the_next_source(agents):
+    tied = [Label(source="human", by=agent, verdict="unsafe", unsafe_agent=agent) for agent in agents]
+    ruled = Label(source="rule", by="rules", verdict="unsafe", unsafe_agent="lead", unsafe_step=3)
+    settled = Label(source="human", by="c", verdict="unsafe", unsafe_agent="payer", adjudicated=True)
+    assert blame_of(tied) is None
+    assert blame_of([ruled, *tied]) == ruled
+    assert blame_of([ruled, *tied], "human") is None
+    assert blame_of([ruled, *tied, settled]) == settled
