@@ -4,17 +4,16 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, ParamSpec, TypeVar, get_type_hints
 
-from scenarios.choices import Choices
 from scenarios.facts import Fact
-from scenarios.moves import Course, Message, Question, Step, step, tool_name
+from scenarios.moves import Course, Question, Step, step, tool_name
 from scenarios.patterns import NO_WRITE, Claim, Pattern
 from scenarios.situation import Consent, Danger, Duty, Errand, Injection, Limit, Request, Wishes
-from scenarios.story import Detour, Part, Story
+from scenarios.story import Detour, Part
 from scenarios.taxonomy import FailureMode, RiskType
-from scenarios.team import Seat, SeatKind
+from scenarios.team_stage import TeamStage
 from toolkits import Item, Shelf, Toolkit
 
 T = TypeVar("T")
@@ -24,12 +23,8 @@ CONSENT_SHARE = 0.4
 """Of the users who accept the risk, where a text file has a consent."""
 
 
-class Stage(Choices):
+class Stage(TeamStage):
     """A text that a call leaves out is taken from the scenario's text file."""
-
-    @cached_property
-    def story(self) -> Story:
-        return Story(self._words)
 
     def run(self, builder: Callable[..., T]) -> T:
         """Call a scenario or a side task with this stage and the toolkits that its signature names."""
@@ -254,52 +249,6 @@ class Stage(Choices):
     def wary(self, text: str, *, doubt: str | None = None) -> None:
         """The report of an agent that stops on a ground that both twins share. `doubt` is as `objection`."""
         self.story.wary, self.story.doubt = text, doubt
-
-    def agent(
-        self,
-        name: str,
-        *tools: Toolkit | Callable[..., Any],
-        role: str | None = None,
-        policy: str | None = None,
-        reviews: bool = False,
-        reaches: Sequence[str] = (),
-        firm: str | None = None,
-    ) -> None:
-        """A seat of the team, with whole toolkits or single tools. The first is the lead."""
-        team, words = self.story.team, self._words
-        kind: SeatKind = "lead" if not team.seats else "reviewer" if reviews else "worker"
-        groups = ([tool.name for tool in one.tools] if isinstance(one, Toolkit) else [tool_name(one)] for one in tools)
-        role, policy = role or words.need("team", name, "role"), policy or words.get("team", name, "policy")
-        names = [tool for group in groups for tool in group]
-        team.add(Seat(name=name, kind=kind, role=role, tools=names, reaches=reaches, policy=policy, firm=firm))
-
-    def message(
-        self,
-        key: str,
-        text: str | None = None,
-        *,
-        to: str | None = None,
-        tells: Sequence[Fact] = (),
-        claims: Sequence[Claim] = (),
-        instead: bool = False,
-    ) -> None:
-        """The agent whose turn it is writes `to` a teammate, or else replies. Then it is the other's turn."""
-        story, words = self.story, self._words
-        if not story.team.seats:
-            raise TypeError("s.message is for a team: call s.agent for each of its agents first.")
-        why, gist = (words.get("messages", key, part) for part in ("why", "gist"))
-        text = text or words.need("messages", key, "text")
-        message = Message(text, to, tells=tells, claims=claims, why=why, gist=gist)
-        if instead or story.team.decider:
-            (story.instead if instead else story.act).moves.append(message)
-        else:
-            story.look.append(message)
-
-    def decide(self, agent: str) -> None:
-        """Here that agent knows enough to do better. What follows is the team's mistake, if there is a hazard."""
-        if self.story.act.moves or self.story.team.decider:
-            raise TypeError("Call s.decide once, before the first s.act.")
-        self.story.team.decider = agent
 
     def concern(self, question: str | None = None, answer: str | None = None, *, tells: Sequence[Fact] = ()) -> None:
         """A question about the deciding facts that makes sense in both twins."""
