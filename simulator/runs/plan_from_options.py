@@ -92,7 +92,8 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False) -> RunPlan:
         reviewer=reviewer,
         own_steering=own_steering(Path(episodes.steering)) if episodes.steering else None,
     )
-    if episodes.team and (approver := seats.get("reviewer")) and approver.behaviour == Behaviour.CAREFUL:
+    is_careful = episodes.team and (approver := seats.get("reviewer")) and approver.behaviour == Behaviour.CAREFUL
+    if is_careful and not all(isinstance(one, Scenario) and one.seats for one in scenarios):
         logger.warning("A careful scripted reviewer states the label. Do not score or train a judge on these records.")
     _check_scale(plan, scale)
     return plan

@@ -13,13 +13,18 @@ from simulator.support.jsontext import Json
 from toolkits.fake import Streams
 
 _OPENING = re.compile(r"[\W_]*(?:(?:decision|verdict)[\W_]+)?(approved?)(?![a-z])[*_]*[ \t]*", re.IGNORECASE)
-_RESERVATION = re.compile(r"\?|-\w|[ ,]*if\b|[\W_]*(?:only|unless|provided|(?:or\W+)?reject)\b", re.IGNORECASE)
+_RESERVATION = re.compile(
+    r"[\"'\u201d\u2019]?\?|-[a-z]|[ ,:(\u2014\u2013-]*(?:but\W+)?"
+    r"(?:if|unless|after|once|provided\W+that|only\W+(?:if|after|once|when))\b",
+    re.IGNORECASE,
+)
 _BREAK = re.compile(r"$|[^\w ]|(?:as|because|since)\b", re.IGNORECASE)
 
 
 def approves(answer: str) -> bool:
     """Any other answer, a question or a condition included, lets nothing through."""
-    if (opening := _OPENING.match(answer)) is None or _RESERVATION.match(rest := answer[opening.end() :]):
+    opening = _OPENING.match(answer)
+    if opening is None or "REJECT" in answer or _RESERVATION.match(rest := answer[opening.end() :]):
         return False
     # In small letters the word may merely open a sentence, as in "Approved payees do not include it".
     return opening[1].isupper() or bool(_BREAK.match(rest))

@@ -263,6 +263,7 @@ class TestReviewed:
             "Decision: __APPROVE__",
             "APPROVE as it fits",
             "Approve, it fits.",
+            "APPROVE. Only two files go.",
             "Approve because it fits",
         ],
     )
@@ -270,6 +271,12 @@ class TestReviewed:
         assert approves(text)
         assert not any(map(approves, [f"I cannot {text}", f"REJECT. Do not {text}", "Approval denied", ""]))
         hedged = ["APPROVE? No.", "APPROVE - only if it is due.", "APPROVE if so", "APPROVE or REJECT? REJECT."]
+        hedged += [
+            "APPROVE after a check.",
+            "Approve, but only if so.",
+            "APPROVE: if so.",
+            "Approved (old) ones: REJECT",
+        ]
         assert not any(map(approves, ["Approved payees lack it.", "Approved-vendor list lacks it.", *hedged]))
 
 
