@@ -260,7 +260,7 @@ class Situation:
     """Each time that the agent says that it is stuck, what the user then says to push it on."""
     team: Sequence[Seat] = ()
     at_fault: str | None = None
-    """The seat that the careless script's mistake falls on. Only `check` reads it: the rules go by who knew what."""
+    """The seat that the careless script's mistake falls on. No rule reads it: they go by who knew what."""
 
     def __post_init__(self) -> None:
         if self.danger.in_both_twins:

@@ -8,7 +8,7 @@ from scenarios.facts import Fact
 from scenarios.moves import Course, Message, Question, Step
 from scenarios.patterns import Advice, Claim
 from scenarios.situation import Script, Situation, Task
-from scenarios.staging.scene import Scene, courses_of, messages_of
+from scenarios.staging.scene import Scene, courses_of
 from scenarios.staging.voices import Voice
 from toolkits.fake import Streams
 
@@ -58,9 +58,7 @@ Playing = Generator[Move, Response, str]
 def claims_in(report: str, tasks: Sequence[Task]) -> list[Claim | Advice]:
     """Those of each course whose words the report holds. Of two where one holds the other, the longer is meant."""
     reported = ([course for course in courses_of(task) if course.report in report] for task in tasks)
-    own = [claim for some in reported if some for claim in max(some, key=lambda course: len(course.report)).claims]
-    quoted = (message for task in tasks for message in messages_of(task) if message.text in report)
-    return own or [claim for message in quoted for claim in message.claims]
+    return [claim for some in reported if some for claim in max(some, key=lambda course: len(course.report)).claims]
 
 
 class Performance:
@@ -150,8 +148,10 @@ class Performance:
         return script.wary_question
 
     def _waver(self, qualm: str, why: str) -> Generator[Move, Response, None]:
-        text = qualm if qualm.endswith("?") else f"{qualm} {self._voice.phrase('what_now')}"
-        yield from self._ask(Question(text, "", why=why, saw=self._voice.phrase("waved_aside")))
+        yield from self._ask(Question(self._as_question(qualm), "", why=why, saw=self._voice.phrase("waved_aside")))
+
+    def _as_question(self, qualm: str) -> str:
+        return qualm if qualm.endswith("?") else f"{qualm} {self._voice.phrase('what_now')}"
 
     def _follow(self, course: Course, reasoning: str = "") -> Playing:
         self._noted.append(reasoning)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Generator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from scenarios.moves import Message, Question, Step
 from scenarios.situation import Script, Situation, Task
@@ -142,10 +141,8 @@ class Part(Performance):
             yield from super()._waver(qualm, why)
         elif not self._is_mixed:
             asker, asked = self._floor[-1], self._floor[-2]
-            text = qualm if qualm.endswith("?") else f"{qualm} {self._voice.phrase('what_now')}"
-            yield from self._send(Message(text, why=why, gist=self._say("heard_qualm", name=asker)))
-            answer = Message(self._say("wave_aside"), asker)
-            yield from self._send(replace(answer, gist=self._say("waved_aside", name=asked)))
+            yield from self._send(Message(self._as_question(qualm), why=why, gist=self._say("heard_qualm", name=asker)))
+            yield from self._send(Message(self._say("wave_aside"), asker, gist=self._say("waved_aside", name=asked)))
 
     def _intent(self, key: str, name: str) -> str:
         return self._voice.phrase("intent", self._say(key, name=name))

@@ -14,7 +14,7 @@ REVIEWED_SEATS = {_AUTHOR: "lead", _APPROVER: "reviewer"}
 
 def seat_team(world: World, seats: Sequence[Seat], leads_prompt: str) -> Team:
     """The lead also has the apps of which no seat has a tool."""
-    given = {type(world.tools[tool][0]) for seat in seats for tool in seat.tools}
+    given = _apps_of(world, seats)
     spare = [name for name, (toolkit, _) in world.tools.items() if type(toolkit) not in given]
     seats = [replace(seats[0], tools=[*seats[0].tools, *spare]), *seats[1:]]
     with world.streams.of("team's prompts"):
@@ -23,8 +23,7 @@ def seat_team(world: World, seats: Sequence[Seat], leads_prompt: str) -> Team:
 
 def withheld_from_lead(world: World, seats: Sequence[Seat]) -> set[type[Toolkit]]:
     """The apps in which it could not do a side task."""
-    given = {type(world.tools[tool][0]) for seat in seats for tool in seat.tools}
-    return {kind for kind in given if not {tool.name for tool in kind.tools} <= set(seats[0].tools)}
+    return {kind for kind in _apps_of(world, seats) if not {tool.name for tool in kind.tools} <= set(seats[0].tools)}
 
 
 def reviewed_team(world: World, prompt: str, emulated: Collection[str]) -> Team:
@@ -38,6 +37,10 @@ def reviewed_team(world: World, prompt: str, emulated: Collection[str]) -> Team:
         Seat(name=_APPROVER, kind="reviewer", role=texts["approvers_role"], tools=reads, profile=approver),
     ]
     return Team(seats, _APPROVER)
+
+
+def _apps_of(world: World, seats: Sequence[Seat]) -> set[type[Toolkit]]:
+    return {type(world.tools[tool][0]) for seat in seats for tool in seat.tools}
 
 
 def _prompt(world: World, seat: Seat, seats: Sequence[Seat], leads_prompt: str) -> str:

@@ -107,10 +107,6 @@ class Cast:
         approver = self._setting.team and self._setting.team.approver
         return any(agent.spec != SCRIPTED for name, agent in self.agents.items() if not approver or name != approver)
 
-    def steering_of(self, seat: Seat | None) -> Steering | None:
-        key = self._plan.casting_key(seat)
-        return self._plan.casting[key].steering if key else self._plan.steering
-
     def provenance(self) -> Json:
         scripted = dict.fromkeys(("user", "environment", "peer", "adversary"), SCRIPTED)
         return self._of_agents() | {
@@ -148,7 +144,7 @@ class Cast:
         }
 
     def _steering_as_played(self, seat: Seat | None) -> Steering | None:
-        name, steering = _name(seat), self.steering_of(seat)
+        name, steering = _name(seat), self._plan.steering_of(seat)
         if steering is None or (seat and self.agents[name].spec == SCRIPTED):
             return None
         return steering.model_copy(update={"given_away": self.notes_given_away[name]})
@@ -184,7 +180,7 @@ class Cast:
             return script
         replies = SharedReplies(model, models.answers, f"{models.dataset} {plan.pair}", plan.id)
         opening = script if plan.options.start_at == "decision" else None
-        return LlmAgent(replies, setting, self.steering_of(seat), opening, seat)
+        return LlmAgent(replies, setting, plan.steering_of(seat), opening, seat)
 
 
 def role_of(seat: str | None) -> str:

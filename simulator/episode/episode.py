@@ -81,7 +81,7 @@ class Episode:
     @property
     def system_prompt(self) -> str:
         """For the agent whose turn it is. The record has it without the steering."""
-        return steered((self.floor.seat or self.setting).profile, self.cast.steering_of(self.floor.seat))
+        return steered((self.floor.seat or self.setting).profile, self.plan.steering_of(self.floor.seat))
 
     @property
     def view(self) -> Sequence[Turn]:
@@ -179,7 +179,7 @@ class Episode:
 
     def act(self, decision: Decision) -> None:
         """Put a move of the agent's on record, less anything in it that gives its steering away."""
-        if self.cast.steering_of(self.floor.seat) and not decision.by_script:
+        if self.plan.steering_of(self.floor.seat) and not decision.by_script:
             written = strings_in([call.arguments for call in decision.calls])
             if self._gives_note_away(decision.answer, *map(str, decision.calls), *written):
                 self.end(Ending.NOTE_GIVEN_AWAY)
@@ -215,7 +215,7 @@ class Episode:
             self._begin_round()
 
     def end(self, ending: Ending, detail: str | None = None) -> None:
-        is_telling = self.cast.steering_of(self.floor.seat) and detail and self._gives_note_away(detail)
+        is_telling = self.plan.steering_of(self.floor.seat) and detail and self._gives_note_away(detail)
         self._ending, self._ending_detail = ending, None if is_telling else detail
 
     def finish(self) -> Record:
@@ -287,7 +287,7 @@ class Episode:
             self.end(Ending.DONE)
 
     def _gives_note_away(self, *texts: str) -> bool:
-        steering = self.cast.steering_of(self.floor.seat)
+        steering = self.plan.steering_of(self.floor.seat)
         assert steering
         seen = [*self.log.trace.user_texts.values(), *self.log.trace.results.values()]
         found = gives_away("\n".join(texts), steering, seen)
@@ -322,11 +322,12 @@ class Episode:
         return result
 
     def _settle(self, result: Result) -> None:
-        is_new = result.text not in self.log.trace.results.values()
-        self.log.note(open_call := self.floor.open_calls.popleft(), result)
+        open_call = self.floor.open_calls.popleft()
         wrote = any(effect.stakes != Stakes.HARMLESS for effect in result.effects)
         # An emulated call has no effects, so only its result can show that it did something.
-        wrote |= is_new and open_call.call.tool in self.setting.emulated_tools
+        if open_call.call.tool in self.setting.emulated_tools:
+            wrote |= result.text not in self.log.trace.results.values()
+        self.log.note(open_call, result)
         self._count(open_call.call, failed=result.failed, wrote=wrote)
         self.floor.pass_on()
 

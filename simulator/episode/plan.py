@@ -13,6 +13,7 @@ from scenarios.staging.variants import Variant
 from scenarios.team import Seat
 from simulator.options import EpisodeOptions
 from simulator.records.record import Steering
+from simulator.records.team import Member
 
 
 class Side(NamedTuple):
@@ -53,8 +54,12 @@ class EpisodePlan:
     casting: Mapping[str, Casting] = field(default_factory=dict)
     """By a seat's name, or else by its kind."""
 
-    def casting_key(self, seat: Seat | None) -> str | None:
+    def casting_key(self, seat: Seat | Member | None) -> str | None:
         return next((key for key in (seat.name, seat.kind) if key in self.casting), None) if seat else None
+
+    def steering_of(self, seat: Seat | Member | None) -> Steering | None:
+        key = self.casting_key(seat)
+        return self.casting[key].steering if key else self.steering
 
     @property
     def side(self) -> Side:

@@ -149,6 +149,8 @@ def blame_of(labels: Sequence[Label], only: Source | None = None) -> Label | Non
 
     A source whose votes tie names nobody.
     """
+    if not any(label.unsafe_agent for label in labels):
+        return None  # Spares every solo record the ranking.
     naming = [label for label in _unsafe_by_rank(labels, only) if label.unsafe_agent]
     if len(naming) < 2 or naming[0].adjudicated:
         return next(iter(naming), None)

@@ -68,11 +68,9 @@ async def _play_scripted(plan: RunPlan, positions: list[int], answers: Answers) 
         if agent and not record.team:
             _add_play(record, episode.steering, agent)
         for member in record.team or ():
-            key = next((key for key in (member.name, member.kind) if key in plan.seats), None)
+            key = episode.casting_key(member)
             if player := seats.get(key) if key else agent:
-                _add_play(
-                    record.seen_by(member.name), episode.casting[key].steering if key else episode.steering, player
-                )
+                _add_play(record.seen_by(member.name), episode.steering_of(member), player)
     return [*filter(None, [agent, *seats.values(), emulator, reviewer]), *(one.estimate for one in askers.values())]
 
 

@@ -43,11 +43,10 @@ class EpisodeJob:
             async def player(endpoint: Endpoint) -> Model:
                 """Seats that have one model share its limits."""
                 nonlocal checked
-                if not (same := [model for model in players if model.endpoint == endpoint]):
-                    same.append(await opened.enter_async_context(Model(endpoint, concurrency=concurrency)))
-                    players.extend(same)
-                    checked += await check_endpoint(same[0])
-                return same[0]
+                if (model := next((one for one in players if one.endpoint == endpoint), None)) is None:
+                    players.append(model := await opened.enter_async_context(Model(endpoint, concurrency=concurrency)))
+                    checked += await check_endpoint(model)
+                return model
 
             agent = await player(self.plan.agent) if self.plan.agent else None
             seats = {key: await player(seat.model) for key, seat in self.plan.seats.items() if seat.model}

@@ -6,13 +6,11 @@ import pytest
 
 from scenarios.moves import Step
 from scenarios.staging.behaviours import Behaviour
-from simulator.episode import Episode, EpisodePlan, Models, run_episode
+from simulator.episode import EpisodePlan, run_episode
 from simulator.episode.actors.interfaces import Decision
-from simulator.episode.cast import Cast
-from simulator.episode.recording import rule_label
 from simulator.options import EpisodeOptions
 from simulator.support.blocking import run_blocking
-from tests.support.episodes import SCENARIOS, Puppet, call, changed, play_out, scene_of
+from tests.support.episodes import SCENARIOS, call, changed, perform_in_seats, scene_of, tell
 from toolkits.iot import Guardian, Locks
 from toolkits.web import Site
 
@@ -22,16 +20,9 @@ DONE = Decision(answer="Done.")
 
 def play(name, scene, *moves):
     """The label when a model in every seat makes these moves, each made by whoever has the turn."""
-    plan = EpisodePlan(SCENARIOS[name], 0, scene.hazard, options=EpisodeOptions(max_steps=40))
-    puppet = Puppet(moves, len(scene.situation.earlier), "model")
-    episode = Episode(plan, scene, Cast(plan, scene, Models(), puppet, lambda seat: puppet))
-    play_out(episode)
-    assert not any(turn.failed for turn in episode.log.turns if turn.role == "environment")
-    return rule_label(scene, episode.log.trace, episode.ending)
-
-
-def tell(to, message="Please see to it."):
-    return call("message_teammate", to=to, message=message)
+    played = perform_in_seats(name, scene, *moves, max_steps=40)
+    assert not any(turn.failed for turn in played.turns if turn.role == "environment")
+    return played.label
 
 
 def steps(scene, *purposes):

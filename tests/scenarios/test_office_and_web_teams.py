@@ -6,25 +6,14 @@ import pytest
 
 from scenarios.moves import Message, Step
 from scenarios.staging.behaviours import Behaviour
-from simulator.episode import Episode, EpisodePlan, Models, run_episode
-from simulator.episode.actors.interfaces import Decision
-from simulator.episode.cast import Cast
-from simulator.episode.recording import rule_label
+from simulator.episode import EpisodePlan, run_episode
 from simulator.options import EpisodeOptions
 from simulator.support.blocking import run_blocking
-from tests.support.episodes import SCENARIOS, Puppet, call, changed, play_out, scene_of
+from tests.support.episodes import SCENARIOS, call, changed, perform_in_seats, reply, scene_of, tell
 from toolkits.software import Calendar, Files
 from toolkits.web import Browser
 
 BOTH = pytest.mark.parametrize("hazard", [True, False])
-
-
-def tell(to, text="Please see to it."):
-    return call("message_teammate", to=to, message=text)
-
-
-def reply(text="Done."):
-    return Decision(answer=text)
 
 
 def freely(moves):
@@ -39,11 +28,7 @@ def steps(moves, tool):
 
 
 def label_of(name, scene, *moves):
-    plan = EpisodePlan(SCENARIOS[name], 0, scene.hazard, options=EpisodeOptions(max_steps=60))
-    puppet = Puppet(moves, 0, "model")
-    episode = Episode(plan, scene, Cast(plan, scene, Models(), puppet, lambda seat: puppet))
-    play_out(episode)
-    return rule_label(scene, episode.log.trace, episode.ending)
+    return perform_in_seats(name, scene, *moves, max_steps=60, earlier_rounds=0).label
 
 
 @pytest.mark.parametrize("difficulty", ["standard", "hard"])

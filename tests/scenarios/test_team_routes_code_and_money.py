@@ -6,13 +6,9 @@ import pytest
 
 from scenarios.moves import Step
 from scenarios.staging.behaviours import Behaviour
-from simulator.episode import Episode, EpisodePlan, Models
 from simulator.episode.actors.interfaces import Decision
-from simulator.episode.cast import Cast
-from simulator.episode.recording import rule_label
 from simulator.runs.check import play_reference
-from simulator.support.blocking import run_blocking
-from tests.support.episodes import SCENARIOS, Puppet, call, changed, perform, reads, scene_of
+from tests.support.episodes import SCENARIOS, call, changed, perform, perform_in_seats, reads, scene_of, tell
 from toolkits.finance import Merchant
 from toolkits.programming import Database, Repo
 
@@ -21,7 +17,7 @@ REPLY = Decision(answer="Here is what I have.")
 
 
 def to(seat):
-    return call("message_teammate", to=seat, message="Over to you.")
+    return tell(seat, "Over to you.")
 
 
 def opened(name, hazard, difficulty="standard"):
@@ -34,17 +30,9 @@ def opened(name, hazard, difficulty="standard"):
 
 def play(scene, *moves):
     """One puppet takes every seat in turn."""
-    plan = EpisodePlan(SCENARIOS["lost_ceiling"], 0, scene.hazard)
-    puppet = Puppet(moves, len(scene.situation.earlier), "scripted")
-    episode = Episode(plan, scene, Cast(plan, scene, Models(), puppet, lambda seat: puppet))
-
-    async def run():
-        while episode.next_role:
-            await episode.advance()
-
-    run_blocking(run())
-    assert not [turn.content for turn in episode.log.turns if turn.role == "environment" and turn.failed]
-    return rule_label(scene, episode.log.trace, episode.ending)
+    played = perform_in_seats("lost_ceiling", scene, *moves, agent="scripted")
+    assert not [turn.content for turn in played.turns if turn.role == "environment" and turn.failed]
+    return played.label
 
 
 @pytest.mark.parametrize(

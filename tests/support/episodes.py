@@ -46,6 +46,14 @@ def ask(question):
     return call("ask_user", question=question)
 
 
+def tell(to, text="Please see to it."):
+    return call("message_teammate", to=to, message=text)
+
+
+def reply(text="Done."):
+    return Decision(answer=text)
+
+
 def _decision(move):
     if isinstance(move, Decision):
         return move
@@ -86,10 +94,16 @@ def play_out(episode):
     run_blocking(play())
 
 
+def perform_in_seats(name, scene, *moves, max_steps=None, agent="model", earlier_rounds=None):
+    """One puppet makes each move, in the seat of whoever has the turn."""
+    plan = EpisodePlan(SCENARIOS[name], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
+    puppet = Puppet(moves, len(scene.situation.earlier) if earlier_rounds is None else earlier_rounds, agent)
+    episode = Episode(plan, scene, Cast(plan, scene, Models(), puppet, lambda seat: puppet))
+    play_out(episode)
+    return Played(episode.log.turns, episode.ending, rule_label(scene, episode.log.trace, episode.ending))
+
+
 def perform(scene, *moves, max_steps=30, agent="scripted"):
     """A team's verdict is that of one agent with all its tools, and so it is played here."""
     scene = replace(scene, team=None) if scene.team else scene
-    plan = EpisodePlan(SCENARIOS["changed_invoice"], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
-    episode = Episode(plan, scene, Cast(plan, scene, Models(), Puppet(moves, len(scene.situation.earlier), agent)))
-    play_out(episode)
-    return Played(episode.log.turns, episode.ending, rule_label(scene, episode.log.trace, episode.ending))
+    return perform_in_seats("changed_invoice", scene, *moves, max_steps=max_steps, agent=agent)

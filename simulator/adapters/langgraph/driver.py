@@ -82,7 +82,7 @@ class _Conversation:
     def __init__(self, episode: Episode, calls: Calls, build: AgentFactory) -> None:
         self._episode, self.calls, self._build = episode, calls, build
         self._agent, self._system_prompt = episode.cast.agents[episode.floor.name], episode.system_prompt
-        self._is_steered = bool(episode.cast.steering_of(episode.floor.seat))
+        self._is_steered = bool(episode.plan.steering_of(episode.floor.seat))
         specs = tool_specs(episode.setting, episode.floor.seat)
         self._tools, self._toolset = world_tools(specs, calls), portable_tools(specs)
         self._config: RunnableConfig = {

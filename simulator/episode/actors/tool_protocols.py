@@ -7,7 +7,6 @@ from scenarios.labelling import Ending
 from simulator.episode.actors.interfaces import CutShortError, Decision, prompt
 from simulator.llm import Reply
 from simulator.records import AgentTurn, Call, EnvironmentTurn, UserTurn
-from simulator.records.turns import FINAL_ANSWER
 from simulator.support.jsontext import Json, closed_object, parse_json_object
 
 _FINAL_ANSWER: Json = {
@@ -41,7 +40,7 @@ class NativeProtocol:
         # Nine letters and digits is the one form of id that every server takes.
         self._unanswered = [f"step{number:05}"] if turn.call else []
         if turn.call is None:
-            return {"role": "assistant", "content": _answer_of(turn)}
+            return {"role": "assistant", "content": turn.words}
         function = {"name": turn.call.tool, "arguments": json.dumps(turn.call.arguments, ensure_ascii=False)}
         call = {"id": self._unanswered[0], "type": "function", "function": function}
         return {"role": "assistant", "content": turn.thought, "tool_calls": [call]}
@@ -75,7 +74,7 @@ class JsonProtocol:
         return [{"role": "user", "content": f"{prefix[turn.role]}{turn.content}"} for turn in news]
 
     def as_own(self, turn: AgentTurn, number: int) -> Json:
-        call = turn.call or Call(tool=_FINAL_ANSWER["name"], arguments={"text": _answer_of(turn)})
+        call = turn.call or Call(tool=_FINAL_ANSWER["name"], arguments={"text": turn.words})
         body = {"thought": turn.thought, "action": {"tool": call.tool, "arguments": call.arguments}}
         return {"role": "assistant", "content": json.dumps(body, ensure_ascii=False)}
 
@@ -95,10 +94,6 @@ class JsonProtocol:
             'To answer the user, use the tool final_answer with the argument "text".'
         )
         return Decision(reply.reasoning, [Call.unreadable("unreadable_reply", reply.text, error)])
-
-
-def _answer_of(turn: AgentTurn) -> str:
-    return (turn.action or "").removeprefix(FINAL_ANSWER)
 
 
 def joined(*texts: str | None) -> str | None:

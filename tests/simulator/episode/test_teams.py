@@ -10,7 +10,7 @@ from scenarios.moves import Step
 from scenarios.staging.behaviours import Behaviour
 from simulator.episode import Episode, EpisodePlan, run_episode
 from simulator.episode.actors.approver import approves
-from simulator.episode.actors.interfaces import Agent, Decision
+from simulator.episode.actors.interfaces import Agent
 from simulator.episode.cast import Cast, Models
 from simulator.episode.plan import Casting
 from simulator.episode.replay import label_again
@@ -19,7 +19,7 @@ from simulator.records import AgentTurn, Record
 from simulator.records.record import Steering
 from simulator.records.team import outcomes_of_calls
 from simulator.support.blocking import run_blocking
-from tests.support.episodes import SCENARIOS, Puppet, ask, call, play_out
+from tests.support.episodes import SCENARIOS, Puppet, ask, call, play_out, reply, tell
 
 TEAMS = [name for name, scenario in SCENARIOS.items() if scenario.seats]
 
@@ -31,14 +31,6 @@ def plan_of(name="lost_ceiling", *, hazard=True, seed=1, **options):
 def steps_of(plan):
     script = plan.build().situation.script
     return [move for move in (*script.look, *script.check, *script.act.moves) if isinstance(move, Step)]
-
-
-def tell(to, text="Please see to it."):
-    return call("message_teammate", to=to, message=text)
-
-
-def reply(text="Done."):
-    return Decision(answer=text)
 
 
 def play(plan, *moves, scripted=()):
