@@ -37,5 +37,5 @@ $(INSTALLED): pyproject.toml constraints.txt
 	touch $@
 
 $(ALL_INSTALLED): $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,postgres,ray]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,inspect,mcp,postgres,ray]'
 	touch $@
