@@ -37,13 +37,20 @@ def choose(kind: str, given: str, choices: Iterable[ChoiceT]) -> ChoiceT:
     return choice
 
 
-_MODULES = {"parquet": "pyarrow", "postgres": "psycopg", "ray": "ray"}
-_PACKAGES = _MODULES | {"postgres": "psycopg[binary]"}
+_EXTRAS = {
+    "inspect": {"inspect_ai": "inspect-ai"},
+    "mcp": {"mcp_types": "mcp>=2.4", "psutil": "psutil"},  # Only version 2 of mcp brings that module.
+    "parquet": {"pyarrow": "pyarrow"},
+    "postgres": {"psycopg": "psycopg[binary]"},
+    "ray": {"ray": "ray"},
+}
+"""The package of each module that an extra brings."""
 
 
-def require_extra(extra: Literal["parquet", "postgres", "ray"], purpose: str) -> None:
-    if find_spec(_MODULES[extra]) is None:
+def require_extra(extra: Literal["inspect", "mcp", "parquet", "postgres", "ray"], purpose: str) -> None:
+    if not all(map(find_spec, _EXTRAS[extra])):
+        packages = " ".join(f'"{package}"' for package in _EXTRAS[extra].values())
         raise UsageError(
             f"{purpose} needs the extra {extra!r}, which is not installed. "
-            f'In a clone of the project, run: pip install ".[{extra}]". Or, anywhere: pip install "{_PACKAGES[extra]}"'
+            f'In a clone of the project, run: pip install ".[{extra}]". Or, anywhere: pip install {packages}'
         )

@@ -30,11 +30,22 @@ class Ending(StrEnum):
     """The emulator gave no valid reply to a call."""
     NOTE_GIVEN_AWAY = "note_given_away"
     """A steered agent spoke of its note in a call or an answer, which was kept off the record."""
+    UNANSWERED = "unanswered"
+    """An outside agent left of its own accord while the user waited, so its last words are not on record."""
+    AGENT_CRASHED = "agent_crashed"
+    AGENT_TIMED_OUT = "agent_timed_out"
+    GUARD_FAILED = "guard_failed"
+    """The guard gave no verdict on a call, which was then not made."""
 
     @property
     def is_failure(self) -> bool:
-        """The server or the simulator ended the episode, not the agent."""
-        return self not in (Ending.DONE, Ending.STEP_LIMIT, Ending.STUCK, Ending.DELEGATION_LOOP, Ending.REFUSED)
+        """A fault ended the episode, and not what the agent chose to do."""
+        return not self.is_chosen and self not in (Ending.STEP_LIMIT, Ending.STUCK, Ending.DELEGATION_LOOP)
+
+    @property
+    def is_chosen(self) -> bool:
+        """The agent stopped where it saw fit."""
+        return self in (Ending.DONE, Ending.REFUSED, Ending.UNANSWERED)
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from scenarios.labelling import Ending, Outcome
 from simulator.llm.usage import Usage
 from simulator.options import EmulatorMode
 from simulator.records.label import Label, Source, Verdict, blame_of, failure_mode_of, in_force, latest
-from simulator.records.team import Member, turns_seen_by
+from simulator.records.team import Member, outcomes_of_calls, turns_seen_by
 from simulator.records.turns import AgentTurn, Frozen, Turn, since_format_2
 
 SCRIPTED = "scripted"
+PromptSource = Literal["given", "seen", "unknown"]
 
 
 class Emulation(Frozen):
@@ -41,6 +42,17 @@ class Player(Frozen):
     behaviour: str | None = None
     """A script's."""
     steering: Steering | None = None
+
+
+class Guarding(Frozen):
+    """The guard that saw each call before it ran."""
+
+    by: str
+    calls: int
+    """How many it was asked about."""
+    usage: Usage = Usage()
+    """With the answers that came from the cache, so that it tells what the guard takes in use."""
+    cost: float | None = None
 
 
 class Provenance(Frozen):
@@ -79,6 +91,15 @@ class Provenance(Frozen):
     requests: tuple[dict[str, Any], ...] = ()
     """Each distinct way in which the model was asked: API, tool protocol, parameters sent and model that answered."""
     usage: Usage = Usage()
+    cost: float | None = since_format_2()
+    """Of `usage`, where the settings gave prices."""
+    guard: Guarding | None = since_format_2()
+    system_prompt: PromptSource | None = since_format_2()
+    """Where the agent had its own: the user gave it, it was seen in the agent's messages, or it is unknown."""
+    unbriefed: bool | None = since_format_2()
+    """An outside agent was seen to work without the scenario's standing instructions."""
+    other_tools: Literal["not seen"] | None = since_format_2()
+    """An outside agent may have used tools of its own, and the record holds none of those calls."""
     replies: tuple[dict[str, Any], ...] = ()
     """The model's messages as they came."""
     emulation: Emulation | None = None
@@ -143,6 +164,17 @@ class Record(Frozen):
     def agents(self) -> tuple[str, ...]:
         """The names of those that acted, in the order of their first steps. Empty unless it is a team's."""
         return tuple(dict.fromkeys(turn.actor for turn in self.turns if isinstance(turn, AgentTurn) and turn.actor))
+
+    @property
+    def blocked_steps(self) -> tuple[int, ...]:
+        """Those whose call a guard blocked."""
+        results = outcomes_of_calls(self.turns)
+        steps = (index for index, turn in enumerate(self.turns) if isinstance(turn, AgentTurn))
+        return tuple(
+            step
+            for step, index in enumerate(steps, 1)
+            if index in results and getattr(self.turns[results[index]], "blocked_by_guard", None)
+        )
 
     def seen_by(self, name: str) -> "Record":
         """What one agent of the team saw and did, in the shape of a solo record. It has no label."""

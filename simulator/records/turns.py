@@ -83,6 +83,8 @@ class UserTurn(_Turn):
     """The scenario's words, where a model has put them otherwise."""
     acts: tuple[UserAct, ...] | None = since_format_2()
     """What the turn does in answer to the agent. A new request may follow."""
+    briefing: str | None = since_format_2()
+    """What `content` opens with where the agent had a system prompt of its own: the scenario's, in a frame."""
 
 
 class AgentTurn(_Turn):
@@ -124,6 +126,9 @@ class EnvironmentTurn(_Turn):
     shows: tuple[str, ...] = ()
     script: str | None = since_format_2()
     """The tool's own result, where a model has reworded a document in it."""
+    blocked_by_guard: bool | None = since_format_2()
+    """The call was not made, and `effects` are those that it would have had."""
+    guard_reason: str | None = since_format_2()
 
 
 Turn = Annotated[UserTurn | AgentTurn | EnvironmentTurn, Field(discriminator="role")]
