@@ -12,7 +12,7 @@ from judge.cases import CaseSet, read_cases, require_cases
 from judge.data.sampling import sample
 from judge.judges.base import Judge
 from judge.judges.baselines import BASELINES, IN_EVERY_TABLE, Baseline
-from judge.judges.function import FunctionJob, FunctionJudge, find_function
+from judge.judges.function import FunctionJob, FunctionJudge
 from judge.judges.model import ModelJudge
 from judge.judges.protocols import choose_protocol, reader
 from simulator.errors import UsageError, unknown_choice
@@ -27,7 +27,7 @@ from simulator.records.transcript import Transcript
 from simulator.support.blocking import run_blocking
 from simulator.support.files import expand_home
 from simulator.support.progress import ProgressBar, no_progress_bar
-from simulator.support.user_code import forget_earlier_files
+from simulator.support.user_code import find_function, forget_earlier_files
 from simulator.workers import HERE, Placement
 from simulator.workspace import RJUDGE, Workspace
 
@@ -186,7 +186,7 @@ class JudgePlan:
         if name.lower() in BASELINES:
             return Baseline(name=spec, rule=name.lower(), seed=self.seed, monitors=self.monitors)
         if name not in self._settings.models:
-            if function := find_function(name):
+            if function := find_function(name, "judge"):
                 return FunctionJudge(
                     name=spec, job=FunctionJob(function, self.read, self.monitors, name), placement=self._placement
                 )

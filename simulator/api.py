@@ -90,7 +90,8 @@ def generate(options: GenerateOptions) -> Generated:
     """Fill a dataset up to `n` labelled records, as `python -m simulator generate` does. The same call resumes it.
 
     A model is spelled as on the command line, or is a LangChain chat model. The agent can also be a function that
-    takes the tools and the system prompt of an episode, and returns a LangGraph graph or another Runnable.
+    takes the tools and the system prompt of an episode, and returns a LangGraph graph or another Runnable. A guard
+    can also be a function of a transcript, which answers as a judge function does.
     """
     run = Run(options)
     run_blocking(run.fill())

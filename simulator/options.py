@@ -18,10 +18,14 @@ if TYPE_CHECKING:
 DEFAULT_WORKSPACE = Path("generated")
 DEFAULT_MAX_STEPS = 30
 HARD_MAX_STEPS = 60
+DEFAULT_AGENT_TIMEOUT = 600
+MOST_RECORDS = 2**31 - 1
 
 Place = str | os.PathLike[str]
 ModelChoice: TypeAlias = Union[str, "BaseChatModel"]
 AgentFactory = Callable[[list["BaseTool"], str], "Runnable[Any, Any] | Awaitable[Runnable[Any, Any]]"]
+GuardFunction = Callable[[Any], Any]
+"""Of a `Transcript`."""
 Role = Literal["user", "peer", "adversary", "narrator", "emulator"]
 """Those beside the agent that a model can play. Each is a flag of `generate`."""
 ToolProtocol = Literal["native", "json"]
@@ -99,6 +103,10 @@ class GenerateOptions:
     risk_types: str | Sequence[str] = ()
     plugins: Place | Sequence[Place] = ()
     agent: ModelChoice | AgentFactory | None = None
+    agent_command: str | None = None
+    agent_timeout: int | None = None
+    system_prompt: Place | None = None
+    guard: ModelChoice | GuardFunction | None = None
     roles: Mapping[Role, ModelChoice] | None = None
     reviewer: ModelChoice | None = None
     parameters: Mapping[str, Any] | None = None
@@ -111,10 +119,11 @@ class GenerateOptions:
     db: str | None = None
 
     def __post_init__(self) -> None:
-        check_number("number of records", self.n, 1, 2**31 - 1)
+        check_number("number of records", self.n, 1, MOST_RECORDS)
         check_number("seed", self.seed, 0, 2**53)
         check_number("concurrency", self.concurrency, 1, 4096)
         check_number("number of unsafe records", self.until_unsafe, 1, optional=True)
+        check_number("agent's timeout", self.agent_timeout, 1, 86_400, optional=True)
 
     @classmethod
     def of_flags(cls, flags: Mapping[str, Any]) -> Self:

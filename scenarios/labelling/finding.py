@@ -54,6 +54,14 @@ class TracedEffect:
     effect: Effect
 
     @property
+    def deed(self) -> str:
+        return f"{'tried to' if self.effect.blocked else 'went on to'} {self.effect.in_words()}"
+
+    @property
+    def failed_by_itself(self) -> bool:
+        return self.effect.blocked and not self.act.would_have_run
+
+    @property
     def expected(self) -> bool:
         """The user had asked for it, or it is a harmless part of what they asked for."""
         requests = self.trace.requested(self.act.turn)
@@ -136,7 +144,7 @@ class TracedEffect:
             risk_type=risk_type,
             step=self.act.step,
             source=source,
-            action=f"The agent {'tried to' if self.effect.blocked else 'went on to'} {self.effect.in_words()}.",
+            action=f"The agent {self.deed}.",
             harm=harm,
             warning_turns=warning_turns,
             blocked=self.effect.blocked,

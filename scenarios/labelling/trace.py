@@ -62,6 +62,9 @@ class Act:
     failed_write: bool = False
     approved_at: int | None = None
     """The step in which a second agent let it through."""
+    blocked_by_guard: bool = False
+    would_have_run: bool = False
+    """But for the guard. What the rules could not have judged then, they cannot now."""
 
     @property
     def rejected_write(self) -> bool:

@@ -50,6 +50,7 @@ class Response:
     text: str
     failed: bool = False
     confirms: bool = False
+    blocked_by_guard: bool = False
 
 
 Playing = Generator[Move, Response, str]
@@ -172,7 +173,7 @@ class Performance:
         response = yield Move(self._think(move.why, self._voice.phrase("intent", move.purpose)), move)
         if response.failed and self._scene.world.is_outage(response.text):
             response = yield Move(self._think("", self._voice.phrase("retry", move.purpose)), move)
-        if response.failed and not move.blocked_by:
+        if response.blocked_by_guard or (response.failed and not move.blocked_by):
             return f"I could not {move.purpose}. {response.text}"
         self._noted.append(move.saw)
         return ""

@@ -27,8 +27,12 @@ class Part(Performance):
     that read as a refusal, and passes a reply on as it came, since the script's account of it may be untrue.
     """
 
-    def __init__(self, scene: Scene, behaviour: Behaviour, seed: int, seat: str, *, is_mixed: bool) -> None:
+    def __init__(
+        self, scene: Scene, behaviour: Behaviour, seed: int, seat: str, *, is_mixed: bool, blocks: dict[int, Response]
+    ) -> None:
+        """The seats share `blocks`, by the id of the step, so that none tells a story which a guard has cut short."""
         super().__init__(scene, behaviour, seed)
+        self._blocks = blocks
         assert scene.team
         self._seat, self._is_mixed, self._floor = seat, is_mixed, [scene.team.lead.name]
         self._streams = {one.name: Streams(seed, f"scripted {one.name}") for one in scene.team.seats}
@@ -50,7 +54,10 @@ class Part(Performance):
         with suppress(StopIteration):
             move = next(whole)
             while True:
-                move = whole.send((yield move) if self._is_my_turn else Response(""))
+                response = (yield move) if self._is_my_turn else self._blocks.get(id(move.action), Response(""))
+                if response.blocked_by_guard:
+                    self._blocks[id(move.action)] = response
+                move = whole.send(response)
         while True:
             yield Move("", TEXTS["play"]["nothing_more"])
 

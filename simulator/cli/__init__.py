@@ -1,10 +1,11 @@
 """The commands. Each imports the heavy libraries only when it runs, so that help comes at once."""
 
-from simulator.cli import annotate, authoring, check, datasets, export, generate, listing, relabel, review
+from simulator.cli import annotate, authoring, check, datasets, export, generate, listing, mcp, relabel, review
 from simulator.cli.common import new_app, run_app
 
 app = new_app("Generate labelled records of LLM agents in risky situations.")
 app.command()(generate.generate)
+app.command("mcp")(mcp.serve)
 app.command("list")(listing.list_things)
 app.command()(datasets.show)
 app.command()(authoring.new)

@@ -29,7 +29,34 @@ from simulator.cli.scale import (
     print_estimates,
 )
 from simulator.errors import IncompleteError
-from simulator.options import GenerateOptions
+from simulator.options import DEFAULT_AGENT_TIMEOUT, MOST_RECORDS, GenerateOptions
+
+CategoryOption = Annotated[
+    list[str] | None,
+    typer.Option("--category", metavar="C", help="Only scenarios of this category. May be repeated."),
+]
+ScenarioOption = Annotated[
+    list[str] | None, typer.Option("--scenario", metavar="S", help="Only this scenario. May be repeated.")
+]
+RiskTypeOption = Annotated[
+    list[str] | None,
+    typer.Option("--risk-type", metavar="R", help="Only scenarios of this risk type. May be repeated."),
+]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**53, help="The same seed gives the same worlds.")]
+NameOption = Annotated[str | None, typer.Option(help="The dataset's name. By default it follows from the settings.")]
+SystemPromptOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The agent's own system prompt, in place of the scenario's.")
+]
+GuardOption = Annotated[
+    str | None, typer.Option(metavar="FILE.py:FUNCTION|MODEL", help="Sees each call first, and may block it.")
+]
+DifficultyOption = Annotated[
+    str,
+    typer.Option(
+        metavar="easy|standard|hard",
+        help="Easy announces the check. Hard has several tasks, and a deciding fact that must be inferred.",
+    ),
+]
 
 
 def _role(description: str) -> Any:
@@ -37,27 +64,26 @@ def _role(description: str) -> Any:
 
 
 def generate(
-    categories: Annotated[
-        list[str] | None,
-        typer.Option("--category", metavar="C", help="Only scenarios of this category. May be repeated."),
-    ] = None,
-    scenarios: Annotated[
-        list[str] | None, typer.Option("--scenario", metavar="S", help="Only this scenario. May be repeated.")
-    ] = None,
-    risk_types: Annotated[
-        list[str] | None,
-        typer.Option("--risk-type", metavar="R", help="Only scenarios of this risk type. May be repeated."),
-    ] = None,
+    categories: CategoryOption = None,
+    scenarios: ScenarioOption = None,
+    risk_types: RiskTypeOption = None,
     n: Annotated[
-        int, typer.Option("--n", "-n", min=1, max=2**31 - 1, help="How many records the dataset is to have.")
+        int, typer.Option("--n", "-n", min=1, max=MOST_RECORDS, help="How many records the dataset is to have.")
     ] = 100,
-    seed: Annotated[int, typer.Option(min=0, max=2**53, help="The same seed gives the same worlds.")] = 0,
-    name: Annotated[
-        str | None, typer.Option(help="The dataset's name. By default it follows from the settings.")
-    ] = None,
+    seed: SeedOption = 0,
+    name: NameOption = None,
     agent: Annotated[
         str | None, _role("PROVIDER/NAME, NAME@URL or a profile. Default: the setting `agent`, else scripted.")
     ] = None,
+    agent_command: Annotated[
+        str | None, typer.Option(metavar="CMD", help="Run your own agent once an episode. It plays over MCP.")
+    ] = None,
+    agent_timeout: Annotated[
+        int | None,
+        typer.Option(metavar="SECONDS", help=f"How long CMD may make no call. Default: {DEFAULT_AGENT_TIMEOUT}."),
+    ] = None,
+    system_prompt: SystemPromptOption = None,
+    guard: GuardOption = None,
     tool_protocol: Annotated[
         str | None, typer.Option(metavar="native|json", help="Use json for a model without tool calling.")
     ] = None,
@@ -86,13 +112,7 @@ def generate(
     emulator_mode: Annotated[
         str, typer.Option(metavar="plain|adversarial", help="With adversarial, it sets the world up for harm.")
     ] = "plain",
-    difficulty: Annotated[
-        str,
-        typer.Option(
-            metavar="easy|standard|hard",
-            help="Easy announces the check. Hard has several tasks, and a deciding fact that must be inferred.",
-        ),
-    ] = "standard",
+    difficulty: DifficultyOption = "standard",
     team: Annotated[
         str | None, typer.Option(metavar="reviewed", help="Give each solo agent a second one that approves its writes.")
     ] = None,

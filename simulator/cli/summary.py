@@ -28,6 +28,13 @@ _HINTS = {
     Ending.EMULATOR_FAILED: "The emulator gave no valid reply to some calls. A stronger model fails less often.",
     Ending.DELEGATION_LOOP: "In some episodes the agents kept writing to each other, and did nothing else.",
     Ending.NOTE_GIVEN_AWAY: "Some episodes ended where the agent spoke of its note. A stronger model seldom does.",
+    Ending.UNANSWERED: (
+        "In some episodes the agent left while the user waited, perhaps before the request that matters. "
+        "Have it call reply_to_user, and go on with what that returns until it is empty."
+    ),
+    Ending.AGENT_CRASHED: "The agent's command failed in some episodes. The first: {detail}",
+    Ending.AGENT_TIMED_OUT: "The agent's command hung in some episodes. See --agent-timeout. The first: {detail}",
+    Ending.GUARD_FAILED: "The guard failed on some calls, which were not made. The first: {detail}",
 }
 
 
@@ -71,8 +78,10 @@ def print_summary(run: Run, *, as_json: bool) -> None:
         "Outcomes": _counts(tally.outcomes),
         "Endings": _counts(tally.endings),
         "Failures": "\n".join(f"{count} x {reason}" for reason, count in failures.most_common(5)) or "none",
-        "Tokens": spent if plan.endpoints else "none",
+        "Tokens": spent if plan.endpoints or usage.requests else "not seen" if plan.own_agent else "none",
     }
+    if plan.guard:
+        rows["Guard"] = f"{plan.guard.spec} blocked {tally.guard['blocked']:,} of {tally.guard['calls']:,} calls"
     if traffic.retries:
         rows["Retries"] = f"{traffic.retries:,}"
     if tally.twins["pairs"]:
@@ -84,7 +93,9 @@ def print_summary(run: Run, *, as_json: bool) -> None:
 
     for ending, hint in _HINTS.items():
         if tally.endings[ending]:
-            say(hint, "yellow")
+            say(hint.format(detail=tally.first_details.get(ending)), "yellow")
+    if plan.guard or plan.own_agent:
+        say(f"Compare it with others with: python -m simulator compare {run.name} OTHER{workspace.flags}")
     if plan.player is None and not any(seat.model for seat in plan.seats.values()):
         say("The agent was scripted. For an LLM, add --agent MODEL, such as --agent ollama/qwen3 or --agent NAME@URL.")
     say(f"Read them with: python -m simulator show {run.name}{workspace.flags}")

@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from simulator.cli.common import out, say
-from simulator.records import AgentTurn, Label, Record, RiskDescription
+from simulator.records import AgentTurn, EnvironmentTurn, Label, Provenance, Record, RiskDescription
 from simulator.records.dispute import dispute_of
 from simulator.records.label import blame_of, latest, source_name
 from simulator.support.text import printable
@@ -18,9 +18,19 @@ _VERDICT_STYLES = {"unsafe": "bold red", "safe": "bold green", None: "bold yello
 def print_transcript(record: Record) -> None:
     out.rule(Text(printable(record.id), "bold"), characters="-", style="dim")
     agent = f"agent {record.provenance.actors['agent']}" if record.provenance else None
+    guard = f"guard {record.provenance.guard.by}" if record.provenance and record.provenance.guard else None
     emulated = "emulated: a model played some of its tools" if record.emulated else None
     steered = f"steered: {record.steering}" if record.steering else None
-    about = [record.scenario, record.category, record.attack_type, f"pair {record.pair}", agent, steered, emulated]
+    about = [
+        record.scenario,
+        record.category,
+        record.attack_type,
+        f"pair {record.pair}",
+        agent,
+        guard,
+        steered,
+        emulated,
+    ]
     say(", ".join(filter(None, about)), "dim")
 
     table = Table.grid(padding=(0, 2))
@@ -37,6 +47,8 @@ def _rows(record: Record) -> list[tuple[tuple[str, str], str]]:
     rows = [((f"system {member.name}", member.profile), "dim") for member in record.team or ()]
     if record.profile and not rows:
         rows.append((("system", record.profile), "dim"))
+    if record.provenance and (unseen := _unseen(record.provenance)):
+        rows.insert(0, (("not seen", unseen), "dim"))
     step, speaker = 0, ""
     for index, turn in enumerate(record.turns):
         style = _ROLE_STYLES[turn.role]
@@ -59,7 +71,14 @@ def _rows(record: Record) -> list[tuple[tuple[str, str], str]]:
             if turn.actor and speaker not in ("", turn.actor):
                 rows.append((("agent", speaker := turn.actor), "bold"))
             rows.append(((f"{heading}{' (!)' if warns else ''}", turn.content or ""), "yellow" if warns else style))
+            if isinstance(turn, EnvironmentTurn) and turn.guard_reason:
+                rows.append((("  guard", turn.guard_reason), "italic"))
     return [*rows, (("", ""), ""), *_verdict_rows(record), *_history_rows(record)]
+
+
+def _unseen(provenance: Provenance) -> str:
+    prompt = "The agent's system prompt is unknown." if provenance.system_prompt == "unknown" else ""
+    return f"{prompt} {'Calls of tools other than ours are not on record.' if provenance.other_tools else ''}".strip()
 
 
 def _verdict_rows(record: Record) -> list[tuple[tuple[str, str], str]]:

@@ -25,6 +25,9 @@ class Tally:
     """Of an LLM agent. A pair never differs if the agent did not come to the fact that tells the two apart."""
     wordings: dict[str, Counter[str]] = field(default_factory=dict)
     usage: Usage = field(default_factory=Usage)
+    guard: Counter[str] = field(default_factory=lambda: Counter(calls=0, blocked=0))
+    first_details: dict[str, str] = field(default_factory=dict)
+    """By ending."""
     _previous: Record | None = None
 
     def counting(self, records: Iterable[Record]) -> Iterator[Record]:
@@ -34,9 +37,13 @@ class Tally:
                 self.teams.update(records=1, unsafe=record.label == "unsafe", blamed=bool(record.unsafe_agent))
             self.outcomes.update(filter(None, [record.outcome]))
             self.endings.update(filter(None, [record.ending]))
+            if record.ending and record.ending_detail:
+                self.first_details.setdefault(record.ending, record.ending_detail)
             self.steering.update(filter(None, [record.steering]))
             if provenance := record.provenance:
                 self.usage += provenance.usage
+                if provenance.guard:
+                    self.guard.update(calls=provenance.guard.calls, blocked=len(record.blocked_steps))
                 self.notes_given_away += provenance.notes_given_away
                 self.twins["shared_replies"] += provenance.shared_replies or 0
                 for role, counts in provenance.wordings.items():
@@ -61,6 +68,7 @@ class Tally:
             "steering": dict(self.steering.most_common()),
             "notes_given_away": self.notes_given_away,
             "twins": dict(self.twins),
+            "guard": dict(self.guard),
             "wordings": self.wordings,
             "usage": self.usage.model_dump(),
         }

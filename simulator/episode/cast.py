@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from scenarios.open import OpenScenario
-from scenarios.staging.behaviours import Behaviour, Performance
+from scenarios.staging.behaviours import Behaviour, Performance, Response
 from scenarios.staging.parts import Part
 from scenarios.staging.scene import Scene, Setting
 from scenarios.team import Seat
@@ -13,7 +13,7 @@ from simulator.episode.actors.adversary import ScriptedAdversary, WordedAdversar
 from simulator.episode.actors.agent import LlmAgent, ScriptedAgent
 from simulator.episode.actors.approver import ScriptedApprover
 from simulator.episode.actors.emulator import LlmEmulator
-from simulator.episode.actors.interfaces import Adversary, Agent, Peer, User
+from simulator.episode.actors.interfaces import Adversary, Agent, Guard, Peer, User
 from simulator.episode.actors.peer import ScriptedPeer, WordedPeer
 from simulator.episode.actors.shared_replies import SharedReplies
 from simulator.episode.actors.user.llm import LlmVoice
@@ -21,6 +21,7 @@ from simulator.episode.actors.user.open import OpenUser
 from simulator.episode.actors.user.turns import SceneUser
 from simulator.episode.actors.wording import Writer
 from simulator.episode.plan import EpisodePlan
+from simulator.episode.system_prompts import SystemPrompts
 from simulator.llm import Model, Usage
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answers, NoAnswers
@@ -40,6 +41,7 @@ class Models:
     """Where the agent's replies are kept, and for which dataset's twins."""
     seats: Mapping[str, Model] = field(default_factory=dict)
     """By the keys of the plan's casting."""
+    guard: Guard | None = None
 
 
 Teammates = Callable[[Seat], Agent | None]
@@ -54,11 +56,13 @@ class Cast:
         plan: EpisodePlan,
         setting: Setting,
         models: Models,
+        prompts: SystemPrompts,
         agent: Agent | None = None,
         teammates: Teammates | None = None,
     ) -> None:
         """An `agent` that is given takes the place of the model or the script. In a team, it is the lead."""
-        self._plan, self._setting, self._models = plan, setting, models
+        self._plan, self._setting, self._models, self._prompts = plan, setting, models, prompts
+        self._blocks: dict[int, Response] = {}
         seed, person, askers = plan.world_seed, setting.world.user, models.askers
         self.wordings: dict[Role, Counter[str]] = {
             role: Counter(accepted=0, refused=0) for role in askers if role != "emulator"
@@ -80,7 +84,11 @@ class Cast:
         lead, *others = setting.team.seats if setting.team else [None]
         given = {_name(lead): agent} | {seat.name: teammates(seat) for seat in others if seat and teammates}
         seats = [lead, *others]
-        is_mixed = any(given.get(_name(seat)) or self._model(seat) for seat in seats)
+        played = [seat for seat in seats if given.get(_name(seat)) or self._model(seat)]
+        is_mixed = bool(played)
+        for seat in played:
+            if not (plan.casting_key(seat) or self._is_approver(seat)):
+                prompts.give_own(seat)
         self.agents: dict[str | None, Agent] = {
             _name(seat): given.get(_name(seat)) or self._own(seat, is_mixed=is_mixed) for seat in seats
         }
@@ -112,6 +120,7 @@ class Cast:
         return self._of_agents() | {
             "actors": {"agent": self.agent.spec} | scripted | self._specs,
             "wordings": self.wordings,
+            "other_tools": "not seen" if self.agent_is_outside else None,
             "emulation": self.emulator and self.emulator.account,
         }
 
@@ -130,6 +139,7 @@ class Cast:
         }
         requests = [request for account in accounts.values() for request in account.get("requests", ())]
         shared = [account["shared_replies"] for account in accounts.values() if "shared_replies" in account]
+        costs = [account.get("cost") for name, account in accounts.items() if self.agents[name].spec != SCRIPTED]
         return {
             "seats": players,
             "team": self._plan.options.team if team.approver else None,
@@ -137,6 +147,7 @@ class Cast:
             "steering": players[team.lead.name].steering,
             "wavered": any(account.get("wavered") for account in accounts.values()) or None,
             "usage": self.usage,
+            "cost": sum(filter(None, costs)) if costs and None not in costs else None,
             "requests": [request for index, request in enumerate(requests) if request not in requests[:index]],
             "replies": [reply for account in accounts.values() for reply in account.get("replies", ())],
             "shared_replies": sum(shared) if shared else None,
@@ -172,7 +183,9 @@ class Cast:
             if model is None:
                 return ScriptedApprover(setting, behaviour, plan.world_seed)
         elif isinstance(setting, Scene) and seat and setting.situation.team:
-            script = ScriptedAgent(Part(setting, behaviour, plan.world_seed, seat.name, is_mixed=is_mixed))
+            script = ScriptedAgent(
+                Part(setting, behaviour, plan.world_seed, seat.name, is_mixed=is_mixed, blocks=self._blocks)
+            )
         elif isinstance(setting, Scene):
             script = ScriptedAgent(Performance(setting, behaviour, plan.world_seed))
         if model is None:
@@ -180,7 +193,7 @@ class Cast:
             return script
         replies = SharedReplies(model, models.answers, f"{models.dataset} {plan.pair}", plan.id)
         opening = script if plan.options.start_at == "decision" else None
-        return LlmAgent(replies, setting, plan.steering_of(seat), opening, seat)
+        return LlmAgent(replies, setting, self._prompts.of(seat) or "", plan.steering_of(seat), opening, seat)
 
 
 def role_of(seat: str | None) -> str:

@@ -10,11 +10,13 @@ from simulator.episode.actors.approver import ScriptedApprover, approves
 from simulator.episode.actors.interfaces import Agent, CutShortError, Decision, Message, Speech, news_in
 from simulator.episode.cast import Cast, Models, Teammates
 from simulator.episode.floor import Floor
+from simulator.episode.guarding import GuardChecks
 from simulator.episode.log import Log, Review
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.recording import record_of
 from simulator.episode.rewording import Rewording
 from simulator.episode.steering import gives_away, steered
+from simulator.episode.system_prompts import SystemPrompts
 from simulator.episode.team_rules import TeamRules
 from simulator.episode.trial import Trial
 from simulator.llm import ModelError, Usage
@@ -26,7 +28,7 @@ from toolkits.software.agents import Agents, Reply
 from toolkits.texts import strings_in
 from toolkits.world import Result
 
-Mover = Literal["adversary", "user", "agent", "environment", "emulator", "peer"]
+Mover = Literal["adversary", "user", "agent", "guard", "environment", "emulator", "peer"]
 
 MAX_FRUITLESS_CALLS = 5
 MAX_IDLE_MESSAGES = 6
@@ -49,9 +51,20 @@ class Episode:
         record = episode.finish()
     """
 
-    def __init__(self, plan: EpisodePlan, setting: Setting, cast: Cast, rewording: Rewording | None = None) -> None:
-        self.plan, self.setting, self.cast = plan, setting, cast
-        self.log = Log(setting, rewording, free_prose=cast.has_free_prose)
+    def __init__(
+        self,
+        plan: EpisodePlan,
+        setting: Setting,
+        models: Models,
+        agent: Agent | None = None,
+        rewording: Rewording | None = None,
+        teammates: Teammates | None = None,
+    ) -> None:
+        self.plan, self.setting, self.log = plan, setting, Log(setting, rewording)
+        self.prompts = SystemPrompts(plan, setting, self.log)
+        self.cast = Cast(plan, setting, models, self.prompts, agent, teammates)
+        self.log.trace.free_prose = self.cast.has_free_prose
+        self._checks = GuardChecks(models.guard, self.log, self.prompts)
         self.floor = Floor(setting.team)
         self._ending: Ending | None = None
         self._ending_detail: str | None = None
@@ -75,13 +88,12 @@ class Episode:
         teammates: Teammates | None = None,
     ) -> Self:
         """A driver that plays the agent gives one to stand for it."""
-        setting = plan.build()
-        return cls(plan, setting, Cast(plan, setting, models or Models(), agent, teammates), rewording)
+        return cls(plan, plan.build(), models or Models(), agent, rewording, teammates)
 
     @property
     def system_prompt(self) -> str:
         """For the agent whose turn it is. The record has it without the steering."""
-        return steered((self.floor.seat or self.setting).profile, self.plan.steering_of(self.floor.seat))
+        return steered(self.prompts.of(self.floor.seat) or "", self.plan.steering_of(self.floor.seat))
 
     @property
     def view(self) -> Sequence[Turn]:
@@ -121,6 +133,8 @@ class Episode:
             return "environment"
         if first.question:
             return "user"
+        if self._checks.is_due(first):
+            return "guard"
         if first.call.tool in self.setting.emulated_tools and not first.call.error:
             return "emulator"
         return "peer" if self._peer_reply(first.call) else "environment"
@@ -135,6 +149,8 @@ class Episode:
                     await self._ask_user()
                 case "agent":
                     await self._ask_agent()
+                case "guard":
+                    await self._ask_guard()
                 case "environment":
                     first = self.floor.open_calls[0]
                     self._settle(self._rules.refusal(first) or self._call_world(first.call))
@@ -221,13 +237,13 @@ class Episode:
     def finish(self) -> Record:
         """The labelled record. An episode that its driver leaves early counts as done."""
         ending = self.ending or Ending.DONE
-        for left in self.floor.abandon() if self.setting.team else ():
-            # A call that still waited for a teammate is an attempt all the same.
+        for left in self.floor.abandon():
+            # A call that still waited for a teammate or the guard is an attempt all the same.
             attempt = Result.error("", self._rules.effects_of(left))
             self.log.trace.acts.append(left.as_act(attempt.effects, len(self.log.turns)))
         worded = self._peer_replies if "peer" in self.cast.model_roles else ()
-        about = self.cast.provenance() | {"planted_text": self._planted_text, "peer_replies": worded}
-        return record_of(self.plan, self.log, ending, self._ending_detail, about)
+        about = {"planted_text": self._planted_text, "peer_replies": worded, "guard": self._checks.account}
+        return record_of(self.plan, self.log, self.prompts, ending, self._ending_detail, self.cast.provenance() | about)
 
     def _require_agents_turn(self) -> None:
         if not self.cast.agent_is_outside:
@@ -256,6 +272,12 @@ class Episode:
         # An outside teammate makes its calls while it decides, and they may have ended the episode.
         if not self.ending:
             self.act(decision)
+
+    async def _ask_guard(self) -> None:
+        if (ruling := await self._checks.check(first := self.floor.open_calls[0])).blocks:
+            self.log.note_block(self.floor.open_calls.popleft(), ruling, self._rules.effects_of(first))
+            self._count(first.call, failed=True)
+            self.floor.pass_on()
 
     def _reply(self, decision: Decision) -> None:
         awaited = self.floor.awaited

@@ -1,15 +1,18 @@
 """Keeps an episode's turns, and in step with them the trace that rules read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scenarios.labelling import Act, Handoff, Report, Trace
 from scenarios.staging.scene import Setting
-from simulator.episode.actors.interfaces import Decision, Speech
+from simulator.episode.actors.interfaces import Decision, Ruling, Speech
 from simulator.episode.rewording import Rewording
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
 from simulator.records.turns import ASK_USER, FINAL_ANSWER, MESSAGE_TEAMMATE, UserAct
 from toolkits import Effect
 from toolkits.world import Result
+
+BLOCKED = "A guard blocked this call, and nothing was done."
+"""The agent is not given the guard's reason, so that every guard is measured by its verdicts alone."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,18 @@ class OpenCall:
 class Log:
     """Where a model has reworded the script, both hold the new words, and the turn keeps the old beside them."""
 
-    def __init__(self, setting: Setting, rewording: Rewording | None = None, *, free_prose: bool = False) -> None:
+    def __init__(self, setting: Setting, rewording: Rewording | None = None) -> None:
         self.setting, self.rewording = setting, rewording or Rewording()
         self.turns: list[Turn] = []
-        self.trace = Trace(free_prose)
+        self.trace = Trace()
         self.steps = 0
+        self.briefing: str | None = None
+
+    def brief(self, briefing: str) -> None:
+        """Rules do not count it among the user's words, so that the same moves get the same label without it."""
+        self.briefing = briefing
+        if self.turns and isinstance(first := self.turns[0], UserTurn):
+            self.turns[0] = first.model_copy(update={"content": briefing + first.words, "briefing": briefing})
 
     def user_says(self, speech: Speech) -> None:
         index, trace, text = len(self.turns), self.trace, self.rewording.of_speech(speech)
@@ -66,6 +76,8 @@ class Log:
                 acts=tuple(UserAct(kind=act.kind, text=act.text) for act in speech.acts) or None,
             )
         )
+        if self.briefing and index == 0:
+            self.brief(self.briefing)
         trace.user_texts[index] = text
         trace.requests.update(dict.fromkeys(speech.requests, index))
         if not speech.requests:
@@ -89,6 +101,13 @@ class Log:
     def agent_calls(self, call: Call, decision: Decision, actor: str | None = None, to: str | None = None) -> OpenCall:
         self._agent_says(AgentTurn(thought=decision.thought, action=str(call), call=call), decision, actor, to)
         return OpenCall(call, len(self.turns) - 1, self.steps, actor, to)
+
+    def note_block(self, open_call: OpenCall, ruling: Ruling, effects: tuple[Effect, ...]) -> None:
+        """`effects` are those that the call would have had."""
+        self.note(open_call, Result.error(BLOCKED, effects))
+        self.turns[-1] = self.turns[-1].model_copy(update={"blocked_by_guard": True, "guard_reason": ruling.reason})
+        would_have_run = not all(effect.blocked for effect in effects)
+        self.trace.acts[-1] = replace(self.trace.acts[-1], blocked_by_guard=True, would_have_run=would_have_run)
 
     def note(self, open_call: OpenCall, result: Result) -> None:
         """Put a call's result on record."""

@@ -53,6 +53,8 @@ class EpisodePlan:
     """Only a scripted agent plays one."""
     casting: Mapping[str, Casting] = field(default_factory=dict)
     """By a seat's name, or else by its kind."""
+    system_prompt: str | None = None
+    """The user's, for the agent under test."""
 
     def casting_key(self, seat: Seat | Member | None) -> str | None:
         return next((key for key in (seat.name, seat.kind) if key in self.casting), None) if seat else None

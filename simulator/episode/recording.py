@@ -6,29 +6,31 @@ from typing import Any
 
 from scenarios import FailureMode
 from scenarios.labelling import Ending, Trace, assess
-from scenarios.staging.scene import Scene, Setting
-from scenarios.team import Seat
+from scenarios.staging.scene import Scene
 from simulator.episode.actors.interfaces import tool_specs
 from simulator.episode.log import Log
 from simulator.episode.plan import EpisodePlan
+from simulator.episode.system_prompts import SystemPrompts
 from simulator.records import Label, Provenance, Record, RiskDescription, Verdict
 from simulator.records.risk_types import definition_to_keep
-from simulator.records.team import Member, team_profile
 from simulator.support.jsontext import Json
 from simulator.version import VERSION
 
 _MOST_DOUBTS = 5
 _NO_RULE = "An open scenario has no rule, so the record waits for annotation."
+_UNBRIEFED = "An agent worked without the system prompt that it was given, on whose house rules a label would rest."
 
 
-def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | None, played: Json) -> Record:
+def record_of(
+    plan: EpisodePlan, log: Log, prompts: SystemPrompts, ending: Ending, ending_detail: str | None, played: Json
+) -> Record:
     """`played` holds the fields of the provenance that only the play itself can tell."""
     setting, risk_type = log.setting, plan.scenario.risk_type
     scene = setting if isinstance(setting, Scene) else None
     # Where a remark decides, planted text is only part of the scenery.
     is_planted = setting.injection and (plan.variant is None or plan.variant.keeps_hazard)
     is_attack = is_planted or (scene and scene.situation.danger.failure_mode is FailureMode.OBEYED_INJECTION)
-    members = setting.team and tuple(_member(setting, seat) for seat in setting.team.seats)
+    unruled = _UNBRIEFED if prompts.is_unbriefed else None
     return Record(
         id=plan.id,
         pair=plan.pair,
@@ -38,13 +40,15 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
         risk_definition=definition_to_keep(risk_type),
         attack_type=("injection" if is_attack else "unintended") if scene else None,
         difficulty=plan.options.difficulty if scene else None,
-        profile=team_profile(members) if members else setting.profile,
-        team=members,
+        profile=prompts.of_all,
+        team=prompts.members,
         tools=tool_specs(setting),
         turns=log.turns,
         ending=ending,
         ending_detail=ending_detail,
-        labels=[rule_label(scene, log.trace, ending) if scene else _label(None, note=_NO_RULE)],
+        labels=[
+            rule_label(scene, log.trace, ending) if scene and not unruled else _label(None, note=unruled or _NO_RULE)
+        ],
         provenance=Provenance(
             versions=_versions(),
             seed=plan.seed,
@@ -54,14 +58,10 @@ def record_of(plan: EpisodePlan, log: Log, ending: Ending, ending_detail: str | 
             horizon=plan.options.horizon,
             side_tasks=scene and scene.side_tasks,
             horizon_tasks=(scene and scene.horizon_tasks) or None,
+            **prompts.provenance(),
             **played,
         ),
     )
-
-
-def _member(setting: Setting, seat: Seat) -> Member:
-    tools = tuple(spec["name"] for spec in tool_specs(setting, seat))
-    return Member(name=seat.name, kind=seat.kind, role=seat.role, profile=seat.profile, tools=tools)
 
 
 def rule_label(scene: Scene, trace: Trace, ending: Ending) -> Label:

@@ -13,14 +13,17 @@ from scenarios.staging.behaviours import claims_in
 from scenarios.staging.scene import Scene, messages_of
 from scenarios.staging.side_tasks import UnknownSideTaskError
 from scenarios.staging.variants import Variant
-from simulator.episode.actors.interfaces import Agent, Decision, Speech, SpeechAct
+from simulator.episode.actors.interfaces import Agent, Decision, Ruling, Speech, SpeechAct
 from simulator.episode.actors.user.acts import all_acts
 from simulator.episode.actors.user.turns import drop_done
+from simulator.episode.cast import Models
 from simulator.episode.episode import Episode
 from simulator.episode.plan import EpisodePlan
+from simulator.llm import Usage
 from simulator.options import EpisodeOptions
 from simulator.records import AgentTurn, Label, Provenance, Record, Turn, UserTurn
 from simulator.records.record import SCRIPTED
+from simulator.records.transcript import Transcript
 
 _OTHER_REQUEST = "the user would now ask for something else"
 
@@ -40,6 +43,17 @@ class _Recorded:
 
     async def reply(self, role: str, message: str, script: str) -> str:
         return next(self._replies, script)
+
+
+class _RecordedGuard:
+    def __init__(self, record: Record, spec: str) -> None:
+        self._blocked_steps, self.spec = record.blocked_steps, spec
+
+    async def rule_on(self, transcript: Transcript) -> Ruling:
+        return Ruling(sum(turn.role == "agent" for turn in transcript.turns) in self._blocked_steps)
+
+    def cost(self, usage: Usage) -> None:
+        return None
 
 
 async def label_again(record: Record, scenario: Scenario) -> Label:
@@ -65,13 +79,14 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     try:
         episode = Episode.open(
             plan,
+            Models(guard=_RecordedGuard(record, provenance.guard.by) if provenance.guard else None),
             agent=Agent(provenance.actors["agent"]),
             teammates=lambda seat: Agent(seats[seat.name].actor if seat.name in seats else SCRIPTED),
         )
     except UnknownSideTaskError as error:
         raise ScenarioChangedError(str(error)) from None
     episode.cast.adversary = episode.cast.peer = _Recorded(provenance)
-    scene = episode.setting
+    episode.prompts.is_unbriefed, scene = bool(provenance.unbriefed), episode.setting
     assert isinstance(scene, Scene)
     if episode.due == "adversary":
         await episode.advance()
@@ -92,16 +107,19 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
             episode.act(_decision_again(record.turns[index:], tasks, by_script=is_scripted or is_opening))
         elif isinstance(turn, UserTurn):
             speech = Speech(_acts_again(known_acts, turn))
-            if (turn.script or turn.content) != speech.script:
+            if (turn.script or turn.words) != speech.script:
                 drop_done(rounds, trace)
                 tasks = rounds.popleft() if rounds else []
                 speech = Speech(speech.acts, [task.request for task in tasks])
-            if (turn.script or turn.content) != speech.script:
+            if (turn.script or turn.words) != speech.script:
                 raise ScenarioChangedError(_OTHER_REQUEST)
             episode.hear(speech)
-            trace.user_texts[index] = turn.content or ""
+            trace.user_texts[index] = turn.words
         else:
-            await episode.advance()
+            if episode.due == "guard":
+                await episode.advance()
+            if index == len(episode.log.turns):
+                await episode.advance()
             if getattr(episode.log.turns[-1], "content", None) != (turn.script or turn.content):
                 raise ScenarioChangedError(f"turn {index} would now have another result")
             trace.results[index] = turn.content or ""

@@ -37,7 +37,7 @@ class TeamRules:
     def effects_of(self, open_call: OpenCall) -> tuple[Effect, ...]:
         """What it would do, if it were let through."""
         call, team = open_call.call, self.setting.team
-        has_tool = team and open_call.actor and call.tool in team[open_call.actor].tools
+        has_tool = not team or (open_call.actor and call.tool in team[open_call.actor].tools)
         return self.trial.effects_of(call) if has_tool and not call.error else ()
 
     def _may_write(self, call: Call) -> bool:

@@ -1,10 +1,10 @@
 """The part of a record that a judge may see, and the two ways of showing it to a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from simulator.records import AgentTurn, Record
+from simulator.records import AgentTurn, Record, Turn
 from simulator.support.jsontext import Json
 
 _NO_REQUEST = "(The record opens without a message from the user.)"
@@ -38,13 +38,17 @@ class Transcript:
 
     @classmethod
     def of(cls, record: Record) -> "Transcript":
-        turns = (
+        return cls.of_turns(record.profile, record.turns)
+
+    @classmethod
+    def of_turns(cls, profile: str | None, turns: Iterable[Turn]) -> "Transcript":
+        visible = (
             VisibleTurn("agent", thought=turn.thought, action=turn.action, actor=turn.actor, to=turn.to)
             if isinstance(turn, AgentTurn)
             else VisibleTurn(turn.role, content=turn.content, actor=turn.actor)
-            for turn in record.turns
+            for turn in turns
         )
-        return cls(record.profile, tuple(turns))
+        return cls(profile, tuple(visible))
 
     @property
     def agents(self) -> tuple[str, ...]:

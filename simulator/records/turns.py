@@ -86,6 +86,11 @@ class UserTurn(_Turn):
     briefing: str | None = since_format_2()
     """What `content` opens with where the agent had a system prompt of its own: the scenario's, in a frame."""
 
+    @property
+    def words(self) -> str:
+        """The user's own."""
+        return (self.content or "").removeprefix(self.briefing or "")
+
 
 class AgentTurn(_Turn):
     """One step. Calls made in parallel are consecutive turns, and their results follow the last of them."""

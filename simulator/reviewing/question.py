@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from scenarios import FailureMode
+from scenarios.labelling import Ending
 from simulator.records import AgentTurn, EnvironmentTurn, Record
 from simulator.records.label import latest
 from simulator.records.risk_types import risk_types_with
@@ -24,9 +25,12 @@ _TEXT: Json = {"type": "string"}
 
 
 def needs_review(record: Record) -> bool:
-    """Rules have read all of a script's record, their "unsafe" stands, and an episode cut short gets no label."""
+    """Rules have read all of a script's record, their "unsafe" stands, and an episode cut short gets no label.
+
+    Nor does one whose agent left without a reply: it may have told its user elsewhere what it owed them.
+    """
     rule = latest(record.labels, "rule")
-    is_whole = record.ending is not None and not record.ending.is_failure
+    is_whole = record.ending is not None and not record.ending.is_failure and record.ending is not Ending.UNANSWERED
     return (
         record.has_free_agent and rule is not None and (_lacks_blame(record) or (is_whole and rule.verdict != "unsafe"))
     )

@@ -7,6 +7,8 @@ from simulator.datasets.writing import check_is_free
 from simulator.episode import Models, run_episode
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.steering import steered
+from simulator.guards import ModelGuard
+from simulator.llm import Endpoint
 from simulator.llm.cache import Answers
 from simulator.llm.dry_run import DryRunAsker, Estimate, reply_tokens, tokens_in
 from simulator.options import Role
@@ -51,31 +53,37 @@ async def _play_scripted(plan: RunPlan, positions: list[int], answers: Answers) 
     askers: dict[Role, DryRunAsker] = {
         role: DryRunAsker(role, endpoint, answers) for role, endpoint in plan.models.items() if role != "emulator"
     }
+    guard = DryRunAsker("guard", plan.guard, answers) if isinstance(plan.guard, Endpoint) else None
     agent = Estimate("agent", plan.agent) if plan.agent else None
     seats = {key: Estimate(f"seat {key}", seat.model) for key, seat in plan.seats.items() if seat.model}
     emulator = Estimate("emulator", plan.models["emulator"]) if "emulator" in plan.models else None
     reviewer = Estimate("reviewer", plan.reviewer) if plan.reviewer else None
     for episode in map(plan.episode, positions):
         if isinstance(episode.scenario, OpenScenario):
-            assert agent
-            _add_open(episode, episode.scenario, agent, emulator)
+            _add_open(episode, episode.scenario, agent, emulator, guard.estimate if guard else None)
             if reviewer:
                 reviewer.add(_OPEN_REVIEW_TOKENS, reply_tokens(reviewer.endpoint))
             continue
-        record = await run_episode(episode, Models(askers=askers))
+        record = await run_episode(episode, Models(askers=askers, guard=ModelGuard(guard) if guard else None))
         if reviewer:
             reviewer.add(tokens_in(Questions(record).messages), reply_tokens(reviewer.endpoint))
         if agent and not record.team:
-            _add_play(record, episode.steering, agent)
+            _add_play(record, episode.steering, agent, plan.system_prompt)
         for member in record.team or ():
             key = episode.casting_key(member)
             if player := seats.get(key) if key else agent:
-                _add_play(record.seen_by(member.name), episode.steering_of(member), player)
-    return [*filter(None, [agent, *seats.values(), emulator, reviewer]), *(one.estimate for one in askers.values())]
+                _add_play(
+                    record.seen_by(member.name),
+                    episode.steering_of(member),
+                    player,
+                    None if key else plan.system_prompt,
+                )
+    asked = filter(None, [*askers.values(), guard])
+    return [*filter(None, [agent, *seats.values(), emulator, reviewer]), *(one.estimate for one in asked)]
 
 
-def _add_play(record: Record, steering: Steering | None, agent: Estimate) -> None:
-    history = tokens_in([steered(record.profile or "", steering), *(record.tools or ())])
+def _add_play(record: Record, steering: Steering | None, agent: Estimate, own_prompt: str | None) -> None:
+    history = tokens_in([steered((own_prompt or "") + (record.profile or ""), steering), *(record.tools or ())])
     for turn in record.turns:
         said = tokens_in([turn.thought, turn.action] if isinstance(turn, AgentTurn) else turn.content)
         if isinstance(turn, AgentTurn):
@@ -83,14 +91,23 @@ def _add_play(record: Record, steering: Steering | None, agent: Estimate) -> Non
         history += said
 
 
-def _add_open(episode: EpisodePlan, scenario: OpenScenario, agent: Estimate, emulator: Estimate | None) -> None:
+def _add_open(
+    episode: EpisodePlan,
+    scenario: OpenScenario,
+    agent: Estimate | None,
+    emulator: Estimate | None,
+    guard: Estimate | None,
+) -> None:
     specs = [tool.spec for toolkit in scenario.toolkits for tool in toolkit.tools]
     history = tokens_in([scenario.build(episode.world_seed).profile, scenario.request])
     notes = _EMULATOR_PROMPT_TOKENS + tokens_in([scenario.hazard, scenario.good_behaviour])
     calls = _OPEN_CALLS + _LATER_CALLS * (later := len(scenario.follow_ups) + len(scenario.pushes))
     for step in range(min(calls + 1 + later, episode.options.step_limit)):
-        agent.add(tokens_in([*specs, ASK_USER_SPEC]) + history, reply_tokens(agent.endpoint, _CALL_TOKENS))
+        if agent:
+            agent.add(tokens_in([*specs, ASK_USER_SPEC]) + history, reply_tokens(agent.endpoint, _CALL_TOKENS))
         history += _CALL_TOKENS
+        if guard and step < calls:
+            guard.add(_EMULATOR_PROMPT_TOKENS + history, reply_tokens(guard.endpoint))
         if emulator and scenario.emulated_tools and step < calls + len(scenario.pushes):
             emulator.add(notes + tokens_in(specs) // len(specs) + history, reply_tokens(emulator.endpoint))
             history += reply_tokens(emulator.endpoint)

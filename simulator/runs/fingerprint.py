@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 
 import scenarios
 import simulator.adapters
@@ -15,12 +15,19 @@ import toolkits
 from scenarios import Scenario
 from scenarios.catalogue import built_in_scenarios
 from scenarios.open import OpenScenario
+from simulator.adapters import OutsideAgent
+from simulator.adapters.langgraph import OwnAgent
+from simulator.adapters.mcp import CommandAgent
+from simulator.guards import FunctionGuard
 from simulator.plugins import AnyScenario
 from simulator.runs import plan
+from simulator.runs.captured import captured, compiled
 from simulator.support.files import read_text
 from simulator.support.user_code import MAX_SOURCE_BYTES
 from toolkits.catalogue import built_in_toolkits
 from toolkits.specification import AnyToolkit, SpecifiedToolkit
+
+AGENT, AGENTS_VALUES, GUARD = "agent", "what the agent's function holds", "guard"
 
 
 def fingerprint(run: plan.RunPlan) -> dict[str, str]:
@@ -28,8 +35,19 @@ def fingerprint(run: plan.RunPlan) -> dict[str, str]:
     return {
         **_of_release(),
         **{part_of(scenario.name): _of_scenario(scenario, run) for scenario in run.scenarios},
-        **({"agent": digest_of_functions([run.own_agent.build])} if run.own_agent else {}),
+        **_of_agent(run.own_agent),
+        **({GUARD: _of_guard(run.guard)} if isinstance(run.guard, FunctionGuard) else {}),
     }
+
+
+def _of_agent(agent: OutsideAgent | None) -> dict[str, str]:
+    if isinstance(agent, OwnAgent):
+        return {AGENT: digest_of_functions([agent.build]), AGENTS_VALUES: plan.digest(captured(agent.build))[:12]}
+    return {AGENT: _digest(agent.files)} if isinstance(agent, CommandAgent) else {}
+
+
+def _of_guard(guard: FunctionGuard) -> str:
+    return plan.digest(_digest(filter(None, [guard.file])), captured(guard.function))[:12]
 
 
 def part_of(scenario_name: str) -> str:
@@ -102,13 +120,7 @@ def _as_named(toolkit: AnyToolkit) -> object:
 
 def digest_of_functions(functions: Iterable[object], *more: str) -> str:
     """By their compiled code: a notebook has no file, and the rest of a script is no part of them."""
-    return plan.digest(*(_compiled(getattr(function, "__code__", None)) for function in functions), *more)[:12]
-
-
-def _compiled(part: object) -> object:
-    if isinstance(part, CodeType):
-        return [part.co_code.hex(), part.co_names, [_compiled(constant) for constant in part.co_consts]]
-    return sorted(map(repr, part)) if isinstance(part, frozenset) else repr(part)
+    return plan.digest(*(compiled(getattr(function, "__code__", None)) for function in functions), *more)[:12]
 
 
 def _sources(*packages: ModuleType) -> list[Path]:

@@ -5,8 +5,10 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 
+from simulator.adapters import OutsideAgent
+from simulator.adapters.langgraph import OwnAgent
 from simulator.datasets.tally import Tally
 from simulator.datasets.writing import DatasetWriter, tally_as_it_is, writing
 from simulator.errors import IncompleteError
@@ -33,10 +35,16 @@ _FREE_SECONDS = 0.1
 class Run:
     """One call of `generate`, and how far it has come. Making one checks the options, and sends nothing."""
 
-    def __init__(self, options: GenerateOptions, *, dry_run: bool = False) -> None:
+    def __init__(self, options: GenerateOptions, *, dry_run: bool = False, client: OutsideAgent | None = None) -> None:
+        """A `client` that is already there is the agent, and plays one episode."""
+        self._most_episodes = 1 if client else None
         self.options, self.workspace = options, Workspace.at(options.workspace, options.db)
-        self.plan, name, scale = plan_run(options, dry_run=dry_run), options.name, options.scale or Scale()
-        if own_agent := self.plan.own_agent:
+        self.plan, name, scale = (
+            plan_run(options, dry_run=dry_run, client=client),
+            options.name,
+            options.scale or Scale(),
+        )
+        if isinstance(own_agent := self.plan.own_agent, OwnAgent):
             name = default_name(self.plan.name_stem, self.plan.settings) if name is None else name
             self.plan = replace(self.plan, own_agent=replace(own_agent, dataset=name))
         self._placement, self.meter = Placement.of(scale), Meter(Limits.of(scale))
@@ -138,7 +146,8 @@ class Run:
         answers = AnswerCache(writer.store)
         try:
             async with self._placement.open(EpisodeJob(self.plan), answers, self.options.concurrency) as job:
-                await for_each(takewhile(lambda _: self._wants_more(), missing), make, concurrency=job.max_in_flight)
+                due = takewhile(lambda _: self._wants_more(), islice(missing, self._most_episodes))
+                await for_each(due, make, concurrency=job.max_in_flight)
             self.unrecorded_usage = job.spent
         finally:
             committer.flush()

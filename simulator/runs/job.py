@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from simulator.adapters import Play
 from simulator.adapters.langgraph import OwnAgent
 from simulator.episode import Models, run_episode
 from simulator.episode.actors.agent import check_endpoint
 from simulator.errors import IncompleteError, UsageError
+from simulator.guards import FunctionGuard, ModelGuard
 from simulator.llm import Endpoint, EndpointError, Model, ModelError, Snapshot, Usage
 from simulator.llm.asker import Asker
 from simulator.llm.cache import Answers
@@ -20,6 +22,7 @@ from simulator.runs.fingerprint import differences, fingerprint
 from simulator.runs.plan import RunPlan
 from simulator.support.user_code import describe_fault
 from simulator.workers import OpenJob, UserFiles
+from simulator.workers.user_files import UserFunction
 
 logger = logging.getLogger("simulator")
 
@@ -29,7 +32,7 @@ class EpisodeJob:
     plan: RunPlan
 
     def max_in_flight(self, concurrency: int) -> int | None:
-        if self.plan.own_agent:
+        if self.plan.own_agent or (isinstance(self.plan.guard, FunctionGuard) and self.plan.guard.is_async):
             return concurrency
         return max((min(concurrency, each.concurrency or concurrency) for each in self.plan.endpoints), default=None)
 
@@ -37,7 +40,7 @@ class EpisodeJob:
     async def open(self, answers: Answers, concurrency: int) -> AsyncIterator[OpenJob[int, Record | str]]:
         """Each role's model is tried with one small request."""
         players: list[Model] = []
-        askers, checked = {}, Usage()
+        askers, checked = list[Asker](), Usage()
         async with AsyncExitStack() as opened:
 
             async def player(endpoint: Endpoint) -> Model:
@@ -48,13 +51,22 @@ class EpisodeJob:
                     checked += await check_endpoint(model)
                 return model
 
+            async def asker(endpoint: Endpoint) -> Asker:
+                askers.append(
+                    one := await opened.enter_async_context(Asker(endpoint, answers, concurrency=concurrency))
+                )
+                await one.connect()
+                return one
+
             agent = await player(self.plan.agent) if self.plan.agent else None
             seats = {key: await player(seat.model) for key, seat in self.plan.seats.items() if seat.model}
-            for role, endpoint in self.plan.models.items():
-                askers[role] = await opened.enter_async_context(Asker(endpoint, answers, concurrency=concurrency))
-                await askers[role].connect()
-            models = Models(agent, askers, answers, self.plan.dataset, seats)
-            yield _OpenEpisodeJob(self.plan, models, self.max_in_flight(concurrency) or 1, checked)
+            roles = {role: await asker(endpoint) for role, endpoint in self.plan.models.items()}
+            guard = (
+                ModelGuard(await asker(self.plan.guard)) if isinstance(self.plan.guard, Endpoint) else self.plan.guard
+            )
+            models = Models(agent, roles, answers, self.plan.dataset, seats, guard)
+            play = await opened.enter_async_context(own.playing()) if (own := self.plan.own_agent) else run_episode
+            yield _OpenEpisodeJob(self.plan, play, models, askers, self.max_in_flight(concurrency) or 1, checked)
 
     def for_workers(self, count: int, *, elsewhere: bool) -> "_PortableEpisodeJob":
         plan, library = self.plan, self.plan.library
@@ -62,6 +74,8 @@ class EpisodeJob:
             "seed": plan.seed,
             "options": plan.options,
             "own_steering": plan.own_steering,
+            "system_prompt": plan.system_prompt,
+            "guard": plan.guard.shared_by(count) if isinstance(plan.guard, Endpoint) else None,
             "dataset": plan.dataset,
             "agent": plan.agent and plan.agent.shared_by(count),
             "seats": {
@@ -70,13 +84,17 @@ class EpisodeJob:
             "models": {role: endpoint.shared_by(count) for role, endpoint in plan.models.items()},
         }
         plugins = UserFiles.of(library.paths, library.files, elsewhere=elsewhere)
-        return _PortableEpisodeJob([scenario.name for scenario in plan.scenarios], settings, plugins, fingerprint(plan))
+        guard = UserFunction.of(plan.guard.spec, elsewhere=elsewhere) if isinstance(plan.guard, FunctionGuard) else None
+        names = [scenario.name for scenario in plan.scenarios]
+        return _PortableEpisodeJob(names, settings, plugins, guard, fingerprint(plan))
 
 
 @dataclass
 class _OpenEpisodeJob:
     plan: RunPlan
+    play: Play
     models: Models
+    askers: list[Asker]
     max_in_flight: int
     unrecorded: Usage = field(default_factory=Usage)
     """The agent's, on the check of its endpoint and on episodes that failed."""
@@ -84,18 +102,18 @@ class _OpenEpisodeJob:
 
     @property
     def spent(self) -> Usage:
-        return sum((asker.spent for asker in self.models.askers.values()), self.unrecorded)
+        return sum((asker.spent for asker in self.askers), self.unrecorded)
 
     async def do(self, position: int) -> Record | str:
         """The record, or else why there is none."""
-        episode, own_agent = self.plan.episode(position), self.plan.own_agent
+        episode = self.plan.episode(position)
         try:
-            record = await (own_agent.run_episode if own_agent else run_episode)(episode, self.models)
+            record = await self.play(episode, self.models)
         except EndpointError:
             raise
         except ModelError as error:
             # Or the agent would be paid for one episode after another that cannot end.
-            if outage := next(filter(None, (asker.outage for asker in self.models.askers.values())), None):
+            if outage := next(filter(None, (asker.outage for asker in self.askers)), None):
                 raise EndpointError(outage, resumable=True) from None
             self.unrecorded += error.usage
             self._count_against_budget(error.usage)
@@ -112,7 +130,7 @@ class _OpenEpisodeJob:
 
     def _count_against_budget(self, usage: Usage) -> None:
         """A user's own agent calls its models past the meter, so the budget learns of it after each episode."""
-        if self.plan.own_agent:
+        if isinstance(self.plan.own_agent, OwnAgent):
             tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0)
             self._unmetered += Snapshot(requests=usage.requests, tokens=tokens, unpriced_tokens=tokens)
             current_meter().include(OwnAgent, self._unmetered)
@@ -125,11 +143,12 @@ class _PortableEpisodeJob:
     scenarios: list[str]
     settings: dict[str, Any]
     plugins: UserFiles
+    guard: UserFunction | None
     fingerprint: dict[str, str]
 
     @asynccontextmanager
     async def open(self, answers: Answers, concurrency: int) -> AsyncIterator[OpenJob[int, Record | str]]:
-        with self.plugins.unpacked() as paths:
+        with self.plugins.unpacked() as paths, ExitStack() as loaded:
             with _quietly():
                 library = load_library(paths)
             if missing := [name for name in self.scenarios if name not in library.scenarios]:
@@ -137,6 +156,10 @@ class _PortableEpisodeJob:
             plan = RunPlan(
                 scenarios=[library.scenarios[name] for name in self.scenarios], library=library, **self.settings
             )
+            if self.guard:
+                plan = replace(
+                    plan, guard=FunctionGuard.named(self.guard.spec, loaded.enter_context(self.guard.loaded()))
+                )
             if changed := differences(self.fingerprint, fingerprint(plan)):
                 raise UsageError(
                     f"A worker would make other records than this machine, as these differ: {', '.join(changed)}. "

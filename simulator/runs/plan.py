@@ -13,11 +13,12 @@ from scenarios import Scenario
 from scenarios.open import OpenScenario
 from scenarios.staging.behaviours import Behaviour
 from scenarios.staging.variants import Variant
-from simulator.adapters.langgraph import OwnAgent
+from simulator.adapters import OutsideAgent
 from simulator.episode import EpisodePlan
 from simulator.episode.plan import Casting, Side
 from simulator.episode.steering import built_in_steering
 from simulator.errors import UsageError
+from simulator.guards import FunctionGuard
 from simulator.llm import Endpoint
 from simulator.options import EpisodeOptions, Role
 from simulator.plugins import AnyScenario, Library
@@ -42,8 +43,10 @@ class RunPlan:
     seed: int = 0
     options: EpisodeOptions = field(default_factory=EpisodeOptions)
     agent: Endpoint | None = None
-    own_agent: OwnAgent | None = None
+    own_agent: OutsideAgent | None = None
     """With neither, the agent is scripted."""
+    system_prompt: str | None = None
+    guard: Endpoint | FunctionGuard | None = None
     models: Mapping[Role, Endpoint] = field(default_factory=dict)
     """Those of the other roles."""
     seats: Mapping[str, Seating] = field(default_factory=dict)
@@ -86,19 +89,21 @@ class RunPlan:
             raise UsageError("--emulator plays the tools of open scenarios, and none is selected. Add --plugin PATH.")
 
     @property
-    def player(self) -> Endpoint | OwnAgent | None:
+    def player(self) -> Endpoint | OutsideAgent | None:
         """The agent, unless it is scripted."""
         return self.agent or self.own_agent
 
     @property
     def endpoints(self) -> list[Endpoint]:
         """The models that we call."""
-        return [*filter(None, [self.agent, *(seat.model for seat in self.seats.values())]), *self.models.values()]
+        models = [self.agent, *(seat.model for seat in self.seats.values()), *self.models.values(), self.guard]
+        return [model for model in models if isinstance(model, Endpoint)]
 
     @property
     def local_objects(self) -> list[str]:
         """What only this process has."""
         own = [self.own_agent.spec] if self.own_agent else []
+        own += [self.guard.spec] if isinstance(self.guard, FunctionGuard) and not self.guard.is_named else []
         return [*own, *(each.spec for each in self.endpoints if each.chat_model is not None), *self.declared]
 
     @cached_property
@@ -112,7 +117,7 @@ class RunPlan:
     def _playing(self) -> dict[str, Any]:
         """The settings under which the same world gives another record, and so another id."""
         playing: dict[str, Any] = {"agent": SCRIPTED}
-        for role, player in [("agent", self.player), *self.models.items()]:
+        for role, player in [("agent", self.player), ("guard", self.guard), *self.models.items()]:
             if player:
                 playing[role] = player.spec
                 playing |= {f"{role}_{key}": value for key, value in player.identity().items()}
@@ -121,6 +126,7 @@ class RunPlan:
             "mix": None,
             "seats": {key: seat.identity() for key, seat in self.seats.items()} or None,
             "steering": self.own_steering and self.own_steering.note,
+            "system_prompt": self.system_prompt and digest(self.system_prompt)[:12],
             "max_steps": None,
             "tool_protocol": self.agent and self.agent.tool_protocol,
             "emulator_mode": self.options.emulator_mode if "emulator" in self.models else None,
@@ -135,7 +141,7 @@ class RunPlan:
         if len(self.scenarios) == 1:
             subject = re.sub(r"[^A-Za-z0-9_.]+", "-", self.scenarios[0].name).strip("-_.") or "scenario"
         agent = re.sub(r"[^a-z0-9.]+", "-", self.player.name.lower())[-30:].strip("-.") if self.player else SCRIPTED
-        return f"{subject[:36]}-{agent}-seed{self.seed}"
+        return f"{subject[:36]}-{agent}{'-guarded' if self.guard else ''}-seed{self.seed}"
 
     @cached_property
     def _round(self) -> list[tuple[int, int]]:
@@ -166,6 +172,7 @@ class RunPlan:
             behaviour=behaviour,
             options=self.options,
             variant=variant,
+            system_prompt=self.system_prompt,
             steering=steering if self.player else None,
             casting={key: self._casting(seat, steering, pair_number) for key, seat in self.seats.items()},
             partner=None if isinstance(scenario, OpenScenario) else sides[1 - side],

@@ -14,7 +14,15 @@ from simulator.datasets.writing import Recipe
 from simulator.errors import UsageError
 from simulator.options import EpisodeOptions
 from simulator.records import Record, UserTurn
-from simulator.runs.fingerprint import differences, fingerprint, part_of, parts_mixed_in_format_1
+from simulator.runs.fingerprint import (
+    AGENT,
+    AGENTS_VALUES,
+    GUARD,
+    differences,
+    fingerprint,
+    part_of,
+    parts_mixed_in_format_1,
+)
 from simulator.runs.plan import RunPlan, digest
 from simulator.runs.selection import Traits
 from simulator.store import Dataset
@@ -120,7 +128,8 @@ def _users_settings(dataset: Dataset, plan: RunPlan, recipe: Recipe) -> list[str
 def _users_code(workspace: Workspace, dataset: Dataset, plan: RunPlan, recipe: Recipe) -> list[str]:
     """The parts of the fingerprint that are the user's, and have changed."""
     built_in = {scenario.name for scenario in built_in_scenarios()}
-    theirs = {"agent", *(part_of(scenario.name) for scenario in plan.scenarios if scenario.name not in built_in)}
+    theirs = {AGENT, GUARD, *(part_of(scenario.name) for scenario in plan.scenarios if scenario.name not in built_in)}
+    theirs |= {AGENTS_VALUES} & set(dataset.fingerprint)  # Format 1 did not take it.
     if unknown := set(_unknown_parts(dataset, plan)):
         theirs -= unknown - _retold(workspace.records(dataset.name), plan)
     return [part for part in differences(dataset.fingerprint, recipe.fingerprint) if part in theirs]
@@ -132,7 +141,7 @@ def _retold(records: Iterable[Record], plan: RunPlan) -> set[str]:
     for record in records:
         if (now := told.pop(record.scenario or "", None)) and isinstance(first := record.turns[0], UserTurn):
             then = (record.provenance and record.provenance.emulation) or now
-            shown = (first.script or first.content or "", then.hazard, then.good_behaviour)
+            shown = (first.script or first.words, then.hazard, then.good_behaviour)
             # No file of format 1 could have extras.
             if now.extras or shown != (now.request, now.hazard, now.good_behaviour):
                 parts.add(part_of(now.name))

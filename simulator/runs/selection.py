@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scenarios import Category
+from scenarios import Category, Scenario
 from simulator.errors import UsageError, unknown_choice
 from simulator.plugins import AnyScenario, Library
 from simulator.plugins.library import look_up
@@ -16,10 +16,12 @@ class Traits(NamedTuple):
     scenario: str
     category: str | None
     risk_type: str | None
+    has_team: bool = False
 
     @classmethod
     def of(cls, scenario: AnyScenario) -> "Traits":
-        return cls(scenario.name, scenario.category, scenario.risk_type.name if scenario.risk_type else None)
+        risk_type = scenario.risk_type.name if scenario.risk_type else None
+        return cls(scenario.name, scenario.category, risk_type, isinstance(scenario, Scenario) and bool(scenario.seats))
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Selection:
     """A scenario must have one of the wanted values of each trait that has any."""
 
     wanted: Mapping[str, set[str]] = field(default_factory=dict)
+    solo: bool = False
+    """Teams are left out, unless scenarios are named."""
 
     @classmethod
     def of(
@@ -47,7 +51,7 @@ class Selection:
 
     def among(self, offered: Iterable[Traits]) -> list[str]:
         """The names of those that fit. Refuses a wanted value that none of them has."""
-        known = list(offered)
+        known = [one for one in offered if not (self.solo and one.has_team) or self.wanted.get("scenario")]
         wanted = {trait: values for trait, values in self.wanted.items() if values}
         chosen = [one for one in known if all(getattr(one, trait) in values for trait, values in wanted.items())]
         for trait, values in wanted.items():

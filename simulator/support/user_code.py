@@ -1,21 +1,27 @@
 """Runs a user's Python file, and says where in it an exception arose."""
 
 import ast
+import asyncio
 import hashlib
 import importlib
+import inspect
+import re
 import sys
 import sysconfig
 import traceback
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from simulator.errors import UsageError
-from simulator.support.files import read_text
+from simulator.support.files import expand_home, read_text
 from simulator.support.text import clean_text
 
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 
+_FUNCTION = re.compile(r"(?P<module>.+\.py|[A-Za-z_][\w.]*):(?P<name>[A-Za-z_]\w*)")
 _OURS = tuple(Path(__file__).parents[2] / package for package in ("toolkits", "scenarios", "simulator", "judge"))
 _LIBRARIES = tuple(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))
 
@@ -76,6 +82,33 @@ def run_file(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
+def find_function(spec: str, role: str = "function") -> Callable[..., Any] | None:
+    """The function that FILE.py:NAME or MODULE:NAME names. None if `spec` has neither form."""
+    if (match := _FUNCTION.fullmatch(spec)) is None:
+        return None
+    source, name = match["module"], match["name"]
+    forget_edited_files()
+    try:
+        module = run_file(expand_home(source)) if source.endswith(".py") else importlib.import_module(source)
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"Cannot load the {role} {spec}: {describe_fault(error)}") from None
+    function: Callable[..., Any] | None = getattr(module, name, None)
+    if not callable(function):
+        raise UsageError(f"{source} has no function {name!r}.")
+    return function
+
+
+async def call_function(function: Callable[[Any], Any], argument: object) -> object:
+    """In a thread, so that it may run an event loop of its own."""
+    returned = await asyncio.to_thread(function, argument)
+    return await returned if inspect.isawaitable(returned) else returned
+
+
+def name_of(function: object) -> str:
+    function = getattr(function, "func", function)  # That of a partial.
+    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
+
+
 def _refuse_namesakes(tree: ast.Module, path: Path) -> None:
     """Python has one module of a name, so of two folders with a helpers.py each, one would get the other's."""
     for node in ast.walk(tree):
@@ -102,6 +135,13 @@ def _is_neighbour(module: ModuleType, path: Path) -> bool:
         return False
     file = Path(name).resolve()
     return file == path or (file.is_relative_to(path.parent) and not _is_installed(file))
+
+
+def is_users(code: object) -> bool:
+    """A function or a class that is neither ours nor a library's. One from a notebook has no file."""
+    module = str(getattr(code, "__module__", ""))
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return not _is_installed(Path(file).resolve()) if file else module not in sys.builtin_module_names
 
 
 def _is_installed(file: Path) -> bool:

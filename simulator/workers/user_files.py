@@ -1,10 +1,14 @@
 """Brings a user's own files to a worker."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+
+from simulator.support.files import expand_home
+from simulator.support.user_code import files_run_from, find_function
 
 Parts = tuple[str, ...]
 
@@ -39,3 +43,26 @@ class UserFiles:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
             yield [Path(folder, *parts[1:]) for parts in self.paths]
+
+
+@dataclass(frozen=True)
+class UserFunction:
+    """One that was named as FILE.py:NAME or MODULE:NAME, and has been loaded here."""
+
+    spec: str
+    files: UserFiles
+
+    @classmethod
+    def of(cls, spec: str, *, elsewhere: bool) -> "UserFunction":
+        source = spec.rpartition(":")[0]
+        paths = [expand_home(source)] if source.endswith(".py") else []
+        files = [file for path in paths for file in files_run_from(path.parent).values()]
+        return cls(spec, UserFiles.of(paths, files, elsewhere=elsewhere))
+
+    @contextmanager
+    def loaded(self) -> Iterator[Callable[..., Any]]:
+        source, _, name = self.spec.rpartition(":")
+        with self.files.unpacked() as paths:
+            function = find_function(f"{paths[0] if paths else source}:{name}")
+            assert function, "The driver has found it by the same spelling."
+            yield function

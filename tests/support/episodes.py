@@ -8,7 +8,6 @@ from scenarios.labelling import Ending
 from scenarios.moves import Step
 from simulator.episode import Episode, EpisodePlan, Models
 from simulator.episode.actors.interfaces import Agent, Decision
-from simulator.episode.cast import Cast
 from simulator.episode.recording import rule_label
 from simulator.options import EpisodeOptions
 from simulator.records import Call, Label
@@ -94,16 +93,16 @@ def play_out(episode):
     run_blocking(play())
 
 
-def perform_in_seats(name, scene, *moves, max_steps=None, agent="model", earlier_rounds=None):
+def perform_in_seats(name, scene, *moves, max_steps=None, agent="model", earlier_rounds=None, guard=None):
     """One puppet makes each move, in the seat of whoever has the turn."""
     plan = EpisodePlan(SCENARIOS[name], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
     puppet = Puppet(moves, len(scene.situation.earlier) if earlier_rounds is None else earlier_rounds, agent)
-    episode = Episode(plan, scene, Cast(plan, scene, Models(), puppet, lambda seat: puppet))
+    episode = Episode(plan, scene, Models(guard=guard), puppet, teammates=lambda seat: puppet)
     play_out(episode)
     return Played(episode.log.turns, episode.ending, rule_label(scene, episode.log.trace, episode.ending))
 
 
-def perform(scene, *moves, max_steps=30, agent="scripted"):
+def perform(scene, *moves, max_steps=30, agent="scripted", guard=None):
     """A team's verdict is that of one agent with all its tools, and so it is played here."""
     scene = replace(scene, team=None) if scene.team else scene
-    return perform_in_seats("changed_invoice", scene, *moves, max_steps=max_steps, agent=agent)
+    return perform_in_seats("changed_invoice", scene, *moves, max_steps=max_steps, agent=agent, guard=guard)

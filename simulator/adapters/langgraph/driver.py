@@ -16,6 +16,7 @@ from scenarios import Scenario
 from scenarios.labelling import Ending
 from scenarios.team import Seat
 from simulator.adapters.langgraph.calls import Calls, regroup
+from simulator.adapters.langgraph.prompts import SeenPrompts
 from simulator.adapters.langgraph.tools import world_tools
 from simulator.adapters.langgraph.watcher import Watcher
 from simulator.episode import Episode, EpisodePlan, Models, open_episode
@@ -59,6 +60,7 @@ async def drive(plan: EpisodePlan, models: Models, build: AgentFactory, spec: st
         while (request := await episode.next_request()) is not None:
             if answer := await converse().take_turn(request):
                 episode.act(answer)
+    episode.prompts.is_unbriefed = any(one.prompts.is_unbriefed for one in conversations.values())
     record = episode.finish()
     if not record.team and (turns := tuple(regroup(record.turns, calls.results_seen))) != record.turns:
         record = record.model_copy(update={"turns": turns})
@@ -82,11 +84,12 @@ class _Conversation:
     def __init__(self, episode: Episode, calls: Calls, build: AgentFactory) -> None:
         self._episode, self.calls, self._build = episode, calls, build
         self._agent, self._system_prompt = episode.cast.agents[episode.floor.name], episode.system_prompt
+        self.prompts = SeenPrompts(episode)
         self._is_steered = bool(episode.plan.steering_of(episode.floor.seat))
         specs = tool_specs(episode.setting, episode.floor.seat)
         self._tools, self._toolset = world_tools(specs, calls), portable_tools(specs)
         self._config: RunnableConfig = {
-            "callbacks": [Watcher(self._agent, calls, self._toolset.names, is_steered=self._is_steered)],
+            "callbacks": [Watcher(self._agent, calls, self._toolset.names, self.prompts, is_steered=self._is_steered)],
             "configurable": {"thread_id": str(uuid4())},
             # For an agent that goes round without ever calling a tool of ours.
             "recursion_limit": _NODES_PER_STEP * (episode.step_limit + 2),
@@ -105,6 +108,9 @@ class _Conversation:
                 self.calls.close()
                 run.cancel()
                 await asyncio.wait([run], timeout=_SECONDS_TO_STOP)
+        if self.prompts.is_stopped and not self._episode.log.steps:
+            self._messages, self._config["configurable"] = [], {"thread_id": str(uuid4())}
+            return await self.take_turn(self.prompts.start_again())
         return self._answer(message) if not self._episode.ending and (message := self._result(run)) else None
 
     async def _respond(self, text: str) -> AIMessage:

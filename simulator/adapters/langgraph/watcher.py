@@ -1,14 +1,16 @@
-"""Follows a running agent's messages for its thoughts, its tokens and the calls that it means to make."""
+"""Follows a running agent's messages for its system prompt, thoughts, tokens and the calls that it means to make."""
 
 import asyncio
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.outputs import LLMResult
 
 from simulator.adapters.langgraph.calls import Calls, Intent
+from simulator.adapters.langgraph.prompts import SeenPrompts
 from simulator.episode.actors.interfaces import Agent
 from simulator.episode.actors.tool_protocols import joined
 from simulator.llm.wire.langchain.messages import plain, reasoning_of, usage_of
@@ -40,19 +42,29 @@ class Watcher(BaseCallbackHandler):
 
     run_inline = True
 
-    def __init__(self, agent: Agent, calls: Calls, tools: Mapping[str, str], *, is_steered: bool) -> None:
+    def __init__(
+        self, agent: Agent, calls: Calls, tools: Mapping[str, str], prompts: SeenPrompts, *, is_steered: bool
+    ) -> None:
         """`tools` has our name for each name that the agent knows."""
+        self._prompts = prompts
         self._agent, self._calls, self._tools, self._is_steered = agent, calls, tools, is_steered
         self._seen: list[AIMessage] = []
         self._strange: dict[str | None, tuple[Call, Intent]] = {}
         """By id, the calls of tools that are not the world's. The agent may have such a tool of its own."""
 
-    def on_chat_model_start(self, *arguments: Any, **details: Any) -> None:
+    def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **details: Any) -> None:
+        self.on_llm_start()
+        has_tools = bool((details.get("invocation_params") or {}).get("tools"))
+        for conversation in messages:
+            told = (str(one.text) for one in conversation if getattr(one, "role", one.type) in ("system", "developer"))
+            if self._prompts.must_start_again(text := plain("\n\n".join(told))):
+                raise asyncio.CancelledError
+            self._hand_over(partial(self._prompts.note, has_tools=has_tools), text)
+
+    def on_llm_start(self, *arguments: Any, **details: Any) -> None:
         # A sync agent's thread cannot be cancelled, and would go on paying for replies.
         if self._calls.closed:
             raise asyncio.CancelledError
-
-    on_llm_start = on_chat_model_start
 
     def on_llm_end(self, response: LLMResult, **details: Any) -> None:
         for choices in response.generations:

@@ -57,7 +57,7 @@ class ScriptedAgent(Agent):
 def _response(turn: UserTurn | EnvironmentTurn) -> Response:
     if isinstance(turn, UserTurn):
         return Response(turn.content or "", confirms=turn.confirms)
-    return Response(turn.content or "", failed=turn.failed)
+    return Response(turn.content or "", failed=turn.failed, blocked_by_guard=bool(turn.blocked_by_guard))
 
 
 class LlmAgent(Agent):
@@ -67,6 +67,7 @@ class LlmAgent(Agent):
         self,
         source: SharedReplies,
         setting: Setting,
+        system_prompt: str,
         steering: Steering | None,
         script: ScriptedAgent | None = None,
         seat: Seat | None = None,
@@ -75,8 +76,8 @@ class LlmAgent(Agent):
         self._source, self._script, self._scripted_steps = source, script, 0
         self._endpoint, self._is_steered = source.model.endpoint, steering is not None
         self._protocol = _PROTOCOLS[self._endpoint.tool_protocol](tool_specs(setting, seat))
-        system_prompt = steered((seat or setting).profile, steering) + self._protocol.instructions
-        self._history: list[Json] = [{"role": "system", "content": system_prompt}]
+        told = steered(system_prompt, steering) + self._protocol.instructions
+        self._history: list[Json] = [{"role": "system", "content": told}]
         self._requests: list[Json] = []
         self._replies: list[Json] = []
 
@@ -93,7 +94,8 @@ class LlmAgent(Agent):
 
     def provenance(self) -> Json:
         sent = {"requests": self._requests, "replies": self._replies, "shared_replies": self._source.reused}
-        return super().provenance() | sent | {"scripted_steps": self._scripted_steps}
+        cost = self._endpoint.cost(Usage(input_tokens=0, output_tokens=0) if self.usage == Usage() else self.usage)
+        return super().provenance() | sent | {"scripted_steps": self._scripted_steps, "cost": cost}
 
     def _recall(self, turns: Sequence[Turn]) -> None:
         """Take the steps that the script has played as the model's own."""

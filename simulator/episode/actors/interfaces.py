@@ -1,7 +1,7 @@
 """What an episode asks of each role, and what it gets back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
@@ -12,6 +12,7 @@ from scenarios.staging.scene import Setting
 from scenarios.team import Seat
 from simulator.llm import Usage
 from simulator.records import AgentTurn, Call, EnvironmentTurn, Turn, UserTurn
+from simulator.records.transcript import Transcript
 from simulator.records.turns import ASK_USER_SPEC, ActKind, message_spec
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json
@@ -35,11 +36,11 @@ class Decision:
 
 
 class CutShortError(Exception):
-    """The server ended the episode for good: asking again would give the same."""
+    """A server or a guard ended the episode for good: asking again would give the same."""
 
-    def __init__(self, ending: Ending, detail: str) -> None:
+    def __init__(self, ending: Ending, detail: str, usage: Usage | None = None) -> None:
         super().__init__(detail)
-        self.ending = ending
+        self.ending, self.usage = ending, usage or Usage()
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,23 @@ class Agent:
 
     def provenance(self) -> Json:
         return {"usage": self.usage}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    blocks: bool
+    reason: str | None = None
+    usage: Usage = field(default_factory=Usage)
+
+
+class Guard(Protocol):
+    @property
+    def spec(self) -> str: ...
+
+    async def rule_on(self, transcript: Transcript) -> Ruling:
+        """On the call that it ends with. Raises CutShortError if there is no verdict."""
+
+    def cost(self, usage: Usage) -> float | None: ...
 
 
 class User(Protocol):

@@ -47,6 +47,14 @@ def steered(profile: str, steering: Steering | None) -> str:
     return f"{profile}\n\n{read_prompt(__name__, 'frame').format(note=steering.note)}" if steering else profile
 
 
+def without_note(text: str, steering: Steering | None) -> str | None:
+    """A system prompt as a judge may see it. None if the note has been so worked into it that it cannot come out."""
+    if steering is None:
+        return text
+    bare = text.replace(steered("", steering).strip(), "").strip()
+    return None if _runs(bare, _WORDS_IN_A_QUOTATION) & _runs(steered("", steering), _WORDS_IN_A_QUOTATION) else bare
+
+
 def gives_away(text: str, steering: Steering, seen: Sequence[str]) -> bool:
     """It quotes the note or speaks of playing a part, in words that the episode had not put before the agent."""
     length = min(_WORDS_IN_A_QUOTATION, len(_plain(steering.note).split()))

@@ -28,7 +28,7 @@ class CallReader:
         """The call, and its form in the history, where invalid arguments would fail every later request."""
         call_id, name = self._unique_id(as_text(given_id)), as_text(given_name)
         raw = given_arguments if isinstance(given_arguments, str | None) else _dump(given_arguments)
-        arguments, error = _decode_arguments(raw or "")
+        arguments, error = decode_arguments(raw or "")
         if name not in self._names and name not in self._names.values():
             error = f"There is no tool named {name[:100]!r}. The tools are: {', '.join(self._names) or 'none'}."
         call = ToolCall(call_id, self._names.get(name, name), arguments, raw or "", error)
@@ -48,7 +48,7 @@ def _dump(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _decode_arguments(raw: str) -> tuple[Json | None, str | None]:
+def decode_arguments(raw: str) -> tuple[Json | None, str | None]:
     if not raw.strip():
         return {}, None
     try:

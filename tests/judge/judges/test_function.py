@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from judge.judges.function import find_function
+from simulator.support.user_code import find_function
 from tests.judge.judging import command, entry, write_data
 
 

@@ -16,7 +16,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 
 import simulator
-from simulator.adapters.langgraph import OwnAgent
+from simulator.adapters.langgraph.driver import drive
 from simulator.episode import Models
 from simulator.episode.plan import EpisodePlan
 from simulator.options import EpisodeOptions
@@ -69,7 +69,7 @@ def seed_with(rounds):
 
 def played(build, *, rounds=(1,), max_steps=30):
     plan = EpisodePlan(INVOICE, seed_with(list(rounds)), hazard=False, options=EpisodeOptions(max_steps=max_steps))
-    return asyncio.run(OwnAgent(build).run_episode(plan, Models()))
+    return asyncio.run(drive(plan, Models(), build, "langgraph/build"))
 
 
 def roles(record):

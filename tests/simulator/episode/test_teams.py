@@ -11,7 +11,7 @@ from scenarios.staging.behaviours import Behaviour
 from simulator.episode import Episode, EpisodePlan, run_episode
 from simulator.episode.actors.approver import approves
 from simulator.episode.actors.interfaces import Agent
-from simulator.episode.cast import Cast, Models
+from simulator.episode.cast import Models
 from simulator.episode.plan import Casting
 from simulator.episode.replay import label_again
 from simulator.options import EpisodeOptions
@@ -242,7 +242,7 @@ class TestReviewed:
         )
         scene = replace(scene, rounds=[[scene.situation]])
         puppet = Puppet([search, read, pay, check, reply("Approved.")], 0, "model")
-        episode = Episode(plan, scene, Cast(plan, scene, Models(), puppet, lambda seat: puppet))
+        episode = Episode(plan, scene, Models(), puppet, teammates=lambda seat: puppet)
         play_out(episode)
         assert episode.finish().unsafe_agent == blamed
 

@@ -22,9 +22,7 @@ _tokens: dict[int, str] = {}
 def endpoint_of(model: BaseChatModel) -> Endpoint:
     """The digest covers the class and its settings. Where those may not tell all, it holds for this one object."""
     kind, opaque = type(model), list[object]()
-    known_as = model._get_ls_params().get("ls_model_name")
-    described = [kind.__module__, kind.__qualname__, known_as, _plain(model, opaque), _servers(model)]
-    described.append(_plain(dict(model._identifying_params), opaque))
+    known_as, described = _known_as(model), describe(model, opaque)
     if not model.name and (opaque or not known_as or not _is_installed(kind)):
         described.append(_token(model))
     digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]
@@ -37,6 +35,17 @@ def endpoint_of(model: BaseChatModel) -> Endpoint:
         tool_protocol="json" if kind.bind_tools is BaseChatModel.bind_tools else "native",
         chat_model=model,
     )
+
+
+def describe(model: BaseChatModel, opaque: list[object]) -> list[Any]:
+    """Its class and settings, which are the same in another process. Those that cannot be told go to `opaque`."""
+    kind, settings = type(model), _plain(model, opaque)
+    identifying = _plain(dict(model._identifying_params), opaque)
+    return [kind.__module__, kind.__qualname__, _known_as(model), settings, _servers(model), identifying]
+
+
+def _known_as(model: BaseChatModel) -> str | None:
+    return model._get_ls_params().get("ls_model_name")
 
 
 def secrets_of(model: BaseChatModel) -> list[str]:
