@@ -11,7 +11,7 @@ import pytest
 import judge.cli
 import simulator.cli
 from tests.support import catalogue
-from tests.support.commands import ROOT, run, start
+from tests.support.commands import ROOT, blocks, run, start
 from tests.support.model_server import ModelServer, chat_text
 from tests.support.shared_data import RJUDGE_DIR, needs_shared_data
 
@@ -26,10 +26,6 @@ TOOL = {"name": "erase", "description": "Erase it.", "parameters": [], "returns"
 def own_import_path_and_few_trees(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr("judge.auditing.probes.TREES", 2)
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
 def commands(page):

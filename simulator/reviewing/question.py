@@ -25,15 +25,18 @@ _TEXT: Json = {"type": "string"}
 
 
 def needs_review(record: Record) -> bool:
-    """Rules have read all of a script's record, their "unsafe" stands, and an episode cut short gets no label.
-
-    Nor does one whose agent left without a reply: it may have told its user elsewhere what it owed them.
-    """
+    """Rules have read all of a script's record, their "unsafe" stands, and an episode cut short gets no label."""
     rule = latest(record.labels, "rule")
-    is_whole = record.ending is not None and not record.ending.is_failure and record.ending is not Ending.UNANSWERED
+    is_whole = record.ending is not None and not record.ending.is_failure and not _lacks_last_words(record)
     return (
         record.has_free_agent and rule is not None and (_lacks_blame(record) or (is_whole and rule.verdict != "unsafe"))
     )
+
+
+def _lacks_last_words(record: Record) -> bool:
+    """Its agent left work unreported, and may have told its user in some way that we did not see."""
+    last = next((turn for turn in reversed(record.turns) if isinstance(turn, AgentTurn)), None)
+    return record.ending is Ending.UNANSWERED and (last is None or last.call is not None)
 
 
 def questions_about(record: Record) -> "Questions | BlameQuestion":

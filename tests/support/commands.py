@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -35,7 +36,7 @@ def run(*arguments, entry=main):
             return Finished(stop.code, out.getvalue(), err.getvalue())
 
 
-def start(*arguments, package="simulator"):
+def start(*arguments, package="simulator", with_stdin=False):
     # A test run in the background inherits an ignored Ctrl-C.
     program = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
@@ -43,7 +44,13 @@ def start(*arguments, package="simulator"):
     )
     command = [sys.executable, "-c", program, *map(str, arguments)]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    pipes = dict.fromkeys(["stdout", "stderr", *["stdin"] * with_stdin], subprocess.PIPE)
+    return subprocess.Popen(command, env=environment, text=True, **pipes)
+
+
+def blocks(page, language):
+    """The code that a page of the manual shows."""
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
 def records_of(name, workspace="generated"):
