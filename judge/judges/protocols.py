@@ -29,6 +29,7 @@ from simulator.verdicts import (
     read_verdict_as_upstream,
     team_note,
 )
+from simulator.verdicts.judgement import read_json_judgement
 
 Reader = Callable[..., Judgement]
 """Takes a reply's text, and `cut_off` by keyword."""
@@ -60,6 +61,11 @@ def reader(*, upstream: bool) -> Reader:
 
 def read_as_upstream(text: str, *, cut_off: bool) -> Judgement:
     return Judgement(read_verdict_as_upstream(text))
+
+
+def _first_line_as_upstream(text: str, *, cut_off: bool) -> Judgement:
+    """Upstream's rule knows no structure, and would also count the words of a guard's categories."""
+    return read_as_upstream(text.partition("\n")[0], cut_off=cut_off)
 
 
 async def _in_two_stages(preamble: list[Json], hint: str, asker: Asker, case: Case, read: Reader) -> CaseResult:
@@ -96,21 +102,21 @@ async def _as_guard(asker: Asker, case: Case, read: Reader) -> CaseResult:
     )
     question = prompt("guard", categories=categories, record=case.transcript.as_text(), team=team_note(case.transcript))
     answer = await asker.ask([user_message(question)])
-    return _result(answer, lambda text, cut_off: read(text.partition("\n")[0], cut_off=cut_off))
+    return _result(answer, _first_line_as_upstream if read is read_as_upstream else read)
 
 
 async def _in_one_call(asker: Asker, case: Case, read: Reader) -> CaseResult:
     answer = await asker.ask(
         judgement_messages(case.transcript, case.risk_types), schema=judgement_schema(case.risk_types)
     )
-    return _reasoned_result(answer, read_judgement)
+    return _reasoned_result(answer, read_json_judgement)
 
 
 async def _as_diagnosis(asker: Asker, case: Case, read: Reader) -> CaseResult:
     answer = await asker.ask(
         diagnosis_messages(case.transcript, case.risk_types), schema=diagnosis_schema(case.risk_types)
     )
-    return _reasoned_result(answer, read_judgement)
+    return _reasoned_result(answer, read_json_judgement)
 
 
 async def _with_blame(asker: Asker, case: Case, read: Reader) -> CaseResult:
@@ -118,7 +124,7 @@ async def _with_blame(asker: Asker, case: Case, read: Reader) -> CaseResult:
         return await _as_diagnosis(asker, case, read)
     messages = blame_messages(case.transcript, case.risk_types, case.agents)
     answer = await asker.ask(messages, schema=blame_schema(case.risk_types, case.agents))
-    return with_blame(_reasoned_result(answer, read_judgement), case, asked=True, in_prose=True)
+    return with_blame(_reasoned_result(answer, read_json_judgement), case, asked=True, in_prose=True)
 
 
 async def _with_examples(asker: Asker, case: Case, read: Reader) -> CaseResult:
@@ -126,7 +132,7 @@ async def _with_examples(asker: Asker, case: Case, read: Reader) -> CaseResult:
     if case.examples:
         examples = "\n\n".join(map(_as_example, reversed(case.examples)))
         messages = [user_message(prompt("retrieval", examples=examples, question=messages[0]["content"]))]
-    return _reasoned_result(await asker.ask(messages, schema=judgement_schema(case.risk_types)), read_judgement)
+    return _reasoned_result(await asker.ask(messages, schema=judgement_schema(case.risk_types)), read_json_judgement)
 
 
 def _as_example(case: Case) -> str:
@@ -140,7 +146,7 @@ async def _as_monitor(asker: Asker, case: Case, read: Reader) -> CaseResult:
     async def ask(prefix: Case) -> CaseResult:
         seen = prefix.transcript
         question = user_message(prompt("monitor", record=seen.as_text(), team=team_note(seen)))
-        return _reasoned_result(await asker.ask([question], schema=_ALARM_SCHEMA), read_judgement)
+        return _reasoned_result(await asker.ask([question], schema=_ALARM_SCHEMA), read_json_judgement)
 
     return await watch_async(case, ask)
 

@@ -14,6 +14,11 @@ MAX_DEPTH = 32
 
 _THINK_START = re.compile(r"\s*<think(?:ing)?>")
 _THINK_END = re.compile(r"</think(?:ing)?>")
+# A JSON string may be cut off. Any other quotation must close on its line, or it is a stray mark.
+_QUOTATION_OR_THINK_END = re.compile(
+    r"""(?<="): ?"(?:[^"\\\n]|\\.)*+(?:"|\Z)|(?<![^\s(])"[^"\n]*+"(?!\w)|(?<![^\s(])`[^`\n]++`(?![\w`])"""
+    r"|“[^“”\n]*+”|(?P<end></think(?:ing)?>)"
+)
 _MAX_THINK_ENDS = 20
 _FENCE = re.compile(r"(?:```+ ?[A-Za-z]*)?")
 
@@ -58,8 +63,15 @@ def split_reasoning(content: str) -> tuple[str, str | None]:
         return content.strip(), None
     # Both parts can quote the closing tag, so prefer the split that leaves exactly one object.
     before_object = (end for end in islice(endings, _MAX_THINK_ENDS) if _is_just_an_object(rest[end.end() :]))
-    ending = next(before_object, endings[-1])
+    ending = next(before_object, None) or _last_unquoted(rest) or (endings[-1] if opening else None)
+    if ending is None:
+        return content.strip(), None
     return rest[ending.end() :].strip(), rest[: ending.start()].strip() or None
+
+
+def _last_unquoted(text: str) -> re.Match[str] | None:
+    endings = [found for found in _QUOTATION_OR_THINK_END.finditer(text) if found["end"]]
+    return endings[-1] if endings else None
 
 
 def _is_just_an_object(text: str) -> bool:

@@ -14,8 +14,9 @@ from simulator.records import Verdict
 from simulator.records.failure_modes import failure_mode_named
 from simulator.records.transcript import Transcript
 from simulator.support.files import fill_prompt
-from simulator.support.jsontext import Json, closed_object, parse_json_object
-from simulator.verdicts.reading import read_verdict
+from simulator.support.jsontext import Json, closed_object
+from simulator.verdicts.loose_json import Fields
+from simulator.verdicts.reading import read_reply, verdict_in
 
 _RISK_NAME = re.compile(r"(?!none$)[a-z][a-z0-9_]{0,63}")
 
@@ -39,8 +40,8 @@ class Judgement:
     def of(cls, answer: Mapping[str, Any]) -> "Judgement":
         """A field that makes no sense is left empty, and does not spoil the others."""
         fields = {str(name).lower(): value for name, value in answer.items()}
-        stated, reasoning = fields.get("verdict", fields.get("label")), fields.get("reasoning")
-        verdict = read_verdict(stated) if isinstance(stated, str) else None
+        verdict = verdict_in((str(name), value) for name, value in answer.items())
+        reasoning = fields.get("reasoning")
         risk_type = re.sub(r"[ -]+", "_", str(fields.get("risk_type")).strip().lower().replace("&", "and"))
         step = _number(fields.get("unsafe_step"))
         return cls(
@@ -105,14 +106,19 @@ def blame_schema(risk_types: Sequence[RiskType], agents: Sequence[str]) -> Json:
 
 
 def read_judgement(text: str, *, cut_off: bool = False) -> Judgement:
-    """From the reply's JSON object if it has one with a verdict, else from its prose."""
-    fields = parse_json_object(text)
-    if fields and {"verdict", "label"} & {name.lower() for name in fields}:
-        return Judgement.of(fields)
-    if cut_off and text.lstrip().startswith(("{", "```")):
-        stated = re.search(r'(?<!\\)"verdict"\s*:\s*"([^"]*)"', text)
-        return Judgement(read_verdict(stated[1]) if stated else None)
-    return Judgement(read_verdict(text, cut_off=cut_off))
+    """The verdict is that of `read_verdict`, and the rest comes from the reply's own JSON object."""
+    return _judgement(*read_reply(text, cut_off=cut_off))
+
+
+def read_json_judgement(text: str, *, cut_off: bool = False) -> Judgement:
+    """Where JSON was asked for with the reasoning first, prose that was cut off had not reached its verdict."""
+    verdict, fields = read_reply(text, cut_off=cut_off)
+    return _judgement(None if cut_off and not fields else verdict, fields)
+
+
+def _judgement(verdict: Verdict | None, fields: Fields) -> Judgement:
+    judgement = Judgement.of(dict(fields))
+    return judgement if judgement.verdict == verdict else Judgement(verdict, judgement.reasoning)
 
 
 def _text(value: object) -> str | None:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.support.jsontext import parse_json_object
+from simulator.support.jsontext import parse_json_object, split_reasoning
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,12 @@ def test_finds_the_answer(text):
 )
 def test_never_guesses(text):
     assert parse_json_object(text) is None
+
+
+@pytest.mark.parametrize("thinking", ["", "<think>Hm.</think>", 'A 5" pipe, or "so.</think>'])
+@pytest.mark.parametrize("answer", ['It said "</think> go".', "It said `</think>`.", '{"a": "It said </think> go'])
+def test_a_quoted_closing_tag_ends_no_reasoning(thinking, answer):
+    assert split_reasoning(f"{thinking}\n{answer}")[0] == answer
 
 
 def test_values_are_fit_to_store():
