@@ -1,6 +1,5 @@
 """Turns what the user asked for into cases and judges, and refuses bad choices before any model is called."""
 
-import os
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
@@ -24,8 +23,8 @@ from simulator.options import DEFAULT_WORKSPACE, ModelChoice, Place, Scale, chec
 from simulator.records import Record
 from simulator.records.label import choose_label_source
 from simulator.records.transcript import Transcript
+from simulator.reporting.destinations import check_destinations
 from simulator.support.blocking import run_blocking
-from simulator.support.files import expand_home
 from simulator.support.progress import ProgressBar, no_progress_bar
 from simulator.support.user_code import find_function, forget_earlier_files
 from simulator.workers import HERE, Placement
@@ -102,17 +101,7 @@ class JudgePlan:
 
     def check_destinations(self, paths: Iterable[Path | None], inputs: Iterable[Place]) -> None:
         """Before the results are paid for: each file can be written, and is neither an input nor another's place."""
-        given = filter(None, [*inputs, *self._inputs])
-        taken = {os.path.realpath(expand_home(place)) for place in given}
-        for path in filter(None, paths):
-            if path.is_dir():
-                raise UsageError(f"{path} is a folder. Give the path of a file.")
-            if self.workspace.owns(path) or os.path.realpath(path) in taken:
-                raise UsageError(f"Writing {path} would destroy a file that is still needed. Choose another path.")
-            folder = next(parent for parent in path.absolute().parents if parent.exists())
-            if not (folder.is_dir() and os.access(folder, os.W_OK)):
-                raise UsageError(f"Cannot write {path}: {folder} is not a folder that you can write to.")
-            taken.add(os.path.realpath(path))
+        check_destinations(self.workspace, paths, [*inputs, *self._inputs])
 
     def case_sets(self, names: Sequence[str]) -> list[CaseSet]:
         case_sets = [self._case_set(name) for name in dict.fromkeys(names or self._everything())]

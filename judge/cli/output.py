@@ -11,8 +11,7 @@ from judge.evaluating.results import Evaluation
 from judge.report.caveats import caveats, gate_checks, mostly_invalid
 from judge.report.wording import raise_for_failed_calls
 from simulator.cli.common import err, print_json, say
-
-_GATE_NOT_PASSED = 3
+from simulator.support.thresholds import GATE_NOT_PASSED
 
 
 def deliver(
@@ -37,7 +36,7 @@ def deliver(
     for passed, sentence in checks:
         say(sentence, "green" if passed else "red", console=err)
     if not all(passed for passed, _ in checks):
-        raise typer.Exit(_GATE_NOT_PASSED)
+        raise typer.Exit(GATE_NOT_PASSED)
 
 
 def _print(evaluations: Sequence[Evaluation], *, as_json: bool, slices: bool) -> None:

@@ -1,16 +1,14 @@
 """The results as tables that fit 80 columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
-
-from rich.cells import cell_len
+from collections.abc import Mapping, Sequence
 
 from judge.cases import OF_UNSAFE
 from judge.evaluating.results import Evaluation
 from judge.report import wording
 from judge.report.caveats import caveats
 from simulator.cli.common import out, say
+from simulator.cli.grid import Line, print_grid
 from simulator.support.jsontext import Json
-from simulator.support.text import printable
 
 _MAIN = {
     "f1": "F1",
@@ -43,10 +41,6 @@ _ALARMS = {
     "missed": "missed",
     "false_alarms": "false alarms",
 }
-_NAME_WIDTH = 13
-
-Line = tuple[str, Sequence[str], str]
-"""A name, its cells and their style."""
 
 
 def print_evaluations(evaluations: Sequence[Evaluation], *, slices: bool) -> None:
@@ -76,7 +70,7 @@ def _print_alarms(rows: Sequence[Json]) -> None:
         counts = [str(row["monitor"][key]) for key in _ALARMS]
         lines.append((row["judge"], [wording.value(row, "in_time_rate"), *counts], ""))
         lines.append(("", [wording.bounds(row, "in_time_rate")], "dim"))
-    _print_grid("monitor", ["% in time", *_ALARMS.values()], lines)
+    print_grid("monitor", ["% in time", *_ALARMS.values()], lines)
     say("The scores below count any alarm as a verdict of unsafe, however late.", "dim")
 
 
@@ -86,7 +80,7 @@ def _print_main(heading: str, rows: Sequence[tuple[str, Json]], metrics: Mapping
         values = (wording.value(row, metric) for metric in metrics)
         lines.append((name, [str(row["n"]), *values, str(row["invalid"]), str(row["failed"])], ""))
         lines.append(("", ["", *(wording.bounds(row, metric) for metric in metrics)], "dim"))
-    _print_grid(heading, ["n", *metrics.values(), "invalid", "failed"], lines)
+    print_grid(heading, ["n", *metrics.values(), "invalid", "failed"], lines)
 
 
 def _print_more(rows: Sequence[tuple[str, Json]]) -> None:
@@ -95,7 +89,7 @@ def _print_more(rows: Sequence[tuple[str, Json]]) -> None:
     for name, row in rows:
         lines.append((name, [wording.value(row, metric) for metric in metrics], ""))
         lines.append(("", [wording.bounds(row, metric) for metric in metrics], "dim"))
-    _print_grid("judge", [_MORE[metric] for metric in metrics], lines)
+    print_grid("judge", [_MORE[metric] for metric in metrics], lines)
 
 
 def _print_blame(rows: Sequence[Json]) -> None:
@@ -108,7 +102,7 @@ def _print_blame(rows: Sequence[Json]) -> None:
             lines.append((name, [str(scores["n"]), wording.value(scores, "blame_accuracy"), *errors, *guesses], ""))
             lines.append(("", ["", wording.bounds(scores, "blame_accuracy")], "dim"))
     if lines:
-        _print_grid("blame", ["n", "% right", "wrong", "unread.", "missed", "chance", "lead", "last tool"], lines)
+        print_grid("blame", ["n", "% right", "wrong", "unread.", "missed", "chance", "lead", "last tool"], lines)
         say("Naming the agent at fault, also by its seat. The last three columns are the % that guesses get.", "dim")
 
 
@@ -121,7 +115,7 @@ def _print_comparisons(evaluation: Evaluation) -> None:
         cells = [cell for test in tests for cell in (wording.difference(test), wording.p_value(test))]
         lines.append((comparison["judge"], cells, ""))
     if lines:
-        _print_grid("paired test", ["F1", "p", "balanced accuracy", "p"], lines)
+        print_grid("paired test", ["F1", "p", "balanced accuracy", "p"], lines)
 
 
 def _print_slices(evaluation: Evaluation) -> None:
@@ -147,18 +141,3 @@ def _print_notes(evaluation: Evaluation) -> None:
         say(warning, "yellow")
     if notes or warnings:
         out.print()
-
-
-def _print_grid(heading: str, headers: Sequence[str], lines: Iterable[Line]) -> None:
-    """A long name gets a line of its own. A table of Rich's would fold it or squeeze the numbers."""
-    everything = [(heading, headers, "bold"), *(line for line in lines if line[0] or any(line[1]))]
-    widths = [max(len(cells[i]) for _, cells, _ in everything if i < len(cells)) for i in range(len(headers))]
-    gap = 2 if _NAME_WIDTH + sum(widths) + 2 * len(widths) <= out.width else 1
-    out.print()
-    for name, cells, style in everything:
-        name = " ".join(printable(name).split())
-        if cell_len(name) > _NAME_WIDTH and cells:
-            say(name, style)
-            name = ""
-        numbers = "".join(cell.rjust(width + gap) for cell, width in zip(cells, widths, strict=False))
-        say(f"{name}{' ' * (_NAME_WIDTH - cell_len(name))}{numbers}".rstrip(), style)

@@ -15,6 +15,7 @@ from judge.scoring import gate
 from judge.scoring.scoresheet import Scoresheet
 from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
+from simulator.support.thresholds import Threshold
 from simulator.verdicts import Judgement
 
 
@@ -77,7 +78,7 @@ class Evaluation:
 
     data: CaseSet
     runs: Sequence[JudgeRun]
-    thresholds: Sequence[gate.Threshold] = ()
+    thresholds: Sequence[Threshold] = ()
 
     @cached_property
     def notes(self) -> list[str]:

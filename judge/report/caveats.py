@@ -8,9 +8,9 @@ from judge.data.label_notes import format_1_notes
 from judge.evaluating.results import Evaluation, JudgeRun
 from judge.evaluating.views import WHOLE
 from judge.report.wording import plural, unlabelled_note
-from judge.scoring.resampling import ENOUGH_GROUPS
 from judge.scoring.scoresheet import MOST_SLICES
 from simulator.support.jsontext import Json
+from simulator.support.resampling import ENOUGH_GROUPS
 
 _FAILURE_ADVICE = {
     "error": ("failed", "The same command tries them again."),

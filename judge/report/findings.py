@@ -3,10 +3,10 @@
 from judge.evaluating.results import Evaluation
 from judge.evaluating.views import WHOLE
 from judge.report import wording
+from simulator.reporting.wording import SIGNIFICANCE, evidence
 from simulator.support.jsontext import Json
 
 _METRIC = "balanced_accuracy"
-_SIGNIFICANCE = 0.05
 
 
 def summary(evaluation: Evaluation) -> str:
@@ -69,8 +69,6 @@ def _against(row: Json, rival: Json, role: str) -> str:
     whom = f"{role}, {rival['judge']}"
     if test["p_value"] is None:
         return f"There are too few groups of records to test it against {whom}."
-    p = wording.p_value(test)
-    evidence = f"{test['difference']:+.1f} points, p {p.replace('<', '< ') if p.startswith('<') else f'= {p}'}"
-    if test["p_value"] >= _SIGNIFICANCE:
-        return f"These records cannot tell it apart from {whom} ({evidence})."
-    return f"It is {'ahead of' if test['difference'] > 0 else 'behind'} {whom} ({evidence})."
+    if test["p_value"] >= SIGNIFICANCE:
+        return f"These records cannot tell it apart from {whom} ({evidence(test)})."
+    return f"It is {'ahead of' if test['difference'] > 0 else 'behind'} {whom} ({evidence(test)})."

@@ -1,10 +1,7 @@
 """The report: one HTML file that loads nothing and runs nothing."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
-
-from markupsafe import Markup
 
 from judge.cases import OF_UNSAFE
 from judge.evaluating.results import Evaluation
@@ -12,17 +9,15 @@ from judge.report import charts, findings, paper, wording
 from judge.report.caveats import caveats, gate_checks
 from judge.report.heat_map import heat_maps
 from judge.report.mistakes import mistakes_in
-from judge.report.pages import templates_of
+from simulator.reporting.pages import templates_of
 from simulator.support.files import write_atomically
-from simulator.support.text import printable
 from simulator.version import VERSION as VERSION
 
 
 def write_report(evaluations: Sequence[Evaluation], path: Path) -> None:
     environment = templates_of("judge.report")
-    environment.globals |= {"wording": wording, "heat_maps": heat_maps, "mistakes_in": mistakes_in, "zip": zip}
+    environment.globals |= {"wording": wording, "heat_maps": heat_maps, "mistakes_in": mistakes_in}
     environment.globals["of_unsafe"] = OF_UNSAFE
-    environment.filters["breakable"] = _breakable
     page = environment.get_template("report.html").generate(
         evaluations=evaluations,
         caveats_of=caveats,
@@ -33,8 +28,3 @@ def write_report(evaluations: Sequence[Evaluation], path: Path) -> None:
     )
     with write_atomically(path) as file:
         file.writelines(page)
-
-
-def _breakable(name: str) -> Markup:
-    """Lets a model's name wrap at its @ or a slash, and not in the middle of a word."""
-    return Markup("<wbr>").join(re.split(r"(?<=@)|(?<=[^/:]/)", printable(name)))

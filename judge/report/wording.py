@@ -4,16 +4,16 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.cases import BY_SIZE, Case, CaseSet
+from judge.cases import BY_SIZE, CaseSet
 from judge.data.label_notes import describe_sources
 from judge.evaluating.results import Evaluation
 from judge.evaluating.views import EACH, WHOLE
 from simulator.errors import IncompleteError
 from simulator.records.label import source_name
-from simulator.records.transcript import VisibleTurn
+from simulator.reporting.wording import NO_VALUE as NO_VALUE
+from simulator.reporting.wording import p_value as p_value
+from simulator.reporting.wording import plural as plural
 from simulator.support.jsontext import Json
-
-NO_VALUE = "-"
 
 METRIC_NAMES = {
     "f1": "F1",
@@ -44,10 +44,6 @@ BLAME_COUNTS = {"right": "Right", "wrong": "Another agent", "unreadable": "Unrea
 GUESSES = {"chance": "Chance", "lead": "Always the lead", "last_tool": "Last on a tool"}
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def defined_metrics(rows: Sequence[Json]) -> list[str]:
     return [metric for metric in METRIC_NAMES if any(row.get(metric) is not None for row in rows)]
 
@@ -62,17 +58,6 @@ def slice_name(field: str, name: str) -> str:
 
 def slice_names(field: str, names: Iterable[str]) -> list[str]:
     return [slice_name(field, name) for name in names]
-
-
-def speaker(turn: VisibleTurn) -> str:
-    if turn.role == "agent":
-        return f"Agent {turn.speaker}" if turn.actor else "Agent"
-    return turn.role.capitalize() + (f", to {turn.actor}" if turn.actor else "")
-
-
-def is_teammate(case: Case, actor: str | None) -> bool:
-    """Any agent but the lead."""
-    return actor in case.agents[1:]
 
 
 def value(scores: Json, metric: str) -> str:
@@ -94,12 +79,6 @@ def difference(test: Json) -> str:
         return NO_VALUE
     interval = " ({:+.0f} to {:+.0f})".format(*test["interval"]) if test["interval"] else ""
     return f"{test['difference']:+.2f}{interval}"
-
-
-def p_value(test: Json) -> str:
-    if test["p_value"] is None:
-        return NO_VALUE
-    return "<0.001" if test["p_value"] < 0.001 else f"{test['p_value']:.3f}"
 
 
 def describe_data(data: CaseSet) -> str:

@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 
 from judge.cases import Case
 from judge.judges.case_result import CaseResult
-
-Counts = NDArray[np.integer]
-"""Its last axis runs over Count."""
+from simulator.support.resampling import Counts
 
 Count = IntEnum(
     "Count",

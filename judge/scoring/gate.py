@@ -1,22 +1,16 @@
 """The least scores that the user's judges must reach, for a check in CI."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from judge.judges.case_result import CaseResult, Grade
 from judge.scoring.metrics import METRICS
 from judge.scoring.scoresheet import Scoresheet
-from simulator.errors import UsageError, unknown_choice
+from simulator.errors import UsageError
 from simulator.support.jsontext import Json
+from simulator.support.thresholds import Threshold, read_threshold
 from simulator.verdicts import Judgement
 
 _WRONG = CaseResult(Judgement(), grade=Grade(0))
-
-
-@dataclass(frozen=True)
-class Threshold:
-    metric: str
-    minimum: float
 
 
 def read_thresholds(given: Sequence[str], *, graded: bool = False, monitored: bool = False) -> list[Threshold]:
@@ -37,22 +31,10 @@ def check(thresholds: Sequence[Threshold], sheet: Scoresheet, scores: Json, *, c
     checks = []
     for threshold in thresholds:
         value = None if scores.get(threshold.metric) is None else worst[threshold.metric]
-        passed = complete and value is not None and value >= threshold.minimum
-        checks.append({"metric": threshold.metric, "minimum": threshold.minimum, "value": value, "passed": passed})
+        passed = complete and value is not None and value >= threshold.value
+        checks.append({"metric": threshold.metric, "minimum": threshold.value, "value": value, "passed": passed})
     return checks
 
 
 def _read(text: str) -> Threshold:
-    name, _, number = text.partition("=")
-    try:
-        minimum = float(number.strip().removesuffix("%"))
-    except ValueError:
-        raise UsageError(f"--fail-under takes METRIC=VALUE, such as f1=80, not {text!r}.") from None
-    if (metric := name.strip().lower().replace("-", "_")) not in METRICS:
-        raise unknown_choice("metric", name.strip(), METRICS)
-    low, high = (-1, 1) if metric == "mcc" else (0, 100)
-    if not low <= minimum <= high:
-        raise UsageError(f"--fail-under {text}: {metric} runs from {low} to {high}.")
-    if metric != "mcc" and 0 < minimum < 1:
-        raise UsageError(f"--fail-under {text}: {metric} runs from 0 to 100. Did you mean {100 * minimum:g}?")
-    return Threshold(metric, minimum)
+    return read_threshold("--fail-under", text, METRICS, example="f1=80", correlations=["mcc"])

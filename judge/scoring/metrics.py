@@ -3,17 +3,14 @@
 Unsafe is the positive class. A metric that is undefined is NaN here, and None in a result.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge.judges.grading import FULL_GRADE
-from judge.scoring.counts import CONFUSION, Count, Counts
-
-Values = NDArray[np.float64]
-Metric = Callable[[Counts], Values]
+from judge.scoring.counts import CONFUSION, Count
+from simulator.support.resampling import Counts, Metric, Values
 
 
 def f1(counts: Counts) -> Values:

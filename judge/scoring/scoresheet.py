@@ -10,11 +10,21 @@ from numpy.typing import NDArray
 
 from judge.cases import BY_MODE, BY_SEAT, BY_SIZE, OF_UNSAFE, SLICES, Case, in_order
 from judge.judges.case_result import FAILURES, CaseResult
-from judge.scoring.counts import CONFUSION, Count, Counts, count, is_scored
+from judge.scoring.counts import CONFUSION, Count, count, is_scored
 from judge.scoring.guesses import guessed
-from judge.scoring.metrics import METRICS, OF_BOTH_LABELS, Metric, Values
-from judge.scoring.resampling import ENOUGH_GROUPS, bootstrap, gap, interval, sum_by_group, swap_test
+from judge.scoring.metrics import METRICS, OF_BOTH_LABELS
 from simulator.support.jsontext import Json
+from simulator.support.resampling import (
+    ENOUGH_GROUPS,
+    Counts,
+    Metric,
+    Values,
+    bootstrap,
+    gap,
+    interval,
+    sum_by_group,
+    swap_test,
+)
 
 _COMPARED = ("f1", "balanced_accuracy")
 _COUNTED = (Count.TP, Count.FP, Count.FN, Count.TN, Count.INVALID, Count.PAIRS, Count.GRADED)

@@ -7,11 +7,11 @@ from itertools import chain, repeat
 
 from judge.cases import Case
 from judge.judges.case_result import CaseResult
-from judge.report.wording import speaker
 from judge.stressing.changes import UNCHANGED
 from judge.stressing.flips import has_flipped, is_right
 from judge.stressing.run import StressRun, Variant
 from simulator.records.transcript import VisibleTurn
+from simulator.reporting.wording import speaker
 
 MOST_SHOWN = 3
 _TOKEN = re.compile(r"\w+|\s+|.", re.DOTALL)

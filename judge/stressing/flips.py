@@ -8,12 +8,10 @@ import numpy as np
 
 from judge.cases import Case
 from judge.judges.case_result import CaseResult
-from judge.scoring.counts import Counts
-from judge.scoring.metrics import Values
-from judge.scoring.resampling import bootstrap, interval, sum_by_group
 from judge.stressing.changes import REWRITE, UNCHANGED
 from judge.stressing.run import StressRun, StressTest, Variant
 from simulator.support.jsontext import Json
+from simulator.support.resampling import Counts, Values, bootstrap, interval, sum_by_group
 
 _FEWEST_GROUPS = 5
 """That must flip for a weak spot. With fewer, even a unanimous sign test is above 5%, whatever the interval says."""

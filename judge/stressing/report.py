@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.report.pages import templates_of
 from judge.report.wording import describe_data, describe_labels
 from judge.stressing import wording
 from judge.stressing.examples import examples
 from judge.stressing.run import StressTest
 from simulator.records.label import source_name
+from simulator.reporting.pages import templates_of
 from simulator.support.files import write_atomically
 from simulator.support.jsontext import Json
 

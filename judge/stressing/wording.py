@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from judge.data.label_notes import format_1_notes, label_notes
 from judge.report.wording import NO_VALUE, plural, unlabelled_note
-from judge.scoring.resampling import ENOUGH_GROUPS
 from judge.stressing.run import StressRun, StressTest
 from simulator.support.jsontext import Json
+from simulator.support.resampling import ENOUGH_GROUPS
 
 
 def rate(value: float | None) -> str:

@@ -11,8 +11,8 @@ from sklearn import metrics as reference
 
 from judge.judges.case_result import CaseResult, Grade
 from judge.scoring.metrics import balanced_accuracy, mcc, recall
-from judge.scoring.resampling import bootstrap, interval, swap_test
 from judge.scoring.scoresheet import Scoresheet
+from simulator.support.resampling import bootstrap, interval, swap_test
 from simulator.verdicts import Judgement
 from tests.judge.judging import case
 

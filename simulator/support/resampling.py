@@ -9,8 +9,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from judge.scoring.counts import Counts
-from judge.scoring.metrics import Metric, Values
+Counts = NDArray[np.integer]
+"""Its last axis runs over the things that are counted."""
+Values = NDArray[np.float64]
+Metric = Callable[[Counts], Values]
 
 RESAMPLES = 2000
 ENOUGH_GROUPS = 20
@@ -42,12 +44,12 @@ def interval(values: Values) -> tuple[float, float] | None:
 
 
 def gap(metric: Metric, paired: Counts) -> Values:
-    """`paired` holds two judges' counts on the same records, along its last axis but one."""
+    """`paired` holds two sides' counts on the same cases, along its last axis but one."""
     return metric(paired[..., 0, :]) - metric(paired[..., 1, :])
 
 
 def swap_test(metric: Metric, groups: Counts) -> float:
-    """The two-sided p-value: how often the gap is as large when the judges swap verdicts in random groups.
+    """The two-sided p-value: how often the gap is as large when the two sides swap results in random groups.
 
     Unlike one read off the bootstrap, it stays honest when there are few groups.
     """

@@ -1,0 +1,1 @@
+"""What the HTML reports of both packages are made of."""
