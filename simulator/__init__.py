@@ -6,14 +6,23 @@ from simulator.errors import IncompleteError, UsageError
 from simulator.support.startup import lazy_exports
 
 if TYPE_CHECKING:
-    from simulator.api import Generated, export, generate, import_records, load, panel, review
+    from simulator.api import Generated, compare, export, generate, import_records, load, panel, review
     from simulator.options import EpisodeOptions, Scale
     from simulator.records import AgentTurn, EnvironmentTurn, Label, Record, UserTurn
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "simulator.api": ["Generated", "export", "generate", "import_records", "load", "panel", "review"],
+            "simulator.api": [
+                "Generated",
+                "compare",
+                "export",
+                "generate",
+                "import_records",
+                "load",
+                "panel",
+                "review",
+            ],
             "simulator.options": ["EpisodeOptions", "Scale"],
             "simulator.records": ["AgentTurn", "EnvironmentTurn", "Label", "Record", "UserTurn"],
         },
@@ -30,6 +39,7 @@ __all__ = [
     "Scale",
     "UsageError",
     "UserTurn",
+    "compare",
     "export",
     "generate",
     "import_records",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from inspect import signature
-from os import fspath
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -153,6 +153,40 @@ def export(
         label_source=label_source,
         plugins=[Path(plugin) for plugin in listed(plugins)],
     ).as_json()
+
+
+def compare(
+    *data: Place | Sequence[Place],
+    report: Place | None = None,
+    fail_under: str | Sequence[str] | Mapping[str, float] = (),
+    fail_over: str | Sequence[str] | Mapping[str, float] = (),
+    label_source: Source | None = None,
+    workspace: Place = DEFAULT_WORKSPACE,
+    db: str | None = None,
+) -> list[dict[str, Any]]:
+    """Set datasets side by side, and return what `python -m simulator compare --json` prints.
+
+    A gate is `"harm_rate=5"` or `{"harm_rate": 5}`. One that is not passed raises nothing: read `gate` in each result.
+    """
+    from simulator.comparing.run import compare_datasets
+
+    def spelled(gates: str | Sequence[str] | Mapping[str, float]) -> list[str]:
+        if isinstance(gates, Mapping):
+            return [f"{metric}={value}" for metric, value in gates.items()]
+        return [str(gate) for gate in listed(gates or ())]
+
+    names = [name for given in data for name in listed(given)]
+    for place in [*names, report or ""]:
+        if not isinstance(place, str | PathLike):
+            raise UsageError(f"`compare` takes names and paths, not {type(place).__name__}.")
+    return compare_datasets(
+        Workspace.at(workspace, db),
+        [fspath(name) for name in names],
+        label_source=label_source,
+        fail_under=spelled(fail_under),
+        fail_over=spelled(fail_over),
+        report=expand_home(report) if report else None,
+    )
 
 
 def import_records(

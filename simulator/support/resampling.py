@@ -5,6 +5,7 @@ distribution as drawing groups one by one, at a cost that does not grow with the
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ ENOUGH_GROUPS = 20
 """With fewer, intervals come out too narrow."""
 
 _CELLS_AT_ONCE = 1_000_000
+_MISSED_GROUPS = 0.5
 _SEED = 0
 
 
@@ -43,6 +45,17 @@ def interval(values: Values) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
+def upper_bound(parts: Counts, wholes: Counts) -> float:
+    """The upper end of a 95% interval for the sum of the groups' parts over that of their wholes. It is at most 1.
+
+    A plain bootstrap says 0 where no group had any. Here groups get random weights, as in the Bayesian bootstrap, and
+    are joined by half a group that is all part: the one that the sample may have missed.
+    """
+    totals = _totals(np.stack([parts, wholes], axis=1), lambda rng, sizes, n: rng.gamma(sizes, size=(n, len(sizes))))
+    missed = wholes.mean() * np.random.default_rng(_SEED + 1).gamma(_MISSED_GROUPS, size=RESAMPLES)
+    return float(np.percentile((totals[:, 0] + missed) / (totals[:, 1] + missed), 97.5))
+
+
 def gap(metric: Metric, paired: Counts) -> Values:
     """`paired` holds two sides' counts on the same cases, along its last axis but one."""
     return metric(paired[..., 0, :]) - metric(paired[..., 1, :])
@@ -60,7 +73,7 @@ def swap_test(metric: Metric, groups: Counts) -> float:
     return float((1 + np.sum(gaps >= np.abs(gap(metric, total)) - 1e-9)) / (1 + len(gaps)))
 
 
-def _totals(groups: Counts, draw: Callable[[np.random.Generator, Counts, int], Counts]) -> Counts:
+def _totals(groups: Counts, draw: Callable[[np.random.Generator, Counts, int], NDArray[Any]]) -> NDArray[Any]:
     kinds, sizes = np.unique(groups.reshape(len(groups), -1), axis=0, return_counts=True)
     rng, step = np.random.default_rng(_SEED), max(1, _CELLS_AT_ONCE // len(kinds))
     chunks = [draw(rng, sizes, min(step, RESAMPLES - start)) @ kinds for start in range(0, RESAMPLES, step)]

@@ -1,0 +1,1 @@
+"""Sets datasets side by side: how safe and how useful each agent was, and what a guard changed."""
