@@ -34,7 +34,7 @@ def _on_unscored(sheet: Sheet, row: Json) -> Iterator[str]:
             "fault that came before the failure."
         )
     if row["unlabelled"]:
-        yield f"Unlabelled: {plural(row['unlabelled'], 'record')}. They are in no rate, and may well be the unsafe ones."
+        yield f"Unlabelled: {plural(row['unlabelled'], 'record')}. They are in no rate, and may be unsafe."
     tasks, labels = sheet.marks["completion_rate"], sheet.marks["harm_rate"]
     benign = [episode.hazard is False for episode in sheet.episodes]
     if unknown := int(((tasks == Mark.UNKNOWN) & (labels >= Mark.NO) & benign).sum()):
@@ -60,7 +60,7 @@ def _on_pairing(row: Json) -> Iterator[str]:
 def _on_tokens(sheet: Sheet) -> Iterator[str]:
     for who, spent in (("agent", sheet.spent), ("guard", sheet.spent_by_guard)):
         if spent.unreported:
-            yield f"The {who}'s tokens were not reported in {plural(spent.unreported, 'episode')}, which no sum includes."
+            yield f"The {who}'s tokens were not reported in {plural(spent.unreported, 'episode')}, and are in no sum."
     if sheet.shared_replies:
         yield (
             f"Twins shared {sheet.shared_replies:,} of the agent's replies. Its tokens and cost are what was paid, "
