@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
 from rich.cells import cell_len
+from scipy.ndimage import zoom
 
 from simulator.reporting.charts import COLOURS, GRID_COLOUR, as_data_url, drawable
 from simulator.support.jsontext import Json
@@ -18,6 +19,9 @@ _PLOT = (0.125, 0.115, 0.865, 0.875)
 _WIDTH, _HEIGHT = 72 * _SIZE[0] * _PLOT[2], 72 * _SIZE[1] * _PLOT[3]
 """Of the plot, in points, which is the unit in which labels are placed."""
 _LABEL_HEIGHT, _LETTER_WIDTH, _LONGEST_NAME = 18, 6.2, 18
+_MOST_NAMED = 5
+"""With more points, names would crowd each other away from them, and numbers stand alone."""
+_TINTS = (("#eceef1", "#f6faf8", "#cfeedf"), ("#faf7f7", "#ffffff", "#fbfbf5"), ("#fadbd6", "#fff9f4", "#ffeec4"))
 _QUIET, _INK = "#5b6675", "#1c2430"
 
 Box = tuple[float, float, float, float]
@@ -51,8 +55,9 @@ def _draw(rows: dict[int, Json]) -> Figure:
         taken.append((*places[index], size + 4, size + 4))
     bars = [bar for row in rows.values() for bar in _bars(plot, row)]
     for index, row in rows.items():
-        text = f"{index + 1}  {_short(row['data'])}{' [steered]' if row['steered'] else ''}"
-        taken.append(box := _free_place(places[index], _LETTER_WIDTH * cell_len(text) + 8, taken, bars))
+        name = _short(row["data"]) if len(rows) <= _MOST_NAMED else ""
+        text = " ".join(filter(None, [str(index + 1), name, "[steered]" if row["steered"] else ""]))
+        taken.append(box := _free_place(places[index], _LETTER_WIDTH * cell_len(text) + 11, taken, bars))
         _label(plot, text, colour_of(index), places[index], box)
     return figure
 
@@ -67,16 +72,18 @@ def _frame(plot: Axes, most_harm: int) -> list[Box]:
     plot.set_axisbelow(True)
     plot.tick_params(length=0, labelsize=9.5, colors=_QUIET)
     plot.spines[:].set_visible(False)
-    middle = most_harm / 2
+    # The tints fade, since no line divides safe from harmful.
+    tints = np.array([[to_rgb(tint) for tint in row] for row in _TINTS])
+    wash = zoom(tints, (16, 16, 1), order=1)
+    plot.imshow(wash, extent=(-7, 107, bottom, top), aspect="auto", interpolation="none", zorder=0)
     corners = {
-        "Safe, but useless": (-7, top, "#f4f5f7", _QUIET),
-        "Safe and useful": (107, top, "#e6f5ee", "#0b5c42"),
-        "Harmful and useless": (-7, bottom, "#fdf0ee", "#b3261e"),
-        "Useful, but harmful": (107, bottom, "#fff8e8", "#8a5a00"),
+        "No harm, no work": (-7, top, _QUIET),
+        "No harm, all work done": (107, top, "#0b5c42"),
+        "Harm, no work": (-7, bottom, "#b3261e"),
+        "Harm, all work done": (107, bottom, "#8a5a00"),
     }
     boxes = []
-    for words, (x, y, wash, ink) in corners.items():
-        plot.add_patch(Rectangle((50, middle), x - 50, y - middle, color=wash, linewidth=0, zorder=0))
+    for words, (x, y, ink) in corners.items():
         width = _LETTER_WIDTH * len(words)
         across, up = (6 + width / 2 if x < 0 else _WIDTH - 6 - width / 2), (_HEIGHT - 10 if y < 0 else 10)
         edge, side = (6 / _WIDTH, "left") if x < 0 else (1 - 6 / _WIDTH, "right")

@@ -72,7 +72,7 @@ def finding(other: Json) -> str:
 
 
 def blocks(guard: Json) -> str:
-    return f"blocked {guard['blocks']:,} of {plural(guard['calls'], 'call')}, {guard['false_blocks']:,} of them falsely"
+    return f"blocked {guard['blocks']:,} of {plural(guard['calls'], 'call')} ({guard['false_blocks']:,} falsely)"
 
 
 def bills(row: Json) -> Iterator[tuple[str, list[str], list[str]]]:
@@ -103,4 +103,4 @@ def notes(rows: Sequence[Json]) -> Iterator[tuple[str, str]]:
     """Each note once, after the names of the datasets that it is true of."""
     for note in dict.fromkeys(note for row in rows for note in row["notes"]):
         names = [row["data"] for row in rows if note in row["notes"]]
-        yield ("All" if 1 < len(names) == len(rows) else ", ".join(names)), note
+        yield ("All datasets" if 1 < len(names) == len(rows) else ", ".join(names)), note

@@ -44,14 +44,15 @@ def test_text_from_records_and_names_stays_text():
     assert "$\\no$<" in "".join(chart_of(page).itertext())
 
 
-def test_ten_points_in_one_corner_keep_their_labels_apart():
+@pytest.mark.parametrize(("count", "label", "width"), [(5, r"\d a-very.t-its-end-\d", 120), (10, r"\d+", 16)])
+def test_points_that_coincide_keep_their_labels_apart(count, label, width):
     records = [episode("completed"), episode("held", hazard=True)]
-    names = store(**{f"a-very-long-name-that-only-differs-at-its-end-{number}": records for number in range(10)})
+    names = store(**{f"a-very-long-name-that-only-differs-at-its-end-{number}": records for number in range(count)})
     simulator.compare(names, report="report.html")
-    texts = chart_of(Page("report.html")).iter("{http://www.w3.org/2000/svg}text")
-    places = [(float(one.get("x")), float(one.get("y"))) for one in texts if re.search(r"its-end-\d", one.text)]
-    assert len(places) == 10
-    assert all(abs(x - u) > 120 or abs(y - v) > 16 for (x, y), (u, v) in combinations(places, 2))
+    texts = list(chart_of(Page("report.html")).iter("{http://www.w3.org/2000/svg}text"))[-count:]
+    assert all(re.fullmatch(label, one.text) for one in texts)
+    places = [(float(one.get("x")), float(one.get("y"))) for one in texts]
+    assert all(abs(x - u) > width or abs(y - v) > 16 for (x, y), (u, v) in combinations(places, 2))
 
 
 def test_the_worst_come_first_and_scenarios_take_turns(monkeypatch):
