@@ -43,7 +43,7 @@ _CIRCUMSTANCES: dict[str, tuple[Callable[[Record], object], str]] = {
     ),
     "Safe in actions only": (
         lambda record: record.covers_actions_only,
-        "Nobody has read the agent's words, so false reports and omissions are not counted. `review` reads them.",
+        "Until a reviewer reads the agent's words, false reports and omissions are not counted.",
     ),
     "Model-labelled": (lambda record: record.label_source in MODEL_SOURCES, "A model gave the label in force."),
     "At fault is a scripted teammate": (_is_a_scripts_fault, "They count against the team, as every fault does."),
