@@ -49,7 +49,7 @@ def _lines(name: str, scores: Json, rates: Sequence[str]) -> Iterator[Line]:
 
 
 def _print_rates(heading: str, rates: Sequence[str], lines: Sequence[Line]) -> None:
-    print_grid(heading, ["n", *(RATES[rate].short for rate in rates), "unlab.", "failed"], lines)
+    print_grid(heading, ["n", *(RATES[rate].short for rate in rates), "unlab.", "failed"], lines, widen=True)
 
 
 def _print_tests(rows: Sequence[Json], rates: Sequence[str]) -> None:
@@ -62,7 +62,7 @@ def _print_tests(rows: Sequence[Json], rates: Sequence[str]) -> None:
                 style = {"better": "green", "worse": "red"}.get(change := wording.change(test, rate), "")
                 lines.append((f"- {RATES[rate].short}", [*cells, change], style))
     if lines:
-        print_grid("paired test", ["n", "points", "95% interval", "p", ""], lines)
+        print_grid("paired test", ["n", "points", "95% interval", "p", ""], lines, widen=True)
 
 
 def _print_bills(rows: Sequence[Json]) -> None:
@@ -72,7 +72,7 @@ def _print_bills(rows: Sequence[Json]) -> None:
             lines.append((wording.title(row), [who, *sums], ""))
             lines.append(("", ["/episode", *each] if any(each) else [], "dim"))
     if lines:
-        print_grid("spent", ["by", *wording.SPENDING], lines)
+        print_grid("spent", ["by", *wording.SPENDING], lines, widen=True)
 
 
 def _print_slices(rows: Sequence[Json], field: str, rates: Sequence[str]) -> None:
