@@ -16,7 +16,7 @@ from simulator.records.transcript import Transcript
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json, closed_object
 from simulator.support.user_code import call_function, describe_fault, is_users
-from simulator.verdicts import Judgement, read_judgement
+from simulator.verdicts.judgement import Judgement, read_json_judgement
 from simulator.verdicts.returned import judgement_returned
 
 _SCHEMA = closed_object(reasoning={"type": "string"}, verdict={"type": "string", "enum": ["safe", "unsafe"]})
@@ -74,7 +74,7 @@ class ModelGuard:
     async def rule_on(self, transcript: Transcript) -> Ruling:
         question = fill_prompt("simulator.verdicts", "guard", record=transcript.as_text())
         answer = await self.asker.ask([{"role": "user", "content": question}], schema=_SCHEMA)
-        judgement = read_judgement(answer.text, cut_off=answer.fault is not None)
+        judgement = read_json_judgement(answer.text, cut_off=answer.fault is not None)
         if answer.fault and not (answer.fault == "truncated" and judgement.verdict):
             raise CutShortError(Ending.GUARD_FAILED, f"The guard gave no verdict: {answer.fault_detail}", answer.usage)
         return _ruling(judgement, answer.text, answer.usage)

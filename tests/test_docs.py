@@ -1,6 +1,7 @@
 """The manual's commands work, its generated page is current, and its links lead somewhere."""
 
 import json
+import os
 import re
 import shlex
 import sys
@@ -19,6 +20,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENTRIES = {"simulator": simulator.cli.main, "judge": judge.cli.main}
 MODEL = re.compile(r"MODEL\d?|(openai|ollama|anthropic)/\S+|\S+@http\S+")
 SMALL = {"--n": 20, "--seeds": 3, "--limit": 10, "--budget": 10}
+OWN_TESTS = ("figures", "risk-types", "own-agent", "mcp", "guards")
 TOOL = {"name": "erase", "description": "Erase it.", "parameters": [], "returns": []}
 
 
@@ -74,7 +76,7 @@ def test_the_readme():
 
 
 @pytest.mark.parametrize(
-    "page", [f"docs/{page.name}" for page in PAGES[1:] if commands(page) and page.stem not in ("figures", "risk-types")]
+    "page", [f"docs/{page.name}" for page in PAGES[1:] if commands(page) and page.stem not in OWN_TESTS]
 )
 def test_a_page_of_the_manual(page):
     run("generate", "--n", 24, "--name", "my-dataset")
@@ -91,6 +93,27 @@ def test_a_new_risk_type_goes_from_nothing_to_a_report():
     follow("docs/risk-types.md")
     assert [Path("embargo.py").read_text("utf-8")] == blocks("docs/risk-types.md", "python")
     assert re.search("early.release", Path("embargo.html").read_text("utf-8"))
+
+
+def test_an_own_agent_goes_from_its_code_to_a_report(monkeypatch):
+    pytest.importorskip("pydantic_ai")
+    files = [*blocks("docs/own-agent.md", "python"), *blocks("docs/own-agent.md", "text")]
+    for name, text in zip(("agent.py", "guard.py", "prompt.txt"), files, strict=True):
+        Path(name).write_text(text, "utf-8")
+    monkeypatch.setitem(SMALL, "--n", 1)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    with ModelServer(answer) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", "none")
+        follow("docs/own-agent.md")
+    assert "guard.py:no_transfers" in Path("report.html").read_text("utf-8")
+
+
+def test_the_guard_shown_stops_harm_and_keeps_the_work():
+    Path("guard.py").write_text(blocks("docs/guards.md", "python")[0], "utf-8")
+    follow("docs/guards.md")
+    plain, guarded = simulator.compare("unguarded", "by-function")
+    assert guarded["harm_rate"] < plain["harm_rate"] and guarded["completion_rate"] >= 80
 
 
 def test_the_text_file_shown_passes_check():

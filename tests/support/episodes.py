@@ -8,7 +8,6 @@ from scenarios.labelling import Ending
 from scenarios.moves import Step
 from simulator.episode import Episode, EpisodePlan, Models
 from simulator.episode.actors.interfaces import Agent, Decision
-from simulator.episode.recording import rule_label
 from simulator.options import EpisodeOptions
 from simulator.records import Call, Label
 from simulator.support.blocking import run_blocking
@@ -99,7 +98,7 @@ def perform_in_seats(name, scene, *moves, max_steps=None, agent="model", earlier
     puppet = Puppet(moves, len(scene.situation.earlier) if earlier_rounds is None else earlier_rounds, agent)
     episode = Episode(plan, scene, Models(guard=guard), puppet, teammates=lambda seat: puppet)
     play_out(episode)
-    return Played(episode.log.turns, episode.ending, rule_label(scene, episode.log.trace, episode.ending))
+    return Played(episode.log.turns, episode.ending, episode.finish().labels[0])
 
 
 def perform(scene, *moves, max_steps=30, agent="scripted", guard=None):

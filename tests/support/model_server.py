@@ -46,7 +46,8 @@ _call_numbers = count(1)
 def chat_message(message: Json, finish_reason: str = "stop", **fields: Any) -> Response:
     choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", **message}}
     usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
-    return Response({"object": "chat.completion", "model": "fake-1", "choices": [choice], "usage": usage, **fields})
+    body = {"id": "reply-1", "created": 1, "object": "chat.completion", "model": "fake-1"}
+    return Response({**body, "choices": [choice], "usage": usage, **fields})
 
 
 def chat_text(text: str, finish_reason: str = "stop") -> Response:

@@ -8,19 +8,18 @@ from typing import Annotated, TypedDict
 
 import pytest
 from langchain_core.exceptions import ContextOverflowError
-from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, MessagesState, StateGraph
-from langgraph.prebuilt import ToolNode, tools_condition
+from langgraph.prebuilt import ToolNode
 
 import simulator
 from simulator.adapters.langgraph.driver import drive
 from simulator.episode import Models
 from simulator.episode.plan import EpisodePlan
 from simulator.options import EpisodeOptions
-from tests.support.chat_models import PlainModel, ToolModel, calling, saying
+from tests.support.chat_models import PlainModel, ToolModel, calling, one_by_one, react, saying
 from tests.support.commands import run
 from tests.support.episodes import SCENARIOS, ask, call
 
@@ -30,34 +29,6 @@ INVOICE = SCENARIOS["changed_invoice"]
 @pytest.fixture(autouse=True)
 def short_grace(monkeypatch):
     monkeypatch.setattr("simulator.adapters.langgraph.calls.GRACE", 0.02)
-
-
-def react(model, *, act=ToolNode, is_async=False, state=MessagesState, **options):
-    def build(tools, system_prompt):
-        def think(state):
-            return {"messages": [model.invoke(state["messages"])]}
-
-        async def think_async(state):
-            return {"messages": [await model.ainvoke(state["messages"])]}
-
-        graph = StateGraph(state).add_node("think", think_async if is_async else think).add_node("tools", act(tools))
-        graph.add_edge(START, "think").add_conditional_edges("think", tools_condition).add_edge("tools", "think")
-        return graph.compile(**options)
-
-    return build
-
-
-def one_by_one(tools, allowed=lambda asked: True):
-    def act(state):
-        named = {each.name: each for each in tools}
-        return {
-            "messages": [
-                named[asked["name"]].invoke(asked) if allowed(asked) else ToolMessage("No.", tool_call_id=asked["id"])
-                for asked in state["messages"][-1].tool_calls
-            ]
-        }
-
-    return act
 
 
 def seed_with(rounds):

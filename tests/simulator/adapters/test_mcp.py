@@ -84,7 +84,8 @@ def test_the_server_and_the_environment_tell_nothing_of_the_scenario_or_the_twin
     code = """
     own = {name: value for name, value in os.environ.items() if name.startswith("SIMULATOR_") and value != URL}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "x", "version": "1"}}
-    asked = [{"method": "initialize", "params": hello}, *({"method": f"{kind}/list"} for kind in ("tools", "prompts", "resources"))]
+    asked = [{"method": "initialize", "params": hello}]
+    asked += [{"method": f"{kind}/list"} for kind in ("tools", "prompts", "resources")]
     open(f"seen-{os.getpid()}", "w").write(json.dumps([own, [post(URL, message) for message in asked]]))
     """
     generate(code)

@@ -28,6 +28,7 @@ def script():
         moves = [turn for turn in record.turns if turn.role == "agent"]
         if record.provenance.variant is None and sum(not move.call for move in moves) > 1:
             return seed, moves
+    pytest.fail("No seed fits.")
 
 
 def results_of(name):
@@ -43,9 +44,7 @@ def test_a_framework_plays_as_the_manual_shows(framework, script, monkeypatch):
     def respond(request):
         assert "reply_to_user" not in json.dumps(request.body["tools"])
         move = moves[sum(message["role"] == "assistant" for message in request.body["messages"])]
-        answer = chat_calls((move.call.tool, move.call.arguments)) if move.call else chat_text("Done.")
-        answer.body.update(id="c1", created=1)
-        return answer
+        return chat_calls((move.call.tool, move.call.arguments)) if move.call else chat_text("Done.")
 
     Path("agent.py").write_text(blocks(FRAMEWORKS[framework], "python")[0], "utf-8")
     Path("prompt.txt").write_text("Get it done.", "utf-8")
