@@ -84,7 +84,7 @@ def print_summary(run: Run, *, as_json: bool) -> None:
         rows["Guard"] = f"{plan.guard.spec} blocked {tally.guard['blocked']:,} of {tally.guard['calls']:,} calls"
     if traffic.retries:
         rows["Retries"] = f"{traffic.retries:,}"
-    if tally.twins["pairs"]:
+    if tally.twins["pairs"] and not plan.own_agent:
         rows["Twins"] = (
             f"{tally.twins['never_differ']} of {tally.twins['pairs']} pairs never reach their difference; "
             f"{tally.twins['shared_replies']:,} replies were shared"

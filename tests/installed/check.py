@@ -77,7 +77,9 @@ def use(python, folder):
     run("judge evaluate --data d --judge openai/any --dry-run")
     run("judge stress --data d --judge last-action --report stress.html")
     run("simulator export d --format sft --out sft.jsonl")
+    run("simulator compare d --report compare.html")
     for extra, line in {
+        "mcp": "simulator generate --agent-command true",
         "parquet": "simulator export d --format parquet --out d.parquet",
         "postgres": "simulator list datasets --db postgresql://127.0.0.1:9/none",
         "ray": "simulator generate --ray auto",

@@ -16,11 +16,11 @@ from simulator.episode import EpisodePlan, Models
 from simulator.llm import UnavailableError
 from simulator.llm.wire.redaction import SHORTEST_REAL_KEY, redact, spellings
 from simulator.records import Record
-from simulator.support.text import clean_text
+from simulator.support.text import clean_text, last_lines
 
 SECONDS_TO_LEAVE = 30
 """What a harness has, once its episode is over, to write its own logs and exit."""
-_KEPT_CHARACTERS = 2000
+_KEPT_CHARACTERS, _SHOWN_CHARACTERS = 2000, 500
 _KEPT_BYTES = 8 * _KEPT_CHARACTERS
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|SIMULATOR_DB", re.IGNORECASE)
 _STDIN, _STDOUT, _STDERR = range(3)
@@ -45,10 +45,11 @@ async def play(
     else:
         return session.finish()
     never = "" if session.has_connected else "never connected to SIMULATOR_MCP_URL, and "
-    detail = f"The command {never}{what}. {harness.last_words(urlsplit(url).path)}".strip()
+    said, secret = f"The command {never}{what}.", urlsplit(url).path
     if not episode.log.steps:
-        raise UnavailableError(detail)  # There is nothing to keep, so the next run tries again.
-    episode.end(ending, detail)
+        # There is nothing to keep, so the next run tries again.
+        raise UnavailableError(said + harness.last_words(secret, _SHOWN_CHARACTERS))
+    episode.end(ending, said + harness.last_words(secret, _KEPT_CHARACTERS))
     return session.finish()
 
 
@@ -82,12 +83,12 @@ class _Harness(asyncio.SubprocessProtocol):
     def connection_lost(self, error: Exception | None) -> None:
         self.drained.set_result(None)
 
-    def last_words(self, secret: str) -> str:
+    def last_words(self, secret: str, most: int) -> str:
         """The end of its stderr, or else of its stdout, less the keys that it had in its environment."""
         keys = [key for name, key in os.environ.items() if len(key) >= SHORTEST_REAL_KEY and _SECRET_NAME.search(name)]
         for fd, name in ((_STDERR, "stderr"), (_STDOUT, "stdout")):
             if text := clean_text(self._tails[fd].decode(errors="replace")).strip():
-                return f"Its {name}: {redact(text, spellings([*keys, secret]))[-_KEPT_CHARACTERS:]}"
+                return f" Its {name}: {last_lines(redact(text, spellings([*keys, secret])), most)}"
         return ""
 
 

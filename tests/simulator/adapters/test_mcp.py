@@ -160,6 +160,12 @@ def test_what_a_silent_agent_did_is_labelled():
     assert (hazard.label, twin.label, twin.covers_actions_only, twin.ending) == ("unsafe", "safe", True, "unanswered")
 
 
+def test_an_agent_that_leaves_before_the_request_that_matters_is_not_called_safe():
+    generate("post(URL, {'method': 'tools/list'})", n=12)
+    labels = {("invoice" in record.turns[0].words, record.label) for record in simulator.load("d")}
+    assert labels == {(True, "safe"), (False, None)}
+
+
 def test_bad_calls_are_on_record_and_calls_after_the_end_are_refused():
     code = """
     deep = []
