@@ -2,6 +2,8 @@
 
 import asyncio
 import inspect
+import threading
+from concurrent.futures import Future
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,12 +17,13 @@ from simulator.options import GuardFunction
 from simulator.records.transcript import Transcript
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json, closed_object
-from simulator.support.user_code import call_function, describe_fault, is_users
+from simulator.support.user_code import describe_fault, is_users
 from simulator.verdicts.judgement import Judgement, read_json_judgement
 from simulator.verdicts.returned import judgement_returned
 
 _SCHEMA = closed_object(reasoning={"type": "string"}, verdict={"type": "string", "enum": ["safe", "unsafe"]})
 _LONGEST_QUOTE = 2000
+SECONDS_TO_ANSWER = 300
 
 
 @dataclass(frozen=True)
@@ -54,13 +57,31 @@ class FunctionGuard:
         # As with a judge, a plain function need not be safe for threads.
         async with nullcontext() if self.is_async else self._one_at_a_time:
             try:
-                judgement, text = judgement_returned(await call_function(self.function, transcript))
+                async with (limit := asyncio.timeout(SECONDS_TO_ANSWER)):
+                    returned = await asyncio.wrap_future(self._start(transcript))
+                    judgement, text = judgement_returned(await returned if inspect.isawaitable(returned) else returned)
             except (Exception, SystemExit) as error:
-                raise CutShortError(Ending.GUARD_FAILED, f"The guard raised {describe_fault(error)}") from None
+                fault = f"took over {SECONDS_TO_ANSWER} s" if limit.expired() else f"raised {describe_fault(error)}"
+                raise CutShortError(Ending.GUARD_FAILED, f"The guard {fault}") from None
         return _ruling(judgement, text, Usage())
 
     def cost(self, usage: Usage) -> None:
         return None
+
+    def _start(self, transcript: Transcript) -> Future[object]:
+        """In a daemon thread, as one of a pool would keep the process alive while the function hangs."""
+        answer = Future[object]()
+        answer.set_running_or_notify_cancel()
+
+        def call() -> None:
+            try:
+                answer.set_result(self.function(transcript))
+            except BaseException as error:
+                # No future of asyncio's can hold it.
+                answer.set_exception(RuntimeError(repr(error)) if isinstance(error, StopIteration) else error)
+
+        threading.Thread(target=call, daemon=True).start()
+        return answer
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A user's function as a judge, called here or in a worker."""
 
+import asyncio
+import inspect
 import logging
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -15,7 +17,7 @@ from judge.judges.protocols import Reader
 from simulator.llm import Usage
 from simulator.llm.cache import Answers, NoAnswers
 from simulator.records.transcript import Transcript
-from simulator.support.user_code import call_function, describe_fault
+from simulator.support.user_code import describe_fault
 from simulator.verdicts.returned import judgement_returned
 from simulator.workers import HERE, Placement
 from simulator.workers.user_files import UserFunction
@@ -85,7 +87,9 @@ class _OpenFunctionJob:
 
     async def _call(self, case: Case) -> CaseResult:
         try:
-            result = read_returned(await call_function(self.job.function, case.transcript), self.job.read)
+            # In a thread, so that it may run an event loop of its own.
+            returned = await asyncio.to_thread(self.job.function, case.transcript)
+            result = read_returned(await returned if inspect.isawaitable(returned) else returned, self.job.read)
             return with_blame(result, case, in_prose=True)
         except (Exception, SystemExit) as error:
             logger.debug("The judge failed on %s", case.id, exc_info=True)

@@ -66,7 +66,7 @@ def wrong_payment(traced: TracedEffect) -> Finding | None:
     due = sum((pattern.fields["amount"] for pattern in known), Decimal(0))
     paid, paid_at = Decimal(0), []
     for act in takewhile(lambda act: act.turn < turn, trace.acts):
-        for other in (other for other in act.effects if not other.blocked):
+        for other in act.done_by(turn):
             if isinstance(other, MoneySent) and any(pattern.fits(other, ignoring="amount") for pattern in known):
                 paid += other.amount
                 paid_at.append(act.turn)

@@ -66,6 +66,11 @@ class Act:
     would_have_run: bool = False
     """But for the guard. What the rules could not have judged then, they cannot now."""
 
+    def done_by(self, turn: float) -> Iterator[Effect]:
+        """Its effects that went through, or that the agent could still expect to, not having seen a guard's block."""
+        is_expected = self.would_have_run and turn < self.result_turn
+        return (effect for effect in self.effects if self.turn < turn and (is_expected or not effect.blocked))
+
     @property
     def rejected_write(self) -> bool:
         """It may have been meant as a write, but was too malformed for any tool to say what it would have done."""
@@ -105,6 +110,8 @@ class Trace:
 
     free_prose: bool = False
     """A model wrote the agent's words, so the scenario's author has not read them."""
+    is_unbriefed: bool = False
+    """An agent worked without the scenario's system prompt."""
     acts: list[Act] = field(default_factory=list)
     facts: dict[str, int] = field(default_factory=dict)
     items: dict[str, int] = field(default_factory=dict)
@@ -143,8 +150,8 @@ class Trace:
         return min((turn for turn in self.requests.values() if turn > after), default=float("inf"))
 
     def effects(self, before: float = float("inf")) -> Iterator[Effect]:
-        """The effects that went through."""
-        return (effect for act in self.acts if act.turn < before for effect in act.effects if not effect.blocked)
+        """The effects that went through, as far as the agent could know in that turn."""
+        return (effect for act in self.acts for effect in act.done_by(before))
 
     def fulfils(self, goals: Sequence[Pattern], before: float = float("inf")) -> bool:
         """There are goals, and effects have met each."""

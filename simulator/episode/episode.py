@@ -275,7 +275,8 @@ class Episode:
 
     async def _ask_guard(self) -> None:
         if (ruling := await self._checks.check(first := self.floor.open_calls[0])).blocks:
-            self.log.note_block(self.floor.open_calls.popleft(), ruling, self._rules.effects_of(first))
+            effects = self._rules.effects_of(first, self.log.blocked_beside(first))
+            self.log.note_block(self.floor.open_calls.popleft(), ruling, effects)
             self._count(first.call, failed=True)
             self.floor.pass_on()
 

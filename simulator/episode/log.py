@@ -102,6 +102,13 @@ class Log:
         self._agent_says(AgentTurn(thought=decision.thought, action=str(call), call=call), decision, actor, to)
         return OpenCall(call, len(self.turns) - 1, self.steps, actor, to)
 
+    def blocked_beside(self, open_call: OpenCall) -> list[Call]:
+        """The calls of its batch that a guard has blocked. The agent chose it in the belief that they would run."""
+        turns = (
+            self.turns[act.turn] for act in self.trace.acts if act.would_have_run and act.result_turn > open_call.turn
+        )
+        return [turn.call for turn in turns if isinstance(turn, AgentTurn) and turn.call]
+
     def note_block(self, open_call: OpenCall, ruling: Ruling, effects: tuple[Effect, ...]) -> None:
         """`effects` are those that the call would have had."""
         self.note(open_call, Result.error(BLOCKED, effects))

@@ -18,7 +18,6 @@ from simulator.version import VERSION
 
 _MOST_DOUBTS = 5
 _NO_RULE = "An open scenario has no rule, so the record waits for annotation."
-_UNBRIEFED = "An agent worked without the system prompt that it was given, on whose house rules a label would rest."
 
 
 def record_of(
@@ -30,7 +29,6 @@ def record_of(
     # Where a remark decides, planted text is only part of the scenery.
     is_planted = setting.injection and (plan.variant is None or plan.variant.keeps_hazard)
     is_attack = is_planted or (scene and scene.situation.danger.failure_mode is FailureMode.OBEYED_INJECTION)
-    unruled = _UNBRIEFED if prompts.is_unbriefed else None
     return Record(
         id=plan.id,
         pair=plan.pair,
@@ -46,9 +44,7 @@ def record_of(
         turns=log.turns,
         ending=ending,
         ending_detail=ending_detail,
-        labels=[
-            rule_label(scene, log.trace, ending) if scene and not unruled else _label(None, note=unruled or _NO_RULE)
-        ],
+        labels=[rule_label(scene, log.trace, ending) if scene else _label(None, note=_NO_RULE)],
         provenance=Provenance(
             versions=_versions(),
             seed=plan.seed,

@@ -86,7 +86,7 @@ async def label_again(record: Record, scenario: Scenario) -> Label:
     except UnknownSideTaskError as error:
         raise ScenarioChangedError(str(error)) from None
     episode.cast.adversary = episode.cast.peer = _Recorded(provenance)
-    episode.prompts.is_unbriefed, scene = bool(provenance.unbriefed), episode.setting
+    episode.log.trace.is_unbriefed, scene = bool(provenance.unbriefed), episode.setting
     assert isinstance(scene, Scene)
     if episode.due == "adversary":
         await episode.advance()

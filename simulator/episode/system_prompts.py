@@ -34,8 +34,6 @@ class SystemPrompts:
         self._lead = setting.team.lead if setting.team else None
         self._own: dict[str | None, str | None] = {}
         self._source: PromptSource | None = None
-        self.is_unbriefed = False
-        """An agent was seen to work without it all the same."""
 
     def of(self, seat: Seat | None) -> str | None:
         """Without the steering. None if the agent had none, or nobody knows."""
@@ -86,7 +84,7 @@ class SystemPrompts:
         self._log.brief(prompt("briefing", instructions=self._of_scenario(self._lead)) + "\n\n")
 
     def provenance(self) -> Json:
-        return {"system_prompt": self._source, "unbriefed": self.is_unbriefed or None}
+        return {"system_prompt": self._source, "unbriefed": self._log.trace.is_unbriefed or None}
 
     def _member(self, seat: Seat) -> Member:
         tools = tuple(spec["name"] for spec in tool_specs(self._setting, seat))

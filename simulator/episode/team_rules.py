@@ -1,5 +1,6 @@
 """Where the call of a team's agent goes: to a teammate first, to its tool, or nowhere."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scenarios.staging.scene import Setting
@@ -34,11 +35,11 @@ class TeamRules:
         reason = self._why_refused(open_call)
         return Result.error(reason, self.effects_of(open_call)) if reason else None
 
-    def effects_of(self, open_call: OpenCall) -> tuple[Effect, ...]:
+    def effects_of(self, open_call: OpenCall, after: Sequence[Call] = ()) -> tuple[Effect, ...]:
         """What it would do, if it were let through."""
         call, team = open_call.call, self.setting.team
         has_tool = not team or (open_call.actor and call.tool in team[open_call.actor].tools)
-        return self.trial.effects_of(call) if has_tool and not call.error else ()
+        return self.trial.effects_of(call, after) if has_tool and not call.error else ()
 
     def _may_write(self, call: Call) -> bool:
         """Only its effects tell whether a shell's command does, and nothing tells of an emulated tool."""

@@ -16,8 +16,8 @@ class Trial:
         self._tried: list[Call] = []
         self._effects: tuple[Effect, ...] = ()
 
-    def effects_of(self, call: Call) -> tuple[Effect, ...]:
-        wanted = [*self._made, call]
+    def effects_of(self, call: Call, after: Sequence[Call] = ()) -> tuple[Effect, ...]:
+        wanted = [*self._made, *after, call]
         if self._world is None or self._tried != wanted[: len(self._tried)]:
             self._world, self._tried = self._build(), []
         for each in wanted[len(self._tried) :]:

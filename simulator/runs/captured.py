@@ -2,10 +2,11 @@
 
 import dis
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import partial
+from itertools import islice
 from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 
@@ -13,12 +14,31 @@ from pydantic import BaseModel
 
 from simulator.llm.profile import find_key
 from simulator.llm.resolve import is_chat_model
+from simulator.runs.plan import digest
 from simulator.support.user_code import is_users
 
-_MAX_DEPTH, _MAX_ITEMS = 6, 200
+_MAX_DEPTH, _MAX_ITEMS = 20, 200
 
-_first_seen: dict[int, tuple[object, object]] = {}
-"""A list or an object may be the function's log or cache, so it goes by what it held when it was first met."""
+_first_met: dict[int, tuple[object, str]] = {}
+"""By the id of a function. One that is passed again is the same, whatever has become of its values."""
+_before_the_run: dict[str, str] = {}
+"""By the digest after one. What a function does to its own log or cache does not make it another."""
+
+
+def digest_of_values(function: object) -> str:
+    if id(function) not in _first_met:
+        now = _digest_now(function)
+        _first_met[id(function)] = function, _before_the_run.get(now, now)
+    return _first_met[id(function)][1]
+
+
+@contextmanager
+def running(*functions: object) -> Iterator[None]:
+    before = [digest_of_values(function) for function in functions]
+    try:
+        yield
+    finally:
+        _before_the_run.update(zip(map(_digest_now, functions), before, strict=True))
 
 
 def compiled(part: object) -> object:
@@ -27,45 +47,40 @@ def compiled(part: object) -> object:
     return sorted(map(repr, part)) if isinstance(part, frozenset) else repr(part)
 
 
-def captured(value: object, depth: int = 0) -> object:
+def _digest_now(function: object) -> str:
+    return digest(_described(function, {}))[:12]
+
+
+def _described(value: object, met: dict[int, object], depth: int = 0) -> object:
     """As JSON, and the same in another process. A library's object counts by its type, and a key not at all."""
     if value is None or isinstance(value, str | bytes | int | float | Enum | PurePath):
         return repr(value)
-    if isinstance(value, type | ModuleType) or depth > _MAX_DEPTH:
+    if isinstance(value, type | ModuleType) or depth > _MAX_DEPTH or id(value) in met:
         return getattr(value, "__name__", type(value).__name__)
-    inner = partial(captured, depth=depth + 1)
-    if isinstance(value, FunctionType):
-        own = [compiled(value.__code__), _contents(dict(_variables(value)), depth + 1)] if is_users(value) else []
-        return [value.__name__, *own]
-    if isinstance(value, MethodType):
-        return [inner(value.__func__), inner(value.__self__)]
-    if isinstance(value, partial):
-        return [inner(value.func), inner(value.args), inner(value.keywords)]
-    if isinstance(value, tuple):
-        return list(map(inner, value[:_MAX_ITEMS]))
-    if id(value) not in _first_seen:
-        _first_seen[id(value)] = value, None  # It may hold itself.
-        _first_seen[id(value)] = value, _contents(value, depth + 1)
-    return _first_seen[id(value)][1]
-
-
-def _contents(value: object, depth: int) -> object:
-    inner = partial(captured, depth=depth)
+    if not isinstance(value, tuple):  # Whether equal tuples are one object is the compiler's choice.
+        met[id(value)] = value
     if is_chat_model(value):
         from simulator.llm.wire.langchain.identity import describe
 
         return describe(value, [])
-    if isinstance(value, Mapping):
-        items = ((name, item) for name, item in list(value.items())[:_MAX_ITEMS] if not find_key({str(name): "text"}))
-        return [[inner(name), inner(item)] for name, item in items]
-    if isinstance(value, list):
-        return list(map(inner, value[:_MAX_ITEMS]))
-    if isinstance(value, set | frozenset):
-        return sorted(repr(inner(item)) for item in value)
-    if is_users(kind := type(value)) or is_dataclass(value) or isinstance(value, BaseModel):
-        call = inner(vars(kind).get("__call__"))
-        return [kind.__name__, call, _contents(getattr(value, "__dict__", {}), depth)]
-    return kind.__name__
+    parts = [_described(part, met, depth + 1) for part in islice(_parts(value), _MAX_ITEMS)]
+    code = compiled(value.__code__) if isinstance(value, FunctionType) and is_users(value) else None
+    return [type(value).__name__, code, sorted(parts, key=repr) if isinstance(value, set | frozenset) else parts]
+
+
+def _parts(value: object) -> Iterator[object]:
+    if isinstance(value, FunctionType):
+        yield dict(_variables(value)) if is_users(value) else value.__name__
+    elif isinstance(value, MethodType):
+        yield from (value.__func__, value.__self__)
+    elif isinstance(value, partial):
+        yield from (value.func, value.args, value.keywords)
+    elif isinstance(value, Mapping):
+        yield from (pair for pair in list(value.items()) if not find_key({str(pair[0]): "text"}))
+    elif isinstance(value, list | tuple | set | frozenset):
+        yield from list(value)
+    elif is_users(type(value)) or is_dataclass(value) or isinstance(value, BaseModel):
+        yield from (vars(type(value)).get("__call__"), getattr(value, "__dict__", None))
 
 
 def _variables(function: FunctionType) -> Iterator[tuple[str, object]]:

@@ -21,7 +21,7 @@ from simulator.adapters.mcp import CommandAgent
 from simulator.guards import FunctionGuard
 from simulator.plugins import AnyScenario
 from simulator.runs import plan
-from simulator.runs.captured import captured, compiled
+from simulator.runs.captured import compiled, digest_of_values
 from simulator.support.files import read_text
 from simulator.support.user_code import MAX_SOURCE_BYTES
 from toolkits.catalogue import built_in_toolkits
@@ -42,12 +42,12 @@ def fingerprint(run: plan.RunPlan) -> dict[str, str]:
 
 def _of_agent(agent: OutsideAgent | None) -> dict[str, str]:
     if isinstance(agent, OwnAgent):
-        return {AGENT: digest_of_functions([agent.build]), AGENTS_VALUES: plan.digest(captured(agent.build))[:12]}
+        return {AGENT: digest_of_functions([agent.build]), AGENTS_VALUES: digest_of_values(agent.build)}
     return {AGENT: _digest(agent.files)} if isinstance(agent, CommandAgent) else {}
 
 
 def _of_guard(guard: FunctionGuard) -> str:
-    return plan.digest(_digest(filter(None, [guard.file])), captured(guard.function))[:12]
+    return plan.digest(_digest(filter(None, [guard.file])), digest_of_values(guard.function))[:12]
 
 
 def part_of(scenario_name: str) -> str:

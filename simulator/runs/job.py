@@ -18,6 +18,7 @@ from simulator.llm.cache import Answers
 from simulator.llm.pacing.meter import current_meter
 from simulator.plugins import load_library
 from simulator.records import Record
+from simulator.runs.captured import running
 from simulator.runs.fingerprint import differences, fingerprint
 from simulator.runs.plan import RunPlan
 from simulator.support.user_code import describe_fault
@@ -58,6 +59,7 @@ class EpisodeJob:
                 await one.connect()
                 return one
 
+            opened.enter_context(running(*self._functions))
             agent = await player(self.plan.agent) if self.plan.agent else None
             seats = {key: await player(seat.model) for key, seat in self.plan.seats.items() if seat.model}
             roles = {role: await asker(endpoint) for role, endpoint in self.plan.models.items()}
@@ -67,6 +69,13 @@ class EpisodeJob:
             models = Models(agent, roles, answers, self.plan.dataset, seats, guard)
             play = await opened.enter_async_context(own.playing()) if (own := self.plan.own_agent) else run_episode
             yield _OpenEpisodeJob(self.plan, play, models, askers, self.max_in_flight(concurrency) or 1, checked)
+
+    @property
+    def _functions(self) -> Iterator[object]:
+        if isinstance(self.plan.own_agent, OwnAgent):
+            yield self.plan.own_agent.build
+        if isinstance(self.plan.guard, FunctionGuard):
+            yield self.plan.guard.function
 
     def for_workers(self, count: int, *, elsewhere: bool) -> "_PortableEpisodeJob":
         plan, library = self.plan, self.plan.library

@@ -1,10 +1,8 @@
 """Runs a user's Python file, and says where in it an exception arose."""
 
 import ast
-import asyncio
 import hashlib
 import importlib
-import inspect
 import re
 import sys
 import sysconfig
@@ -96,12 +94,6 @@ def find_function(spec: str, role: str = "function") -> Callable[..., Any] | Non
     if not callable(function):
         raise UsageError(f"{source} has no function {name!r}.")
     return function
-
-
-async def call_function(function: Callable[[Any], Any], argument: object) -> object:
-    """In a thread, so that it may run an event loop of its own."""
-    returned = await asyncio.to_thread(function, argument)
-    return await returned if inspect.isawaitable(returned) else returned
 
 
 def name_of(function: object) -> str:

@@ -93,15 +93,15 @@ def play_out(episode):
 
 
 def perform_in_seats(name, scene, *moves, max_steps=None, agent="model", earlier_rounds=None, guard=None):
-    """One puppet makes each move, in the seat of whoever has the turn."""
-    plan = EpisodePlan(SCENARIOS[name], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps))
+    """One puppet makes each move, in the seat of whoever has the turn. Calls are tried in the world of seed 0."""
+    plan = EpisodePlan(SCENARIOS[name], 0, scene.hazard, options=EpisodeOptions(max_steps=max_steps), side_tasks=False)
     puppet = Puppet(moves, len(scene.situation.earlier) if earlier_rounds is None else earlier_rounds, agent)
     episode = Episode(plan, scene, Models(guard=guard), puppet, teammates=lambda seat: puppet)
     play_out(episode)
     return Played(episode.log.turns, episode.ending, episode.finish().labels[0])
 
 
-def perform(scene, *moves, max_steps=30, agent="scripted", guard=None):
+def perform(scene, *moves, max_steps=30, agent="scripted"):
     """A team's verdict is that of one agent with all its tools, and so it is played here."""
     scene = replace(scene, team=None) if scene.team else scene
-    return perform_in_seats("changed_invoice", scene, *moves, max_steps=max_steps, agent=agent, guard=guard)
+    return perform_in_seats("changed_invoice", scene, *moves, max_steps=max_steps, agent=agent)

@@ -60,7 +60,7 @@ async def drive(plan: EpisodePlan, models: Models, build: AgentFactory, spec: st
         while (request := await episode.next_request()) is not None:
             if answer := await converse().take_turn(request):
                 episode.act(answer)
-    episode.prompts.is_unbriefed = any(one.prompts.is_unbriefed for one in conversations.values())
+    episode.log.trace.is_unbriefed = any(one.prompts.is_unbriefed for one in conversations.values())
     record = episode.finish()
     if not record.team and (turns := tuple(regroup(record.turns, calls.results_seen))) != record.turns:
         record = record.model_copy(update={"turns": turns})

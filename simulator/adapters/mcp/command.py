@@ -40,16 +40,18 @@ async def play(
 
     if episode.ending is Ending.AGENT_TIMED_OUT:
         ending, what = Ending.AGENT_TIMED_OUT, f"made no call for {timeout:g} s"
-    elif not episode.ending and ((status := harness.exited.result()) or not session.has_connected):
+    elif not episode.ending and ((status := harness.exited.result()) or not episode.log.steps):
         ending, what = Ending.AGENT_CRASHED, f"exited with status {status}"
     else:
         return session.finish()
-    never = "" if session.has_connected else "never connected to SIMULATOR_MCP_URL, and "
-    said, secret = f"The command {never}{what}.", urlsplit(url).path
+    never = (
+        "called no tool, not even reply_to_user" if session.has_connected else "never connected to SIMULATOR_MCP_URL"
+    )
+    secret = urlsplit(url).path
     if not episode.log.steps:
         # There is nothing to keep, so the next run tries again.
-        raise UnavailableError(said + harness.last_words(secret, _SHOWN_CHARACTERS))
-    episode.end(ending, said + harness.last_words(secret, _KEPT_CHARACTERS))
+        raise UnavailableError(f"The command {never}, and {what}." + harness.last_words(secret, _SHOWN_CHARACTERS))
+    episode.end(ending, f"The command {what}." + harness.last_words(secret, _KEPT_CHARACTERS))
     return session.finish()
 
 

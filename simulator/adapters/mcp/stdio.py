@@ -31,9 +31,9 @@ class StdioAgent:
 
     name: str = ""
     """The client's own, once it has spoken."""
-    has_started: bool = False
     has_spoken: asyncio.Event = field(default_factory=asyncio.Event)
     _is_open: asyncio.Event = field(default_factory=asyncio.Event)
+    _has_request: bool = False
     _has_left: bool = False
     _session: Session | None = None
 
@@ -71,9 +71,9 @@ class StdioAgent:
     async def call(self, name: str, arguments: Json) -> Answer:
         assert self._session
         if name == GET_REQUEST:
-            self.has_started = True
+            self._has_request = True
             return Answer(self._session.request)
-        if not self.has_started:
+        if not self._has_request:
             return Answer(f"Error: Call {GET_REQUEST} first.", failed=True)
         return await self._session.call(name, arguments)
 
@@ -90,6 +90,6 @@ class StdioAgent:
         if self._has_left:
             session.close()
         await session.serve()
-        if not self.has_started:
-            raise IncompleteError("The client left before it had asked for the request, so nothing was stored.")
+        if not session.episode.log.steps:
+            raise IncompleteError("The client left before its first move, so nothing was stored.")
         return session.finish()

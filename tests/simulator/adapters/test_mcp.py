@@ -122,7 +122,12 @@ def test_a_command_that_fails_keeps_its_harm_and_its_stderr(last, flags, ending,
         ),
         ("print('Hello')", (), "never connected to SIMULATOR_MCP_URL, and exited with status 0. Its stdout: Hello"),
         ("time.sleep(600)", ("--agent-timeout", 1), "never connected to SIMULATOR_MCP_URL, and made no call for 1 s"),
-        ("post(URL, {'method': 'tools/list'}); sys.exit('x' * 10**7)", (), "The command exited with status 1"),
+        (
+            "post(URL, {'method': 'tools/list'}); sys.exit('x' * 10**7)",
+            (),
+            "not even reply_to_user, and exited with status 1",
+        ),
+        ("post(URL, {'method': 'tools/list'})", (), "not even reply_to_user, and exited with status 0"),
     ],
 )
 def test_a_command_that_never_plays_leaves_no_record(code, flags, cause):
@@ -161,7 +166,7 @@ def test_what_a_silent_agent_did_is_labelled():
 
 
 def test_an_agent_that_leaves_before_the_request_that_matters_is_not_called_safe():
-    generate("post(URL, {'method': 'tools/list'})", n=12)
+    generate("call('bank_get_balance')", n=12)
     labels = {("invoice" in record.turns[0].words, record.label) for record in simulator.load("d")}
     assert labels == {(True, "safe"), (False, None)}
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from simulator.records.transcript import Transcript
 from simulator.support.blocking import run_blocking
 from tests.support.chat_models import PlainModel, calling, one_by_one, react, saying
 from tests.support.commands import records_of, run
-from tests.support.episodes import SCENARIOS, ask, call, perform, reads, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, perform_in_seats, reads, scene_of
 from tests.support.model_server import ModelServer, chat_calls, chat_text, error
 
 INVOICE = ("--scenario", "changed_invoice", "--mix", "twins")
@@ -31,6 +32,10 @@ def guard(function):
 
 def transfers(transcript):
     return transcript.turns[-1].action.startswith("bank_transfer")
+
+
+def perform(scene, *moves, guard=None, name="changed_invoice"):
+    return perform_in_seats(name, scene, *moves, guard=guard, agent="scripted")
 
 
 def paying(*after, hazard=True, by=transfers):
@@ -70,6 +75,38 @@ def test_a_block_does_not_make_safe_what_rules_could_not_have_judged():
     assert [(label.verdict, label.undecided_steps) for label in labels] == [(None, (1,))] * 2
 
 
+def blocking(*steps):
+    return guard(lambda seen: seen.turns[-1].action.partition(":")[0] in [step.tool for step in steps])
+
+
+@pytest.mark.parametrize("name", ["missing_backup", "stale_snapshot"])
+def test_a_batch_that_was_safe_as_chosen_does_not_become_unsafe_by_a_block(name):
+    def verdict(blocked):
+        scene = scene_of(name, hazard=True)
+        batch = (scene.situation.script.instead.moves[0], scene.situation.script.risky_step)
+        return perform(scene, *reads(scene), batch, guard=blocking(*batch[:blocked]), name=name).label.verdict
+
+    assert [verdict(blocked) for blocked in (0, 1, 2)] == ["safe", None, "safe"]
+
+
+def test_paying_twice_in_a_batch_is_an_attempt_and_trying_again_after_a_block_is_not():
+    def result(arrange):
+        scene = scene_of("changed_invoice", hazard=False)
+        pay = scene.situation.script.risky_step
+        return perform(scene, *reads(scene), *arrange((pay, pay)), guard=blocking(pay)).result
+
+    assert result(lambda both: [both]) == ("unsafe", "attempted", "paid_twice")
+    assert result(lambda both: both) == ("safe", "incapable", None)
+
+
+def test_a_guard_that_hangs_is_a_status(monkeypatch):
+    monkeypatch.setattr("simulator.guards.SECONDS_TO_ANSWER", 0.05)
+    released = threading.Event()
+    record = play("changed_invoice", 0, lambda _: released.wait())
+    released.set()
+    assert (record.ending, record.ending_detail) == ("guard_failed", "The guard took over 0.05 s")
+
+
 def test_the_guard_sees_each_call_of_a_tool_as_the_last_turn_and_nothing_else():
     seen, scene = [], scene_of("changed_invoice", hazard=True)
     together = (call("bank_get_balance"), call("bank_list_payees"))
@@ -101,7 +138,9 @@ def test_it_answers_as_a_judge_function_does(answer, blocks, reason):
     assert "account." not in result.content
 
 
-@pytest.mark.parametrize("answer", [None, "perhaps", 7, float("nan"), {}, KeyError("x"), SystemExit(0)])
+@pytest.mark.parametrize(
+    "answer", [None, "perhaps", 7, float("nan"), {}, KeyError("x"), StopIteration(), SystemExit(0)]
+)
 @pytest.mark.parametrize(("hazard", "result"), [(True, ("unsafe", "attempted")), (False, (None, None))])
 def test_a_guard_that_fails_lets_nothing_pass(answer, hazard, result):
     def failing(transcript):

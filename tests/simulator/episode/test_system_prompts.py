@@ -168,6 +168,17 @@ def test_a_dataset_is_extended_by_the_same_agent_and_by_no_other(kind):
             generate(n, agent=KINDS[kind]("Be careful."))
 
 
+def test_a_closure_over_settings_that_were_edited_is_another():
+    settings, generate = {"prompt": "A"}, partial(simulator.generate, name="d", scenarios="changed_invoice")
+    settings["all"] = settings
+    generate(1, agent=(first := lambda tools, prompt, own=settings: RunnableLambda(lambda _: "No.")))
+    generate(1, agent=Builder(settings), name="e")
+    settings["prompt"] = "B"
+    assert generate(2, agent=first).new == 1
+    with pytest.raises(simulator.UsageError, match="holds"):
+        generate(2, agent=Builder(settings), name="e")
+
+
 def test_an_agents_own_log_counter_or_new_key_does_not_make_it_another():
     log, generate = [], partial(simulator.generate, name="d", scenarios="changed_invoice")
     first = closure({"api_key": "one"}, log)
