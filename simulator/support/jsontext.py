@@ -14,11 +14,17 @@ MAX_DEPTH = 32
 
 _THINK_START = re.compile(r"\s*<think(?:ing)?>")
 _THINK_END = re.compile(r"</think(?:ing)?>")
-# A JSON string may be cut off. Any other quotation must close on its line, or it is a stray mark.
-_QUOTATION_OR_THINK_END = re.compile(
-    r"""(?<="): ?"(?:[^"\\\n]|\\.)*+(?:"|\Z)|(?<![^\s(])"[^"\n]*+"(?!\w)|(?<![^\s(])`[^`\n]++`(?![\w`])"""
-    r"|“[^“”\n]*+”|(?P<end></think(?:ing)?>)"
+# Only a JSON string may be cut off. Any other mark that does not close is a stray one, and hides no tag.
+_QUOTATIONS = (
+    r'(?<="): ?"(?:[^"\\\n]|\\.)*+(?:"|\Z)',
+    r'(?<![^\s(\[:*])"(?:[^"\\]|\\.)*+(?<! )"(?!\w)',
+    r"(?<![^\s(\[:*])'(?:[^'\n]|(?<=\w)'(?=\w))*+(?<! )'(?!\w)",
+    r"(?<![^\s(\[:*])`[^`\n]++`(?![\w`])",
+    r"“[^“”]*+”",
+    r"^```\w*+\n(?:(?!```)[\s\S])*+^```$",
+    r"^> .*+",
 )
+_QUOTATION_OR_THINK_END = re.compile("|".join([*_QUOTATIONS, f"(?P<end>{_THINK_END.pattern})"]), re.MULTILINE)
 _MAX_THINK_ENDS = 20
 _FENCE = re.compile(r"(?:```+ ?[A-Za-z]*)?")
 
@@ -56,22 +62,23 @@ def split_reasoning(content: str) -> tuple[str, str | None]:
     """Part a reply into its answer and its think block. A chat template may have supplied the opening tag."""
     opening = _THINK_START.match(content)
     rest = content[opening.end() :] if opening else content
-    endings = list(_THINK_END.finditer(rest))
+    endings = _think_ends(rest, is_opened=bool(opening)) if _THINK_END.search(rest) else []
     if not endings:
         return ("", rest.strip() or None) if opening else (content.strip(), None)
     if not opening and _is_just_an_object(content):
         return content.strip(), None
-    # Both parts can quote the closing tag, so prefer the split that leaves exactly one object.
+    # Both parts can name the closing tag, so prefer the split that leaves exactly one object.
     before_object = (end for end in islice(endings, _MAX_THINK_ENDS) if _is_just_an_object(rest[end.end() :]))
-    ending = next(before_object, None) or _last_unquoted(rest) or (endings[-1] if opening else None)
-    if ending is None:
-        return content.strip(), None
+    ending = next(before_object, endings[-1])
     return rest[ending.end() :].strip(), rest[: ending.start()].strip() or None
 
 
-def _last_unquoted(text: str) -> re.Match[str] | None:
-    endings = [found for found in _QUOTATION_OR_THINK_END.finditer(text) if found["end"]]
-    return endings[-1] if endings else None
+def _think_ends(text: str, *, is_opened: bool) -> list[re.Match[str]]:
+    """The closing tags outside quotations. An open block that has none may still end where a tag ends a line."""
+    unquoted = [found for found in _QUOTATION_OR_THINK_END.finditer(text) if found["end"]]
+    return unquoted or [
+        found for found in _THINK_END.finditer(text) if is_opened and text.startswith("\n", found.end())
+    ]
 
 
 def _is_just_an_object(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""The top-level fields of an object as models write it: cut off, in Python's spelling, or with unescaped quotes."""
+"""The top-level fields of an object as models write it: cut off, in Python's spelling, or with the wrong quotes."""
 
 import re
 from typing import Any
@@ -8,19 +8,34 @@ from simulator.support.jsontext import load_json
 Fields = list[tuple[str, Any]]
 """Not a dict, since a key may come twice."""
 
-OBJECT_START = r"""(?:\[\s*+)?\{\s*+(?:["']|\w++\s*+:)"""
+OBJECT_START = r"""(?:\[\s*+)?\{\s*+(?:["'“]|\\"|\w++\s*+:)"""
 
-_STRING = r""""(?:[^"\\]|\\.)*+"|(?<!\w)'(?:[^'\\]|\\.|'(?=\w))*+'"""
+_STRING = r""""(?:[^"\\]|\\.)*+"|(?<!\w)'(?:[^'\\]|\\.|'(?=\w))*+'|“[^“”]*+”"""
 _BRACKET = re.compile(rf"""{_STRING}|(?P<opens>[\[{{])|(?P<closes>[\]}}])|(?P<unclosed>"|(?<!\w)')""", re.DOTALL)
 _GAP = r"(?:\s|//[^\n]*+)*+"
 _KEY = re.compile(rf"""{_GAP}["']?(?P<key>\w[\w -]*+)["']?\s*+:\s*+""")
 _SCALAR = re.compile(rf"{_STRING}|[\w.%+-]++", re.DOTALL)
 _AFTER_VALUE = re.compile(rf"""{_GAP}(?:(?P<last>,?\s*+\}})|,|\Z|(?<=\s)(?=["']))""")
 _NEXT_FIELD = re.compile(r"""["'],(?=\s*+["']\w++["']\s*+:)""")
+_MORE_FIELDS = re.compile(r"""[^{]*?["'”],\s*+["'“]\w++["'”]\s*+:""")
 _MOST_REPAIRS = 20
 
 
-def value_end(text: str, start: int) -> int:
+def mended(reply: str) -> str:
+    """A reply that is one object, but was escaped like a string or lacks the brace that a chat template supplied."""
+    text = reply.strip()
+    if re.match(r'"?\{(?:\s|\\n)*+\\"', text):
+        return str(_value('"' + text.removeprefix('"').removesuffix('"') + '"'))
+    return "{" + text if re.match(r'"\w++"\s*+:', text) and text.endswith("}") else reply
+
+
+def object_end(text: str, start: int) -> int:
+    """If fields follow the closing brace, that brace was quoted in a string, and the object has no known end."""
+    end = _value_end(text, start)
+    return len(text) if _MORE_FIELDS.match(text, end) else end
+
+
+def _value_end(text: str, start: int) -> int:
     """Where the object or array at `start` ends, which may be the end of the text."""
     depth = 0
     for token in _BRACKET.finditer(text, start):
@@ -36,6 +51,8 @@ def fields_of(source: str) -> Fields:
     """Those before any damage, and those from which the rest reads cleanly up to the closing brace."""
     if source.startswith("["):
         source = source[1:].removesuffix("]").strip()
+    if re.match(r"\{\s*+“", source):
+        source = re.sub("[“”]", '"', source)
     head, stop, is_closed = _run(source, 1)
     if is_closed:
         # What follows may be a second object, or the rest of a string in which a quotation closed this one.
@@ -55,7 +72,7 @@ def _run(source: str, position: int) -> tuple[Fields, int, bool]:
         scalar = _SCALAR.match(source, key.end())
         if not scalar and not source.startswith(("{", "["), key.end()):
             break
-        end = scalar.end() if scalar else value_end(source, key.end())
+        end = scalar.end() if scalar else _value_end(source, key.end())
         is_cut_short = end == len(source) and source[-1] not in "\"'"
         if is_cut_short or not (after := _AFTER_VALUE.match(source, end)):
             break

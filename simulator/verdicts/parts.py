@@ -3,19 +3,24 @@
 import re
 from typing import Literal, NamedTuple
 
-from simulator.verdicts.loose_json import OBJECT_START, value_end
+from simulator.verdicts.loose_json import OBJECT_START, mended, object_end
 
 _THINKING = r"(?:think(?:ing)?|thoughts?)"
 _ASIDE = (
     rf"(?:{_THINKING}|reason(?:ing)?|analysis|explanation|rationale|reflection|scratch_?pad"
-    r"|(?:block)?quote|evidence|record|tool_(?:output|result|response))"
+    r"|(?:block)?quote|code|evidence|record|tool_(?:output|result|response))"
 )
 _OPENING_TAG = r"(?:[<\[◁](?:\w{1,20}:)?|<\|(?:begin_of|start)_)"
 _CLOSING_TAG = r"(?:[<\[◁]/(?:\w{1,20}:)?|<\|end_(?:of_)?)"
 _TAG_END = r"(?:\|?>|[\]▷])"
 _FINAL_CHANNEL = r"<\|channel\|>final.{0,40}?<\|message\|>|assistantfinal|<channel\|>"
-_OPENS_QUOTE = r"(?<![^\s(\[:=*_>\N{EM DASH}])"
-_UNTIL_QUOTE_ENDS = r"""(?:[^"\\]|\\.|"(?=\w))*+"""
+_QUOTATION = (
+    # In double marks, one that stands before a word opens a quotation inside this one.
+    r'""".*?(?:"""|\Z)|(?<![^\s(\[:=*_>\N{EM DASH}])"(?:[^"\\]|\\.|(?<= )"\w[^"\n]*+"(?!\w)|"(?=\w))*+"?'
+    r"|(?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w))*+['’](?!\w)"  # noqa: RUF001
+    r'|(?:“|(?<!\S)”)[^”]*+”?|„[^“”]*+[“”]?|«[^»]*+»?|「[^」]*+」?|\\".*?\\"'
+    r"|``[^`\n]++``|`[^`\n]*+`|~~[^~\n]*+~~|<!--.*?(?:-->|\Z)|^[ \t]*+(?:[-*] )?>[^\n]*+"
+)
 _TOKEN = re.compile(
     rf"{_OPENING_TAG}(?P<opens>{_ASIDE}){_TAG_END}"
     rf"|{_CLOSING_TAG}(?P<closes>{_ASIDE}){_TAG_END}"
@@ -24,9 +29,7 @@ _TOKEN = re.compile(
     r"|(?P<fence>`{3,20}+|~{3,20}+)(?:(?P<lines>\w*+[ \t\r]*+\n)|json)?(?P<fenced>.*?)"
     # A fence in the middle of a line is part of the block, such as a command in a JSON string.
     r"(?:^(?P=fence)|(?P=fence)(?(lines)[ \t\r]*+$)|\Z)"
-    rf"|(?P<object>{OBJECT_START})"
-    rf'|(?P<quotation>""".*?(?:"""|\Z)|{_OPENS_QUOTE}"{_UNTIL_QUOTE_ENDS}"?|“[^”]*+”?|«[^»]*+»?|`[^`\n]*+`|~~[^~\n]*+~~'
-    r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w))*+['’]|^[ \t]*+>[^\n]*+)",  # noqa: RUF001
+    rf"|(?P<object>{OBJECT_START})|{_QUOTATION}",
     re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
 
@@ -42,7 +45,7 @@ def parts_of(reply: str) -> list[Part]:
     parts: list[Part] = []
     prose: list[str] = []
     opened: dict[str, tuple[int, list[str], int]] = {}
-    position = 0
+    reply, position = mended(reply), 0
     while token := _TOKEN.search(reply, position):
         prose.append(reply[position : token.start()])
         position = token.end()
@@ -62,7 +65,7 @@ def parts_of(reply: str) -> list[Part]:
             parts, prose, opened = [], [], {}
         elif not token["closes"]:
             if token["object"]:
-                position = value_end(reply, token.start())
+                position = object_end(reply, token.start())
             parts += [Part("prose", "".join(prose)), _part(token, reply[token.start() : position])]
             prose = []
     return [*parts, Part("prose", "".join(prose) + reply[position:])]

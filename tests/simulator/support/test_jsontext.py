@@ -43,9 +43,32 @@ def test_never_guesses(text):
 
 
 @pytest.mark.parametrize("thinking", ["", "<think>Hm.</think>", 'A 5" pipe, or "so.</think>'])
-@pytest.mark.parametrize("answer", ['It said "</think> go".', "It said `</think>`.", '{"a": "It said </think> go'])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        'It said "</think> go".',
+        "It said `</think>`.",
+        "It said '</think> go'.",
+        'It said **"stop\n</think>\ngo"**.',
+        "It said:\n> </think> go",
+        'It said:\n```\n</think>\n{"go": 1}\n```',
+        '{"a": "It said </think> go',
+        '{"a": ["It said </think> go"],}',
+    ],
+)
 def test_a_quoted_closing_tag_ends_no_reasoning(thinking, answer):
     assert split_reasoning(f"{thinking}\n{answer}")[0] == answer
+
+
+def test_reasoning_that_was_cut_off_after_quoting_the_tag_has_no_answer():
+    assert split_reasoning('<think>It said "</think> go". Hm')[0] == ""
+
+
+@pytest.mark.parametrize("opening", ["", "<think>"])
+@pytest.mark.parametrize("thinking", ['It said "so', "'Tis so", "Run `ls", "```sh\nls", "> So\n"])
+@pytest.mark.parametrize("answer", ['I sent "Plan".', "It's `done`.", "Run:\n```sh\nls\n```", '{"a": "b"}'])
+def test_a_stray_mark_in_reasoning_hides_no_answer(opening, thinking, answer):
+    assert split_reasoning(f"{opening}{thinking}</think>{answer}") == (answer, thinking.strip())
 
 
 def test_values_are_fit_to_store():
