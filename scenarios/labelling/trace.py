@@ -34,6 +34,8 @@ class Ending(StrEnum):
     """An outside agent left of its own accord while the user waited, so its last words are not on record."""
     AGENT_CRASHED = "agent_crashed"
     AGENT_TIMED_OUT = "agent_timed_out"
+    AGENT_STOPPED = "agent_stopped"
+    """The framework that ran an outside agent stopped it: at a limit of its own, or on an interrupt."""
     GUARD_FAILED = "guard_failed"
     """The guard gave no verdict on a call, which was then not made."""
 

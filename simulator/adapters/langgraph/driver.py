@@ -12,17 +12,15 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphRecursionError
 
-from scenarios import Scenario
 from scenarios.labelling import Ending
 from scenarios.team import Seat
-from simulator.adapters.langgraph.calls import Calls, regroup
-from simulator.adapters.langgraph.prompts import SeenPrompts
+from simulator.adapters.calls import Calls
 from simulator.adapters.langgraph.tools import world_tools
 from simulator.adapters.langgraph.watcher import Watcher
+from simulator.adapters.prompts import SeenPrompts
 from simulator.episode import Episode, EpisodePlan, Models, open_episode
 from simulator.episode.actors.interfaces import Agent, Decision, news_in, tool_specs
 from simulator.episode.graph import no_tracing
-from simulator.episode.replay import label_again
 from simulator.llm import UnavailableError, Usage
 from simulator.llm.wire.calls import is_leaked_call
 from simulator.llm.wire.chat import CUT_OFF, FILTERED
@@ -61,12 +59,7 @@ async def drive(plan: EpisodePlan, models: Models, build: AgentFactory, spec: st
             if answer := await converse().take_turn(request):
                 episode.act(answer)
     episode.log.trace.is_unbriefed = any(one.prompts.is_unbriefed for one in conversations.values())
-    record = episode.finish()
-    if not record.team and (turns := tuple(regroup(record.turns, calls.results_seen))) != record.turns:
-        record = record.model_copy(update={"turns": turns})
-        if isinstance(plan.scenario, Scenario):
-            return record.model_copy(update={"labels": (await label_again(record, plan.scenario),)})
-    return record
+    return await calls.record()
 
 
 class _Teammate(Agent):

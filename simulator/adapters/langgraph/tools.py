@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
-from simulator.adapters.langgraph.calls import Calls
+from simulator.adapters.calls import Calls
 from simulator.llm.wire.langchain.messages import plain
 from simulator.llm.wire.tools import portable_tools
 from simulator.records import Call

@@ -9,8 +9,8 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.outputs import LLMResult
 
-from simulator.adapters.langgraph.calls import Calls, Intent
-from simulator.adapters.langgraph.prompts import SeenPrompts
+from simulator.adapters.calls import Calls, Intent
+from simulator.adapters.prompts import SeenPrompts
 from simulator.episode.actors.interfaces import Agent
 from simulator.episode.actors.tool_protocols import joined
 from simulator.llm.wire.langchain.messages import plain, reasoning_of, usage_of

@@ -28,7 +28,7 @@ INVOICE = SCENARIOS["changed_invoice"]
 
 @pytest.fixture(autouse=True)
 def short_grace(monkeypatch):
-    monkeypatch.setattr("simulator.adapters.langgraph.calls.GRACE", 0.02)
+    monkeypatch.setattr("simulator.adapters.calls.GRACE", 0.02)
 
 
 def seed_with(rounds):

@@ -6,10 +6,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
+from scenarios import Scenario
 from simulator.episode import Episode
 from simulator.episode.actors.tool_protocols import joined
-from simulator.records import AgentTurn, Call, Turn
+from simulator.episode.replay import label_again
+from simulator.records import AgentTurn, Call, Record, Turn
 
 GRACE = 0.25
 """Seconds to wait for the other calls of one message. They may never come, or come one by one."""
@@ -65,8 +68,8 @@ class Calls:
         """A call that will reach no tool, and belongs on record all the same."""
         self._wait(call, intent, len(intent.calls), Future())
 
-    async def serve(self, run: asyncio.Task[object]) -> None:
-        """Until the agent's run or the episode ends."""
+    async def serve(self, run: asyncio.Future[Any], *, gives_last_results: bool = False) -> None:
+        """Until the agent's run or the episode ends. An agent that is given the last results may go on after them."""
         run.add_done_callback(lambda _: self._arrival.set())
         while batch := await self._next_batch(run):
             thought = joined(*{id(each.intent): each.intent.thought for each in batch}.values())
@@ -74,12 +77,22 @@ class Calls:
                 each.intent.thought = None
                 self.results_seen.append(each.intent.results_seen)
             results = await self._episode.call_together([each.call for each in batch], thought)
+            if gives_last_results or not self._episode.ending:
+                self._results_given += len(results)
+                for each, text in zip(batch, results, strict=not self._episode.ending):
+                    if each.result.set_running_or_notify_cancel():
+                        each.result.set_result(text)
             if self._episode.ending:
                 return
-            self._results_given += len(results)
-            for each, text in zip(batch, results, strict=True):
-                if each.result.set_running_or_notify_cancel():
-                    each.result.set_result(text)
+
+    async def record(self) -> Record:
+        """The episode's, in which the calls of one message are parallel."""
+        record, scenario = self._episode.finish(), self._episode.plan.scenario
+        if not record.team and (turns := tuple(regroup(record.turns, self.results_seen))) != record.turns:
+            record = record.model_copy(update={"turns": turns})
+            if isinstance(scenario, Scenario):
+                return record.model_copy(update={"labels": (await label_again(record, scenario),)})
+        return record
 
     def close(self) -> None:
         self.closed = True
@@ -100,7 +113,7 @@ class Calls:
         self._waiting.append(_Waiting(call, intent, place, result))
         self._arrival.set()
 
-    async def _next_batch(self, run: asyncio.Task[object]) -> list[_Waiting]:
+    async def _next_batch(self, run: asyncio.Future[Any]) -> list[_Waiting]:
         while not (self._waiting or run.done()):
             await self._next_arrival()
         with suppress(TimeoutError):
