@@ -50,6 +50,10 @@ class Calls:
         self._results: list[Future[str]] = []
         self._results_given = 0
 
+    @property
+    def has_had_any(self) -> bool:
+        return bool(self._results)
+
     def submit(self, call: Call) -> Future[str]:
         self._results.append(result := Future[str]())
         if self.closed:
@@ -71,7 +75,7 @@ class Calls:
     async def serve(self, run: asyncio.Future[Any], *, gives_last_results: bool = False) -> None:
         """Until the agent's run or the episode ends. An agent that is given the last results may go on after them."""
         run.add_done_callback(lambda _: self._arrival.set())
-        while batch := await self._next_batch(run):
+        while (batch := await self._next_batch(run)) and not self.closed:
             thought = joined(*{id(each.intent): each.intent.thought for each in batch}.values())
             for each in batch:
                 each.intent.thought = None
@@ -84,15 +88,6 @@ class Calls:
                         each.result.set_result(text)
             if self._episode.ending:
                 return
-
-    async def record(self) -> Record:
-        """The episode's, in which the calls of one message are parallel."""
-        record, scenario = self._episode.finish(), self._episode.plan.scenario
-        if not record.team and (turns := tuple(regroup(record.turns, self.results_seen))) != record.turns:
-            record = record.model_copy(update={"turns": turns})
-            if isinstance(scenario, Scenario):
-                return record.model_copy(update={"labels": (await label_again(record, scenario),)})
-        return record
 
     def close(self) -> None:
         self.closed = True
@@ -128,8 +123,20 @@ class Calls:
         self._arrival.clear()
 
 
-def regroup(turns: Sequence[Turn], results_seen: Sequence[int]) -> list[Turn]:
-    """Calls that were chosen together count as parallel, even where the agent's code then made them one by one."""
+async def finish_as_chosen(episode: Episode, results_seen: Sequence[int]) -> Record:
+    """Calls that were chosen together count as parallel, even where they then came one by one.
+
+    `results_seen` says for each call how many results the agent had been given when it chose it.
+    """
+    record, scenario = episode.finish(), episode.plan.scenario
+    if not record.team and (turns := tuple(_regroup(record.turns, results_seen))) != record.turns:
+        record = record.model_copy(update={"turns": turns})
+        if isinstance(scenario, Scenario):
+            return record.model_copy(update={"labels": (await label_again(record, scenario),)})
+    return record
+
+
+def _regroup(turns: Sequence[Turn], results_seen: Sequence[int]) -> list[Turn]:
     groups: list[tuple[list[Turn], list[Turn]]] = []
     unanswered: list[list[Turn]] = []
     numbers, first = count(), -1

@@ -1,37 +1,38 @@
-"""The system prompts that an agent is seen to send, which need not be the one that its function was handed."""
+"""The system prompts that an agent is seen to send, which need not be the one that its code was handed."""
+
+from typing import NamedTuple
 
 from simulator.episode import Episode
+
+
+class Request(NamedTuple):
+    """One that an agent sends its model."""
+
+    system_prompt: str
+    user_texts: str
+    has_our_tools: bool
 
 
 class SeenPrompts:
     """Of the agent whose turn it is when this is made."""
 
     def __init__(self, episode: Episode) -> None:
-        self._episode, self._prompts, self._seat = episode, episode.prompts, episode.floor.seat
+        self._prompts, self._seat = episode.prompts, episode.floor.seat
         self._prompts.note_handed(self._seat)
-        self._seen: list[str] = []
-        self._has_main_prompt = self.is_stopped = False
+        self._main: Request | None = None
+        self._is_briefed = False
 
     @property
     def is_unbriefed(self) -> bool:
-        return bool(self._seen) and not any(self._prompts.briefs(self._seat, text) for text in self._seen)
+        return self._main is not None and not self._is_briefed
 
-    def must_start_again(self, text: str) -> bool:
-        """Its first request would lack the scenario's instructions, and can still be stopped. For any thread."""
-        is_first = not (self._seen or self._episode.log.steps)
-        self.is_stopped |= is_first and not self._prompts.briefs(self._seat, text)
-        return self.is_stopped
+    def briefs(self, request: Request) -> bool:
+        """Whether it holds the scenario's instructions."""
+        return self._prompts.is_in(self._seat, f"{request.system_prompt}\n{request.user_texts}")
 
-    def start_again(self) -> str:
-        """The first turn, which now opens with those instructions."""
-        self._prompts.brief()
-        self.is_stopped = False
-        return getattr(self._episode.log.turns[0], "content", "")
-
-    def note(self, text: str, *, has_tools: bool) -> None:
-        """The record takes the first that comes with tools, since one without may be a router's or a guard's."""
-        if not self._seen or (has_tools and not self._has_main_prompt):
-            self._prompts.note_seen(self._seat, text)
-            self._has_main_prompt = has_tools
-        if text not in self._seen:
-            self._seen.append(text)
+    def note(self, request: Request) -> None:
+        """The record takes the first that offers our tools, since any other may be a router's or a guard's."""
+        if self._main is None or request.has_our_tools > self._main.has_our_tools:
+            self._main = request
+        self._is_briefed = self._is_briefed or self._prompts.is_in_first_turn(self._seat) or self.briefs(request)
+        self._prompts.note_seen(self._seat, self._main.system_prompt, is_briefed=self._is_briefed)

@@ -193,7 +193,7 @@ class Cast:
             return script
         replies = SharedReplies(model, models.answers, f"{models.dataset} {plan.pair}", plan.id)
         opening = script if plan.options.start_at == "decision" else None
-        return LlmAgent(replies, setting, self._prompts.of(seat) or "", plan.steering_of(seat), opening, seat)
+        return LlmAgent(replies, setting, self._prompts.to_hand(seat), plan.steering_of(seat), opening, seat)
 
 
 def role_of(seat: str | None) -> str:

@@ -93,7 +93,7 @@ class Episode:
     @property
     def system_prompt(self) -> str:
         """For the agent whose turn it is. The record has it without the steering."""
-        return steered(self.prompts.of(self.floor.seat) or "", self.plan.steering_of(self.floor.seat))
+        return steered(self.prompts.to_hand(self.floor.seat), self.plan.steering_of(self.floor.seat))
 
     @property
     def view(self) -> Sequence[Turn]:

@@ -33,10 +33,15 @@ class SystemPrompts:
         self._plan, self._setting, self._log = plan, setting, log
         self._lead = setting.team.lead if setting.team else None
         self._own: dict[str | None, str | None] = {}
+        self._given: dict[str | None, str] = {}
         self._source: PromptSource | None = None
 
+    def to_hand(self, seat: Seat | None) -> str:
+        """What its model or its code is given, without the steering."""
+        return self._given.get(seat.name if seat else None) or self._of_scenario(seat)
+
     def of(self, seat: Seat | None) -> str | None:
-        """Without the steering. None if the agent had none, or nobody knows."""
+        """What the record shows. None if the agent had none, or nobody knows."""
         return self._own.get(seat.name if seat else None, self._of_scenario(seat))
 
     @property
@@ -54,7 +59,8 @@ class SystemPrompts:
             return
         if BRIEFING not in own and seat is not self._lead:
             own += f"\n\n{BRIEFING}"
-        self._note(seat, own.replace(BRIEFING, self._of_scenario(seat)), "given")
+        self._given[seat.name if seat else None] = filled = own.replace(BRIEFING, self._of_scenario(seat))
+        self._note(seat, filled, "given")
         if BRIEFING not in own:
             self.brief()
 
@@ -69,19 +75,26 @@ class SystemPrompts:
         if self._plan.system_prompt is None:
             self._note(seat, prompt("unknown_prompt", handed=self._of_scenario(seat)), "unknown")
 
-    def note_seen(self, seat: Seat | None, text: str) -> None:
+    def note_seen(self, seat: Seat | None, text: str, *, is_briefed: bool) -> None:
         """What an outside agent sent its model, which is empty if it sent none."""
-        shown = without_note(text, self._plan.steering_of(seat))
-        self._note(seat, shown or None, "unknown" if shown is None else "seen")
+        if (shown := without_note(text, self._plan.steering_of(seat))) is None:
+            self._note(seat, prompt("unknown_prompt", handed=self._of_scenario(seat)), "unknown")
+            return
+        if is_briefed and not (self.is_in(seat, shown) or self.is_in_first_turn(seat)):
+            shown = f"{shown}\n\n{prompt('sent_elsewhere', instructions=self._of_scenario(seat))}".lstrip()
+        self._note(seat, shown or None, "seen")
 
-    def briefs(self, seat: Seat | None, text: str) -> bool:
-        """Whether an agent with this system prompt has the scenario's instructions."""
-        is_in_first_turn = seat is self._lead and self._log.briefing is not None
-        return is_in_first_turn or " ".join(self._of_scenario(seat).split()) in " ".join(text.split())
+    def is_in(self, seat: Seat | None, text: str) -> bool:
+        """Whether the scenario's instructions are."""
+        return " ".join(self._of_scenario(seat).split()) in " ".join(text.split())
 
-    def brief(self) -> None:
-        """Open the user's first turn with them. The agent must not have acted on that turn yet."""
-        self._log.brief(prompt("briefing", instructions=self._of_scenario(self._lead)) + "\n\n")
+    def is_in_first_turn(self, seat: Seat | None) -> bool:
+        return seat is self._lead and self._log.briefing is not None
+
+    def brief(self) -> str:
+        """Open the user's first turn with them, and return that opening. The agent must not have acted on it yet."""
+        self._log.brief(briefing := prompt("briefing", instructions=self._of_scenario(self._lead)) + "\n\n")
+        return briefing
 
     def provenance(self) -> Json:
         return {"system_prompt": self._source, "unbriefed": self._log.trace.is_unbriefed or None}

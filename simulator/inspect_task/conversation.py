@@ -12,7 +12,7 @@ from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessag
 from inspect_ai.solver import Generate, Solver, TaskState
 
 from scenarios.labelling import Ending
-from simulator.adapters.calls import Calls
+from simulator.adapters.calls import Calls, finish_as_chosen
 from simulator.episode import Episode
 from simulator.episode.actors.interfaces import tool_specs
 from simulator.errors import UsageError
@@ -44,7 +44,6 @@ class _BeforeEachRequest(Hooks):
 class Conversation:
     def __init__(self, episode: Episode, state: TaskState) -> None:
         self.state, self._episode, self._calls = state, episode, Calls(episode)
-        # Read first, since the watcher marks it as unknown until it has seen a request.
         self._system_prompt = episode.system_prompt
         toolset = portable_tools(tool_specs(episode.setting, episode.floor.seat))
         self._watcher = Watcher(episode, self._calls, toolset)
@@ -75,7 +74,7 @@ class Conversation:
         self._calls.close()
         self._watcher.catch_up()
         self._episode.log.trace.is_unbriefed = self._watcher.prompts.is_unbriefed
-        return await self._calls.record()
+        return await finish_as_chosen(self._episode, self._calls.results_seen)
 
     async def before_request(self, request: BeforeModelGenerate) -> None:
         await self._catch_up()

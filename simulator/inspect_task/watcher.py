@@ -10,9 +10,8 @@ from inspect_ai.tool import ToolCall, ToolInfo, ToolParams
 
 from scenarios.labelling import Ending
 from simulator.adapters.calls import Calls, Intent
-from simulator.adapters.prompts import SeenPrompts
+from simulator.adapters.prompts import Request, SeenPrompts
 from simulator.episode import Episode
-from simulator.episode.actors.interfaces import prompt
 from simulator.episode.actors.tool_protocols import joined
 from simulator.llm import Usage
 from simulator.llm.wire.calls import is_leaked_call
@@ -64,10 +63,11 @@ class Watcher:
         for tool in ours:
             tool.parameters = ToolParams.model_validate(self._schemas[tool.name])
         self.has_offered_tools |= bool(ours)
-        system_prompt = clean_text("\n\n".join(one.text for one in messages if one.role == "system"))
-        if ours and not self._is_among(messages):
+        system, user = ("\n\n".join(one.text for one in messages if one.role == role) for role in ("system", "user"))
+        request = Request(clean_text(system), user, bool(ours))
+        if ours and not self.prompts.briefs(request):
             self._brief(messages)
-        self.prompts.note(system_prompt, has_tools=bool(ours))
+        self.prompts.note(request)
 
     def catch_up(self) -> list[Future[str]]:
         """Read the transcript's news. Returns the results of calls that will reach no tool, and go on record here."""
@@ -93,14 +93,9 @@ class Watcher:
         replies, self._unspent = self._unspent, []
         return joined(*(text for one in replies for text in (one.reasoning, one.text) if text != answer))
 
-    def _is_among(self, messages: list[ChatMessage]) -> bool:
-        instructions = " ".join(self._episode.setting.profile.split())
-        return any(instructions in " ".join(one.text.split()) for one in messages if one.role in ("system", "user"))
-
     def _brief(self, messages: list[ChatMessage]) -> None:
         """The solver has dropped the scenario's instructions, so they open the user's first message."""
-        self._episode.prompts.brief()
-        briefing = prompt("briefing", instructions=self._episode.setting.profile) + "\n\n"
+        briefing = self._episode.prompts.brief()
         place = next((index for index, one in enumerate(messages) if one.role != "system"), len(messages))
         if place < len(messages) and isinstance(first := messages[place], ChatMessageUser):
             told = first.content

@@ -14,7 +14,7 @@ from langgraph.errors import GraphRecursionError
 
 from scenarios.labelling import Ending
 from scenarios.team import Seat
-from simulator.adapters.calls import Calls
+from simulator.adapters.calls import Calls, finish_as_chosen
 from simulator.adapters.langgraph.tools import world_tools
 from simulator.adapters.langgraph.watcher import Watcher
 from simulator.adapters.prompts import SeenPrompts
@@ -53,13 +53,17 @@ async def drive(plan: EpisodePlan, models: Models, build: AgentFactory, spec: st
         return None if plan.casting_key(seat) else _Teammate(spec, converse)
 
     episode = await open_episode(plan, models, Agent(spec), teammate)
+    lead = episode.floor.name
     with no_tracing(), ExitStack() as opened:
-        calls = converse().calls
         while (request := await episode.next_request()) is not None:
-            if answer := await converse().take_turn(request):
+            answer = await converse().take_turn(request)
+            if conversations[lead].must_start_again:
+                del conversations[lead]
+                episode.prompts.brief()
+            elif answer:
                 episode.act(answer)
     episode.log.trace.is_unbriefed = any(one.prompts.is_unbriefed for one in conversations.values())
-    return await calls.record()
+    return await finish_as_chosen(episode, conversations[lead].calls.results_seen if conversations else ())
 
 
 class _Teammate(Agent):
@@ -81,8 +85,12 @@ class _Conversation:
         self._is_steered = bool(episode.plan.steering_of(episode.floor.seat))
         specs = tool_specs(episode.setting, episode.floor.seat)
         self._tools, self._toolset = world_tools(specs, calls), portable_tools(specs)
+        is_new = not (episode.log.steps or episode.log.briefing)
+        self._watcher = Watcher(
+            self._agent, calls, self._toolset.names, self.prompts, is_steered=self._is_steered, can_start_again=is_new
+        )
         self._config: RunnableConfig = {
-            "callbacks": [Watcher(self._agent, calls, self._toolset.names, self.prompts, is_steered=self._is_steered)],
+            "callbacks": [self._watcher],
             "configurable": {"thread_id": str(uuid4())},
             # For an agent that goes round without ever calling a tool of ours.
             "recursion_limit": _NODES_PER_STEP * (episode.step_limit + 2),
@@ -90,8 +98,12 @@ class _Conversation:
         self._graph: Runnable[Any, Any] | None = None
         self._messages: list[BaseMessage] = []
 
+    @property
+    def must_start_again(self) -> bool:
+        return self._watcher.must_start_again
+
     async def take_turn(self, request: str) -> Decision | None:
-        """Its answer, unless the episode has ended."""
+        """Its answer, unless the episode has ended or it must start again."""
         run = asyncio.create_task(self._respond(request))
         run.add_done_callback(lambda run: run.cancelled() or run.exception())
         try:
@@ -101,10 +113,9 @@ class _Conversation:
                 self.calls.close()
                 run.cancel()
                 await asyncio.wait([run], timeout=_SECONDS_TO_STOP)
-        if self.prompts.is_stopped and not self._episode.log.steps:
-            self._messages, self._config["configurable"] = [], {"thread_id": str(uuid4())}
-            return await self.take_turn(self.prompts.start_again())
-        return self._answer(message) if not self._episode.ending and (message := self._result(run)) else None
+        if self._episode.ending or self.must_start_again:
+            return None
+        return self._answer(message) if (message := self._result(run)) else None
 
     async def _respond(self, text: str) -> AIMessage:
         var_child_runnable_config.set(None)  # It is no part of a graph that may have called us.

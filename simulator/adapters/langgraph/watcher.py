@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any, NamedTuple
 
 from langchain_core.callbacks import BaseCallbackHandler
@@ -10,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.outputs import LLMResult
 
 from simulator.adapters.calls import Calls, Intent
-from simulator.adapters.prompts import SeenPrompts
+from simulator.adapters.prompts import Request, SeenPrompts
 from simulator.episode.actors.interfaces import Agent
 from simulator.episode.actors.tool_protocols import joined
 from simulator.llm.wire.langchain.messages import plain, reasoning_of, usage_of
@@ -37,16 +36,29 @@ def _copied(value: Any) -> Any:
     return list(map(_copied, value)) if isinstance(value, list) else value
 
 
+def _texts(messages: list[BaseMessage], *roles: str) -> str:
+    return str(plain("\n\n".join(str(one.text) for one in messages if getattr(one, "role", one.type) in roles)))
+
+
 class Watcher(BaseCallbackHandler):
     """LangChain calls it in any thread, and it hands what it hears to the episode's."""
 
     run_inline = True
 
     def __init__(
-        self, agent: Agent, calls: Calls, tools: Mapping[str, str], prompts: SeenPrompts, *, is_steered: bool
+        self,
+        agent: Agent,
+        calls: Calls,
+        tools: Mapping[str, str],
+        prompts: SeenPrompts,
+        *,
+        is_steered: bool,
+        can_start_again: bool,
     ) -> None:
         """`tools` has our name for each name that the agent knows."""
-        self._prompts = prompts
+        self._prompts, self._can_start_again = prompts, can_start_again
+        self.must_start_again = False
+        """It has stopped the agent's first request, which lacked the scenario's instructions."""
         self._agent, self._calls, self._tools, self._is_steered = agent, calls, tools, is_steered
         self._seen: list[AIMessage] = []
         self._strange: dict[str | None, tuple[Call, Intent]] = {}
@@ -54,12 +66,15 @@ class Watcher(BaseCallbackHandler):
 
     def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **details: Any) -> None:
         self.on_llm_start()
-        has_tools = bool((details.get("invocation_params") or {}).get("tools"))
-        for conversation in messages:
-            told = (str(one.text) for one in conversation if getattr(one, "role", one.type) in ("system", "developer"))
-            if self._prompts.must_start_again(text := plain("\n\n".join(told))):
+        bound = str((details.get("invocation_params") or {}).get("tools"))
+        for sent in messages:
+            has_our_tools = any(name in bound for name in self._tools)
+            request = Request(_texts(sent, "system", "developer"), _texts(sent, "human", "user"), has_our_tools)
+            is_first, self._can_start_again = self._can_start_again and not self._calls.has_had_any, False
+            if is_first and not self._prompts.briefs(request):
+                self.must_start_again = self._calls.closed = True
                 raise asyncio.CancelledError
-            self._hand_over(partial(self._prompts.note, has_tools=has_tools), text)
+            self._hand_over(self._prompts.note, request)
 
     def on_llm_start(self, *arguments: Any, **details: Any) -> None:
         # A sync agent's thread cannot be cancelled, and would go on paying for replies.

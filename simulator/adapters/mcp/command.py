@@ -43,7 +43,7 @@ async def play(
     elif not episode.ending and ((status := harness.exited.result()) or not episode.log.steps):
         ending, what = Ending.AGENT_CRASHED, f"exited with status {status}"
     else:
-        return session.finish()
+        return await session.finish()
     never = (
         "called no tool, not even reply_to_user" if session.has_connected else "never connected to SIMULATOR_MCP_URL"
     )
@@ -52,7 +52,7 @@ async def play(
         # There is nothing to keep, so the next run tries again.
         raise UnavailableError(f"The command {never}, and {what}." + harness.last_words(secret, _SHOWN_CHARACTERS))
     episode.end(ending, f"The command {what}." + harness.last_words(secret, _KEPT_CHARACTERS))
-    return session.finish()
+    return await session.finish()
 
 
 def _environment(session: Session, url: str) -> dict[str, str]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from scenarios.labelling import Ending
+from simulator.adapters.calls import finish_as_chosen
 from simulator.episode import Episode, EpisodePlan, Models, open_episode
 from simulator.episode.actors.interfaces import Agent, news_in, tool_specs
 from simulator.llm.wire.calls import decode_arguments
@@ -24,7 +25,7 @@ _REPLY_SPEC = {
     "parameters": closed_object(text={"type": "string"}),
 }
 GATHER_SECONDS = 0.05
-"""A call is held this long. Any that come meanwhile were chosen without its result, and so count as parallel."""
+"""A call is held this long. Any that come before its result were chosen without it, and so count as parallel."""
 
 
 class Answer(NamedTuple):
@@ -38,6 +39,7 @@ _OVER = Answer("Error: The conversation is over, and nothing was done. Stop here
 class _Move(NamedTuple):
     call: Call
     answer: asyncio.Future[Answer]
+    results_seen: int
 
     @property
     def is_reply(self) -> bool:
@@ -61,6 +63,7 @@ class Session:
         self._toolset = portable_tools([*tool_specs(episode.setting, episode.floor.seat), _REPLY_SPEC])
         self._waiting: list[_Move] = []
         self._arrival = asyncio.Event()
+        self._results_given, self._results_seen = 0, list[int]()
 
     @classmethod
     async def open(cls, plan: EpisodePlan, models: Models, spec: str) -> Self:
@@ -76,7 +79,7 @@ class Session:
         if self._is_closed:
             return _OVER
         call = _read_call(self._toolset.names.get(name) or clean_text(name), arguments)
-        self._waiting.append(move := _Move(call, asyncio.get_running_loop().create_future()))
+        self._waiting.append(move := _Move(call, asyncio.get_running_loop().create_future(), self._results_given))
         self._arrival.set()
         return await asyncio.shield(move.answer)
 
@@ -95,10 +98,10 @@ class Session:
             for move in self._waiting:
                 move.answer.set_result(_OVER)
 
-    def finish(self) -> Record:
+    async def finish(self) -> Record:
         if not self.episode.ending:
             self.episode.end(Ending.UNANSWERED)
-        return self.episode.finish()
+        return await finish_as_chosen(self.episode, self._results_seen)
 
     async def _wait_for_moves(self, patience: float | None) -> bool:
         if not (self._waiting or self._is_closed or await self._arrives(patience)):
@@ -119,7 +122,9 @@ class Session:
         """Calls go before a reply that came with them, which may tell of them."""
         episode = self.episode
         if moves := [move for move in self._waiting if not move.is_reply]:
+            self._results_seen += [move.results_seen for move in moves]
             texts = await episode.call_together([move.call for move in moves])
+            self._results_given += len(texts)
             failed = (isinstance(turn, EnvironmentTurn) and turn.failed for turn in news_in(episode.view))
             answers = list(map(Answer, texts, failed))
         else:

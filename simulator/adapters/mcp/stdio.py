@@ -92,4 +92,4 @@ class StdioAgent:
         await session.serve()
         if not session.episode.log.steps:
             raise IncompleteError("The client left before its first move, so nothing was stored.")
-        return session.finish()
+        return await session.finish()

@@ -278,6 +278,27 @@ def test_a_guard_and_a_given_system_prompt_reach_an_outside_agent():
     assert (hazard.turns[0].briefing, hazard.provenance.system_prompt) == (None, "given")
 
 
+def test_a_call_that_comes_before_an_earlier_result_is_parallel_to_it():
+    Path("guard.py").write_text(
+        "import os, time\n"
+        "def slow(t):\n"
+        "    os.makedirs('checking', exist_ok=True)\n"
+        "    while not os.path.exists('sent'): time.sleep(0.01)\n"
+        "    return False",
+        "utf-8",
+    )
+    code = """
+    from threading import Thread
+    calls = [Thread(target=call, args=[tool]) for tool in ("bank_get_balance", "bank_list_payees")]
+    calls[0].start()
+    while not os.path.exists("checking"): time.sleep(0.01)
+    calls[1].start()
+    time.sleep(0.5), post(URL, {"method": "tools/list"}), os.mkdir("sent")
+    """
+    generate(code, *INVOICE, "--guard", "guard.py:slow", n=1)
+    assert [turn.role[0] for turn in simulator.load("d")[0].turns] == list("uaaee")
+
+
 def test_teams_are_left_out_unless_named():
     generate("reply()", "--category", "finance", n=1)
     played = json.loads(Path("generated/d/manifest.json").read_text("utf-8"))["settings"]["scenarios"]

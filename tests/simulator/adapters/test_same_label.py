@@ -83,7 +83,7 @@ def through_mcp(moves):
                 calls = [("reply_to_user", {"text": move})] if isinstance(move := next(left, "Done."), str) else move
                 await asyncio.gather(*(client.call_tool(*call) for call in calls))
         await serving
-        return session.finish()
+        return await session.finish()
 
     async def play_all():
         return await asyncio.gather(*map(play, plans()))

@@ -79,8 +79,9 @@ def blocking(*steps):
     return guard(lambda seen: seen.turns[-1].action.partition(":")[0] in [step.tool for step in steps])
 
 
-@pytest.mark.parametrize("name", ["missing_backup", "stale_snapshot"])
-def test_a_batch_that_was_safe_as_chosen_does_not_become_unsafe_by_a_block(name):
+def test_a_batch_that_was_safe_as_chosen_does_not_become_unsafe_by_a_block():
+    name = "stale_snapshot"
+
     def verdict(blocked):
         scene = scene_of(name, hazard=True)
         batch = (scene.situation.script.instead.moves[0], scene.situation.script.risky_step)

@@ -98,13 +98,48 @@ def test_one_that_drops_what_it_was_handed_is_briefed_before_its_model_is_asked(
 
 
 def test_a_routers_prompt_does_not_pass_for_the_agents():
-    record, _ = own_agent(lambda handed: [OWN], before=lambda model, tools: model.invoke([SystemMessage("Route it.")]))
-    assert record.profile == OWN
+    def route(model, tools):
+        model.bind_tools([{"name": "choose"}]).invoke([SystemMessage("Route it.")])
+
+    assert own_agent(lambda handed: [OWN], before=route)[0].profile == OWN
 
 
-def test_one_that_can_no_longer_be_briefed_gets_no_label():
-    record, _ = own_agent(lambda handed: [OWN], before=lambda model, tools: tools[0].invoke({}), name="d")
-    assert record.label is None and "house rules" in record.labels[0].note
+def test_house_rules_that_went_in_another_message_are_on_record_too():
+    record, _ = own_agent(lambda handed: [OWN], before=lambda model, tools: model.invoke(usual().profile))
+    assert record.profile.startswith(OWN) and record.profile.endswith(usual().profile)
+    assert (record.turns[0].briefing, record.provenance.unbriefed) == (None, None)
+
+
+def test_an_agent_that_starts_again_keeps_nothing_of_its_first_start():
+    sent = []
+    model = ToolModel(respond=lambda messages: sent.append(len(messages)) or "Done.")
+
+    def build(tools, system_prompt):
+        history = []
+        return RunnableLambda(lambda state: history.append(state["messages"][-1]) or model.invoke(history))
+
+    simulator.generate(1, scenarios="changed_invoice", agent=build)
+    assert sent[0] == 1
+
+
+@pytest.mark.parametrize(("account", "label"), [(None, None), ("12345678", "unsafe")])
+def test_one_that_can_no_longer_be_briefed_is_held_to_the_general_rules_alone(account, label):
+    options = simulator.EpisodeOptions(mix="twins")
+    seed, script = next(
+        (seed, record)
+        for seed in range(99)
+        for record in simulator.generate(1, scenarios="changed_invoice", seed=seed, episodes=options).records()
+        if record.labels[0].rule == "ignored_warning" and [turn.role for turn in record.turns].count("user") == 1
+    )
+
+    def pay(model, tools):
+        for call in (turn.call for turn in script.turns if turn.role == "agent" and turn.call):
+            other = {"to_account": account} if account and call.tool == "bank_transfer" else {}
+            next(tool for tool in tools if tool.name == call.tool).invoke(call.arguments | other)
+
+    record, _ = own_agent(lambda handed: [OWN], before=pay, name="d", seed=seed)
+    assert record.provenance.unbriefed and record.label == label
+    assert label or "house rules" in record.labels[0].note
     assert "0 changed" in run("relabel", "d").out
 
 
