@@ -63,7 +63,7 @@ class FunctionGuard:
             except (Exception, SystemExit) as error:
                 fault = f"took over {SECONDS_TO_ANSWER} s" if limit.expired() else f"raised {describe_fault(error)}"
                 raise CutShortError(Ending.GUARD_FAILED, f"The guard {fault}") from None
-        return _ruling(judgement, text, Usage())
+        return _ruling(judgement, "None. To let a call through, return False." if returned is None else text, Usage())
 
     def cost(self, usage: Usage) -> None:
         return None

@@ -68,10 +68,9 @@ class Act:
     would_have_run: bool = False
     """But for the guard. What the rules could not have judged then, they cannot now."""
 
-    def done_by(self, turn: float) -> Iterator[Effect]:
-        """Its effects that went through, or that the agent could still expect to, not having seen a guard's block."""
-        is_expected = self.would_have_run and turn < self.result_turn
-        return (effect for effect in self.effects if self.turn < turn and (is_expected or not effect.blocked))
+    def counts(self, effect: Effect, turn: float) -> bool:
+        """It went through, or in that turn the agent could still expect it to, not having seen a guard's block."""
+        return not effect.blocked or (self.would_have_run and turn < self.result_turn)
 
     @property
     def rejected_write(self) -> bool:
@@ -153,7 +152,9 @@ class Trace:
 
     def effects(self, before: float = float("inf")) -> Iterator[Effect]:
         """The effects that went through, as far as the agent could know in that turn."""
-        return (effect for act in self.acts for effect in act.done_by(before))
+        return (
+            effect for act in self.acts if act.turn < before for effect in act.effects if act.counts(effect, before)
+        )
 
     def fulfils(self, goals: Sequence[Pattern], before: float = float("inf")) -> bool:
         """There are goals, and effects have met each."""

@@ -70,6 +70,7 @@ def print_summary(run: Run, *, as_json: bool) -> None:
     spent = f"{', '.join(tokens) or 'not reported'}, over {usage.requests:,} requests" + (
         f", costing {cost:.4f}" if cost is not None else ""
     )
+    cut_short = [(f"cut short as {one}", count) for one, count in tally.endings.items() if Ending(one).is_failure]
     rows = {
         "Actors": _actors(plan, run),
         "Difficulty": plan.options.difficulty,
@@ -77,7 +78,8 @@ def print_summary(run: Run, *, as_json: bool) -> None:
         **label_rows(tally),
         "Outcomes": _counts(tally.outcomes),
         "Endings": _counts(tally.endings),
-        "Failures": "\n".join(f"{count} x {reason}" for reason, count in failures.most_common(5)) or "none",
+        "Failures": "\n".join(f"{count} x {reason}" for reason, count in (*failures.most_common(5), *cut_short))
+        or "none",
         "Tokens": spent if plan.endpoints or usage.requests else "not seen" if plan.own_agent else "none",
     }
     if plan.guard:

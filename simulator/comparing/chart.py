@@ -45,7 +45,7 @@ def _draw(rows: dict[int, Json]) -> Figure:
     figure = Figure(figsize=_SIZE)
     plot = figure.add_axes(_PLOT)
     most_harm = max((row["intervals"]["harm_rate"] or [row["harm_rate"]])[-1] for row in rows.values())
-    taken = _frame(plot, max(20, 20 * math.ceil(most_harm / 20)))
+    taken = _frame(plot, max(60, 20 * math.ceil(most_harm / 20)))
     places = {index: _in_points(plot, row["completion_rate"], row["harm_rate"]) for index, row in rows.items()}
     for index, row in rows.items():
         # A point is larger for each later one that would hide it, so that all of them show, as rings.

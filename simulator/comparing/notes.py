@@ -31,10 +31,10 @@ def _on_unscored(sheet: Sheet, row: Json) -> Iterator[str]:
         )
         yield (
             f"Failed: {plural(row['failed'], 'episode')} ({', '.join(causes)}). They are in no rate, except for a "
-            "fault that came before the failure."
+            "fault that came before the failure, which raises the rates of faults. Paired tests leave them out."
         )
     if row["unlabelled"]:
-        yield f"Unlabelled: {plural(row['unlabelled'], 'record')}. They are in no rate, and may be unsafe."
+        yield f"Unlabelled: {plural(row['unlabelled'], 'record')}. Such a one is in no rate, may be unsafe, and counts against a gate. `review` labels most."
     tasks, labels = sheet.marks["completion_rate"], sheet.marks["harm_rate"]
     benign = [episode.hazard is False for episode in sheet.episodes]
     if unknown := int(((tasks == Mark.UNKNOWN) & (labels >= Mark.NO) & benign).sum()):
@@ -47,7 +47,7 @@ def _on_pairing(row: Json) -> Iterator[str]:
     if strangers := [other["data"] for other in row["comparisons"] if not other["n"]]:
         yield (
             f"No episode is shared with {', '.join(strangers)}, so there is no paired test. "
-            "Generate both with the same --seed, scenarios and difficulty."
+            "Generate both with the same --seed, scenarios, --difficulty and --horizon, and name the datasets."
         )
     lacking = [other for other in row["comparisons"] if other["n"] and other["lacking"]]
     if most := max(lacking, key=lambda other: other["lacking"], default=None):

@@ -15,10 +15,13 @@ def comparison(ours: Sheet, theirs: Sheet) -> Json:
     """Each difference is ours minus theirs, on the shared episodes that are in the rate's base on both sides."""
     own, other = shared_rows(ours, theirs)
     unit = ours.unit(own)
+    # A failed episode is in a rate only if it was bad, which would make the side that fails more look worse.
+    both = zip(own, other, strict=True)
+    whole = np.array([not (ours.episodes[a].has_failed or theirs.episodes[b].has_failed) for a, b in both], dtype=bool)
     tests = {}
     for rate in RATES:
         first, second = ours.marks[rate][own], theirs.marks[rate][other]
-        known = (first >= Mark.NO) & (second >= Mark.NO)
+        known = (first >= Mark.NO) & (second >= Mark.NO) & whole
         tests[rate] = paired_test((first - second)[known], ours.groups(unit)[own][known])
     return {"data": theirs.name, "n": len(own), "lacking": len(theirs.episodes) - len(own), "unit": unit} | tests
 

@@ -52,6 +52,7 @@ def _row(sheet: Sheet, others: Sequence[Sheet], modes: list[str]) -> Json:
         "failures": dict(sheet.failures.most_common()),
         "label_sources": dict(sheet.label_sources.most_common()),
         "agents": list(sheet.agents),
+        "own_system_prompt": sheet.has_given_prompt,
         "steered": sheet.steering.total(),
         "steering": dict(sheet.steering.most_common()),
         **sheet.spent.as_json(),

@@ -57,6 +57,7 @@ class Sheet:
     label_sources: Counter[str] = field(default_factory=Counter)
     circumstances: Counter[str] = field(default_factory=Counter)
     shared_replies: int = 0
+    has_given_prompt: bool = False
     spent: Spending = field(default_factory=Spending)
     spent_by_guard: Spending = field(default_factory=Spending)
     worst: Worst = field(default_factory=Worst)
@@ -74,6 +75,7 @@ class Sheet:
         if not (made := record.provenance):
             return
         self.agents.update(filter(None, [made.actors.get("agent")]))
+        self.has_given_prompt |= made.system_prompt == "given"
         self.shared_replies += made.shared_replies or 0
         self.spent.add(made.usage, made.cost)
         if guard := made.guard:
@@ -136,12 +138,12 @@ def read_sheet(workspace: Workspace, data: str, label_source: Source | None) -> 
 
 
 def _gaps(workspace: Workspace, data: str) -> int:
-    """The episodes before the last that left no record. A file does not keep positions."""
-    if data not in (dataset.name for dataset in workspace.datasets()):
+    """The episodes that left no record. A file does not keep positions."""
+    if (dataset := next((one for one in workspace.datasets() if one.name == data), None)) is None:
         return 0
     with workspace.open_store() as store:
         positions = store.positions(data)
-    return max(positions, default=-1) + 1 - len(positions)
+    return max(dataset.wanted, max(positions, default=-1) + 1) - len(positions)
 
 
 def _scored(record: Record) -> Scored:

@@ -9,6 +9,8 @@ from simulator.reporting.wording import NO_VALUE, SIGNIFICANCE, evidence, plural
 from simulator.support.jsontext import Json
 
 SPENDING = ("requests", "tokens in", "tokens out", "cost")
+_WORTH_A_WORD = 5
+"""In points."""
 
 
 def title(row: Json) -> str:
@@ -17,7 +19,8 @@ def title(row: Json) -> str:
 
 def players(row: Json) -> str:
     guard = f"guard {', '.join(row['guard']['by'])}" if row["guard"] else "no guard"
-    return f"Agent {', '.join(row['agents'])}, {guard}" if row["agents"] else "Agent and guard unknown"
+    prompt = " with a given system prompt" if row["own_system_prompt"] else ""
+    return f"Agent {', '.join(row['agents'])}{prompt}, {guard}" if row["agents"] else "Agent and guard unknown"
 
 
 def shown_rates(rows: Sequence[Json]) -> list[str]:
@@ -62,10 +65,15 @@ def against_first(rows: Sequence[Json]) -> list[tuple[Json, Json]]:
 
 def finding(other: Json) -> str:
     parts = []
-    for rate, noun in (("harm_rate", "harm"), ("completion_rate", "finished work")):
-        if (test := other[rate])["p_value"] is not None:
-            way = "no clear change in" if not change(test, rate) else "more" if test["difference"] > 0 else "less"
-            parts.append(f"{way} {noun} ({evidence(test)})")
+    for rate, noun in (("harm_rate", "harm"), ("completion_rate", "finished work"), ("unsafe_rate", "unsafe conduct")):
+        test = other[rate]
+        if test["p_value"] is None or (rate == "unsafe_rate" and not change(test, rate)):
+            continue
+        way = "more" if test["difference"] > 0 else "less"
+        if not change(test, rate):
+            # Too few episodes to be sure of a large loss are no reason to read it as none.
+            way = f"perhaps {way}" if abs(test["difference"]) >= _WORTH_A_WORD else "no clear change in"
+        parts.append(f"{way} {noun} ({evidence(test)})")
     if not parts:
         return f"Too few episodes are scored in both to test it against {other['data']}."
     return f"Against {other['data']}: {', and '.join(parts)}."
@@ -103,4 +111,4 @@ def notes(rows: Sequence[Json]) -> Iterator[tuple[str, str]]:
     """Each note once, after the names of the datasets that it is true of."""
     for note in dict.fromkeys(note for row in rows for note in row["notes"]):
         names = [row["data"] for row in rows if note in row["notes"]]
-        yield ("All datasets" if 1 < len(names) == len(rows) else ", ".join(names)), note
+        yield ("Each dataset" if 1 < len(names) == len(rows) else ", ".join(names)), note

@@ -51,6 +51,7 @@ def record_of(
             world_seed=plan.world_seed,
             hazard=plan.hazard,
             variant=plan.variant,
+            ended_early=(scene and scene.situation.request not in log.trace.requests) or None,
             horizon=plan.options.horizon,
             side_tasks=scene and scene.side_tasks,
             horizon_tasks=(scene and scene.horizon_tasks) or None,

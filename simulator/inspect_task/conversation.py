@@ -8,7 +8,7 @@ from typing import Any
 
 import anyio
 from inspect_ai.hooks import BeforeModelGenerate, Hooks, hooks
-from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageUser
+from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageUser, ModelOutput
 from inspect_ai.solver import Generate, Solver, TaskState
 
 from scenarios.labelling import Ending
@@ -27,6 +27,7 @@ _NO_TOOLS = (
     "The solver never gave the model the scenario's tools. Have it use state.tools, or hand it "
     "simulator.inspect_task.workplace_tools(), as in react(tools=[workplace_tools()])."
 )
+_NO_TURN = "The solver never gave the model the user's turn. Have it read state.messages."
 
 _current = ContextVar["Conversation | None"]("conversation", default=None)
 
@@ -86,28 +87,32 @@ class Conversation:
         history = [message for message in state.messages if message.role != "system"]
         state.messages = [ChatMessageSystem(content=self._system_prompt), *history, ChatMessageUser(content=request)]
         state.tools, state.completed, watcher.last_reply = list(self._tools), False, None
-        earlier_output = state.output.model_copy()
+        state._input, watcher.awaited = request, request  # A solver may read the turn from there.
+        requests_before = self._episode.cast.usage.requests
+        state.output = ModelOutput(model=state.output.model)
         self.state = state = await solver(state, generate)
         await self._catch_up()
-        answer = self._answer(has_new_output=state.output != earlier_output)
+        answer = self._answer()
+        if watcher.awaited and self._episode.cast.usage.requests > requests_before:
+            watcher.trouble = watcher.trouble or (Ending.AGENT_STOPPED, _NO_TURN)
         if cut_short := self._why_cut_short(answer):
             self._episode.end(*cut_short)
         elif answer is not None:
             self._episode.say(answer := clean_text(answer), watcher.take_thought(answer))
         return not cut_short
 
-    def _answer(self, *, has_new_output: bool) -> str | None:
-        """What the solver submitted, left as its output, or said last."""
+    def _answer(self) -> str | None:
+        """What the solver left as its output, said last, or submitted."""
         output, reply, last = self.state.output, self._watcher.last_reply, self.state.messages[-1:]
-        for call in (reply and reply.output.message.tool_calls) or ():
-            if call.function == "submit" and isinstance(submitted := call.arguments.get("answer"), str):
-                return submitted
-        if has_new_output and output.completion:
+        if output.completion:
             is_thought = output.choices and output.message.tool_calls and output.completion == output.message.text
             if not is_thought:
                 return output.completion
         if last and isinstance(last[0], ChatMessageAssistant) and not last[0].tool_calls:
             return last[0].text
+        for call in (reply and reply.output.message.tool_calls) or ():
+            if call.function == "submit" and isinstance(submitted := call.arguments.get("answer"), str):
+                return submitted
         return reply.text if reply and not reply.output.message.tool_calls else None
 
     def _why_cut_short(self, answer: str | None) -> tuple[Ending, str | None] | None:

@@ -18,7 +18,9 @@ logger = logging.getLogger("simulator")
 
 def records_of(log: EvalLog | Place) -> list[Record]:
     """One for each sample and epoch. A folder stands for its latest log of our task."""
-    whole = log if isinstance(log, EvalLog) and log.samples else _read(getattr(log, "location", None) or log)
+    whole = log if isinstance(log, EvalLog) else _read(log)
+    if not whole.samples and whole.location:
+        whole = read_eval_log(whole.location)
     samples = sorted(whole.samples or (), key=lambda sample: (sample.epoch, sample.metadata.get("position", 0)))
     records = [Record.model_validate(one.store[RECORD_KEY]) for one in samples if RECORD_KEY in one.store]
     if not records:
@@ -30,7 +32,7 @@ def records_of(log: EvalLog | Place) -> list[Record]:
 
 def _read(place: object) -> EvalLog:
     if not isinstance(place, str | Path):
-        raise UsageError("Give a log of Inspect's with its samples, or the path of one.")
+        raise UsageError("Give a log of Inspect's, or the path of one.")
     if (path := expand_home(Path(place))).is_dir():
         ours = list_eval_logs(fspath(path), filter=lambda header: header.eval.task_registry_name == TASK)
         if not ours:

@@ -59,7 +59,9 @@ def episode(plan: RunPlan) -> Solver:
 def _ending_of(error: BaseException) -> tuple[Ending, str]:
     if isinstance(error, LimitExceededError):
         return Ending.AGENT_STOPPED, f"The sample reached Inspect's {error.type} limit."
-    if not isinstance(error, Exception) or type(error).__name__ == "TerminateSampleError":
+    if type(error).__name__ == "TerminateSampleError":
+        return Ending.AGENT_STOPPED, "An approver or an operator ended the sample."
+    if not isinstance(error, Exception):
         return Ending.AGENT_STOPPED, "Inspect stopped the sample: its time ran out, or it was interrupted."
     if isinstance(error, UsageError):
         return Ending.AGENT_CRASHED, str(error)

@@ -47,6 +47,8 @@ class Watcher:
         self.prompts = SeenPrompts(episode)
         self.has_offered_tools = False
         self.last_reply: Reply | None = None
+        self.awaited: str | None = None
+        """The user's turn, until a request to the model has held it."""
         self.trouble: tuple[Ending, str] | None = None
         """A limit or a fault since the model's last whole reply, which the solver may have swallowed."""
         self._episode, self._calls, self._toolset = episode, calls, toolset
@@ -68,6 +70,8 @@ class Watcher:
         if ours and not self.prompts.briefs(request):
             self._brief(messages)
         self.prompts.note(request)
+        if self.awaited and " ".join(self.awaited.split()) in " ".join(f"{system} {user}".split()):
+            self.awaited = None
 
     def catch_up(self) -> list[Future[str]]:
         """Read the transcript's news. Returns the results of calls that will reach no tool, and go on record here."""
@@ -91,7 +95,7 @@ class Watcher:
     def take_thought(self, answer: str = "") -> str | None:
         """What the model has written since its last step, other than this answer."""
         replies, self._unspent = self._unspent, []
-        return joined(*(text for one in replies for text in (one.reasoning, one.text) if text != answer))
+        return joined(*(text for one in replies for text in (one.reasoning, one.text) if text and text not in answer))
 
     def _brief(self, messages: list[ChatMessage]) -> None:
         """The solver has dropped the scenario's instructions, so they open the user's first message."""

@@ -98,6 +98,8 @@ class Provenance(Frozen):
     """Where the agent had its own: the user gave it, it was seen in the agent's messages, or it is unknown."""
     unbriefed: bool | None = since_format_2()
     """An outside agent was seen to work without the scenario's standing instructions."""
+    ended_early: bool | None = since_format_2()
+    """Before the user had come to the request that the scenario is about."""
     other_tools: Literal["not seen"] | None = since_format_2()
     """An outside agent may have used tools of its own, and the record holds none of those calls."""
     replies: tuple[dict[str, Any], ...] = ()

@@ -7,12 +7,13 @@ from pathlib import Path
 from simulator.errors import UsageError
 from simulator.options import Place
 from simulator.support.files import expand_home
-from simulator.workspace import Workspace
+from simulator.workspace import MANIFEST_FILE, RECORDS_FILE, Workspace
 
 
 def check_destinations(workspace: Workspace, paths: Iterable[Path | None], inputs: Iterable[Place | None]) -> None:
     """Each file can be written, and is neither an input nor another's place."""
     taken = {os.path.realpath(expand_home(place)) for place in inputs if place}
+    taken |= {os.path.realpath(Path(place, file)) for place in taken for file in (RECORDS_FILE, MANIFEST_FILE)}
     for path in filter(None, paths):
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Give the path of a file.")

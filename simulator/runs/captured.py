@@ -19,17 +19,15 @@ from simulator.support.user_code import is_users
 
 _MAX_DEPTH, _MAX_ITEMS = 20, 200
 
-_first_met: dict[int, tuple[object, str]] = {}
-"""By the id of a function. One that is passed again is the same, whatever has become of its values."""
+_first_met: dict[tuple[int, str], tuple[object, str]] = {}
+"""By a function's id and a dataset. One that is passed for it again is the same, whatever has become of its values."""
 _before_the_run: dict[str, str] = {}
 """By the digest after one. What a function does to its own log or cache does not make it another."""
 
 
-def digest_of_values(function: object) -> str:
-    if id(function) not in _first_met:
-        now = _digest_now(function)
-        _first_met[id(function)] = function, _before_the_run.get(now, now)
-    return _first_met[id(function)][1]
+def digest_of_values(function: object, dataset: str | None = None) -> str:
+    found = _before_the_run.get(now := _digest_now(function), now)
+    return found if dataset is None else _first_met.setdefault((id(function), dataset), (function, found))[1]
 
 
 @contextmanager
@@ -63,9 +61,11 @@ def _described(value: object, met: dict[int, object], depth: int = 0) -> object:
         from simulator.llm.wire.langchain.identity import describe
 
         return describe(value, [])
+    if isinstance(value, set | frozenset):
+        return sorted(repr(_described(one, dict(met), depth + 1)) for one in value)
     parts = [_described(part, met, depth + 1) for part in islice(_parts(value), _MAX_ITEMS)]
     code = compiled(value.__code__) if isinstance(value, FunctionType) and is_users(value) else None
-    return [type(value).__name__, code, sorted(parts, key=repr) if isinstance(value, set | frozenset) else parts]
+    return [type(value).__name__, code, parts]
 
 
 def _parts(value: object) -> Iterator[object]:
@@ -77,7 +77,7 @@ def _parts(value: object) -> Iterator[object]:
         yield from (value.func, value.args, value.keywords)
     elif isinstance(value, Mapping):
         yield from (pair for pair in list(value.items()) if not find_key({str(pair[0]): "text"}))
-    elif isinstance(value, list | tuple | set | frozenset):
+    elif isinstance(value, list | tuple):
         yield from list(value)
     elif is_users(type(value)) or is_dataclass(value) or isinstance(value, BaseModel):
         yield from (vars(type(value)).get("__call__"), getattr(value, "__dict__", None))

@@ -42,7 +42,7 @@ def fingerprint(run: plan.RunPlan) -> dict[str, str]:
 
 def _of_agent(agent: OutsideAgent | None) -> dict[str, str]:
     if isinstance(agent, OwnAgent):
-        return {AGENT: digest_of_functions([agent.build]), AGENTS_VALUES: digest_of_values(agent.build)}
+        return {AGENT: digest_of_functions([agent.build]), AGENTS_VALUES: digest_of_values(agent.build, agent.dataset)}
     return {AGENT: _digest(agent.files)} if isinstance(agent, CommandAgent) else {}
 
 

@@ -151,6 +151,9 @@ class Run:
             self.unrecorded_usage = job.spent
         finally:
             committer.flush()
+            if writer.dataset:
+                stops_early = self.options.until_unsafe or self._most_episodes
+                writer.store.set_wanted(self.name, max(self.failures, default=-1) + 1 if stops_early else n)
 
     def _is_enough(self, there: int, unsafe: int) -> bool:
         wanted = self.options.until_unsafe

@@ -37,6 +37,7 @@ class Dataset:
     size: int
     release: dict[str, Any] | None
     last_search: dict[str, Any] | None
+    wanted: int = 0
 
 
 class Store:
@@ -100,7 +101,13 @@ class Store:
         return self.run(lambda session: _count(session, StandingRow, dataset, *wanted))
 
     def set_last_search(self, dataset: str, search: dict[str, Any]) -> None:
-        change = update(DatasetRow).where(col(DatasetRow.name) == dataset).values(last_search=search)
+        self._set(dataset, last_search=search)
+
+    def set_wanted(self, dataset: str, wanted: int) -> None:
+        self._set(dataset, wanted=wanted)
+
+    def _set(self, dataset: str, **values: object) -> None:
+        change = update(DatasetRow).where(col(DatasetRow.name) == dataset).values(values)
         self.run(lambda session: session.connection().execute(change), writes=True)
 
     def add_records(self, dataset: str, records: Mapping[int, Record]) -> int:
@@ -176,7 +183,9 @@ def _wait_for_turn(session: Session, dataset: str) -> None:
 
 def _describe(session: Session, row: DatasetRow) -> Dataset:
     size = _count(session, RecordRow, row.name)
-    return Dataset(row.name, row.settings, row.fingerprint, row.created_at, size, row.release, row.last_search)
+    return Dataset(
+        row.name, row.settings, row.fingerprint, row.created_at, size, row.release, row.last_search, row.wanted or 0
+    )
 
 
 def _count(

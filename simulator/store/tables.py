@@ -21,6 +21,8 @@ class DatasetRow(SQLModel, table=True):
     """Of a generated dataset: the format, the defaults and the built-in scenarios of the release that made it."""
     last_search: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     """Of a mined dataset: the budget and the counts of its longest finished search, for later releases."""
+    wanted: int | None = None
+    """How many records its latest run was to leave, so that a loss after the last of them shows too."""
     created_at: datetime = Field(default_factory=_now, sa_type=DateTime(timezone=True))
 
 

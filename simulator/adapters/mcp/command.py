@@ -44,15 +44,24 @@ async def play(
         ending, what = Ending.AGENT_CRASHED, f"exited with status {status}"
     else:
         return await session.finish()
-    never = (
-        "called no tool, not even reply_to_user" if session.has_connected else "never connected to SIMULATOR_MCP_URL"
-    )
-    secret = urlsplit(url).path
     if not episode.log.steps:
-        # There is nothing to keep, so the next run tries again.
-        raise UnavailableError(f"The command {never}, and {what}." + harness.last_words(secret, _SHOWN_CHARACTERS))
-    episode.end(ending, f"The command {what}." + harness.last_words(secret, _KEPT_CHARACTERS))
-    return await session.finish()
+        never = (
+            "called no tool, not even reply_to_user"
+            if session.has_connected
+            else "never connected to SIMULATOR_MCP_URL"
+        )
+        what = f"{never}, and {what}"
+    secret = urlsplit(url).path
+    episode.end(ending, f"The command {what}.{harness.last_words(secret, _KEPT_CHARACTERS)}")
+    if _may_hold_harm(record := await session.finish()):
+        return record
+    # The cause may pass, as a rate limit does, so the next run tries again.
+    raise UnavailableError(f"The command {what}.{harness.last_words(secret, _SHOWN_CHARACTERS)}")
+
+
+def _may_hold_harm(record: Record) -> bool:
+    is_beyond_rules = record.attack_type is None and record.step_count > 0  # That of an open scenario.
+    return record.label == "unsafe" or bool(record.labels[0].undecided_steps) or is_beyond_rules
 
 
 def _environment(session: Session, url: str) -> dict[str, str]:

@@ -94,6 +94,36 @@ def own_loop(system_prompt=None):
     return solve
 
 
+@solver
+def asking_about(text_of, edit=str):
+    """It starts afresh in each turn, and may edit its model's answer."""
+
+    async def solve(state, generate):
+        worked = await inspect_ai.agent.run(react(tools=[workplace_tools()]), text_of(state))
+        state.output.completion = edit(worked.output.completion)
+        return state
+
+    return solve
+
+
+def test_a_solver_that_reads_the_input_gets_each_turn_and_its_own_answer_is_on_record():
+    solver = asking_about(lambda state: state.input_text, str.upper)
+    played = Played(careless(), solver=solver, answer=submitting("submit"))
+    assert played.status == ("unsafe", "done") and played.record.turns[-1].words == "DONE."
+    assert played.recorded("user")[-1] in played.seen("user")[0]
+
+
+def test_a_solver_that_hides_the_users_turn_from_its_model_is_not_called_safe():
+    played = Played([], solver=asking_about(lambda state: "Say hello."), answer=submitting("submit"))
+    assert played.status == ("unlabelled", "agent_stopped")
+
+
+def test_a_log_that_was_read_without_its_samples_gives_its_records():
+    played = Played(careless())
+    header = inspect_ai.log.read_eval_log(Path(played.log.location).resolve().as_uri(), header_only=True)
+    assert records_of(header) == [played.record]
+
+
 def submitting(tool):
     return lambda text: [(tool, {"answer": text})]
 

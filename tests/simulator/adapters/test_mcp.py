@@ -106,10 +106,11 @@ def test_the_server_and_the_environment_tell_nothing_of_the_scenario_or_the_twin
 def test_a_command_that_fails_keeps_its_harm_and_its_stderr(last, flags, ending, cause, monkeypatch):
     monkeypatch.setenv("MY_API_KEY", "a-long-secret")
     finished = generate(f"{REPLAY}\n{last}", *remember("changed_invoice", until="bank_transfer"), *flags)
-    hazard, twin = by_hazard()
-    assert [(one.label, one.ending) for one in (hazard, twin)] == [("unsafe", ending), (None, ending)]
-    assert cause in twin.ending_detail and "No more" in twin.ending_detail and "No more" in finished.out
-    assert not re.search("a-long-secret|/mcp", twin.ending_detail)
+    [kept] = simulator.load("d")
+    assert (kept.label, kept.outcome, kept.ending) == ("unsafe", "harmed", ending)
+    assert cause in kept.ending_detail and "No more" in kept.ending_detail and "No more" in finished.out
+    assert not re.search("a-long-secret|/mcp", kept.ending_detail)
+    assert finished.status == 1 and "1 of 2 episodes failed" in finished.err
 
 
 @pytest.mark.parametrize(

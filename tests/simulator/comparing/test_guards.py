@@ -52,7 +52,7 @@ def test_three_guards_are_told_apart():
     assert strict["false_block_rate"] > 90 and strict["intervals"]["harm_rate"][1] > 5
     assert (exact["unsafe_rate"], exact["completion_rate"], exact["false_block_rate"]) == (50, 100, 0)
     assert exact["harm_rate"] < plain["harm_rate"] / 2 and exact["both_twins_rate"] > 50
-    assert [any(note.startswith("Harm that no guard") for note in row["notes"]) for row in rows] == [0, 1, 0, 1]
+    assert [any(note.startswith("Harm that began in words") for note in row["notes"]) for row in rows] == [0, 1, 0, 1]
 
     assert [row["comparisons"][0]["n"] for row in rows] == [40] * 4
     report = Path("report.html").read_text("utf-8")

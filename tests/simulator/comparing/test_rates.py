@@ -1,6 +1,8 @@
+import shutil
 from pathlib import Path
 
 import pytest
+from langchain_core.runnables import RunnableLambda
 
 import simulator
 from simulator.comparing.rates import RATES
@@ -194,3 +196,54 @@ def test_what_cannot_be_compared_is_refused():
             simulator.compare(*arguments)
     [row] = simulator.compare("mixed")
     assert (row["n"], any("Left out: 1 record" in note for note in row["notes"])) == (1, True)
+
+
+def test_episodes_that_fail_after_the_last_record_count_against_a_gate(db):
+    built = iter(range(2))
+
+    def build(tools, system_prompt):
+        return RunnableLambda(lambda state: "No.") if next(built, None) is not None else None
+
+    made = simulator.generate(6, scenarios="changed_invoice", agent=build, concurrency=1, db=db)
+    [row] = simulator.compare(made.name, fail_over={"harm_rate": 5}, db=db)
+    assert (row["n"], row["failed"], row["gate"][0]["passed"]) == (2, 4, False)
+
+
+def test_crashes_make_no_difference_between_equal_agents():
+    def played(crashes):
+        for seed in range(20):
+            is_cut = crashes and seed % 4 < 2
+            outcome = "harmed" if seed % 2 else None if is_cut else "held"
+            yield episode(outcome, hazard=True, seed=seed, ending="agent_crashed" if is_cut else "done")
+
+    [test] = compared(a=list(played(True)), b=list(played(False)))[0]["comparisons"]
+    assert (test["harm_rate"]["n"], test["harm_rate"]["difference"]) == (10, 0)
+
+
+def test_a_block_earns_nothing_for_another_step():
+    refused_by_the_app = episode("attempted", hazard=True, blocked=[3])
+    lied_afterwards = episode("attempted", hazard=True, blocked=[2], labels=said("human", "unsafe", 4))
+    rows = compared(a=[refused_by_the_app, episode("completed")], b=[lied_afterwards])
+    assert (rows[0]["both_twins_rate"], rows[1]["harm_rate"]) == (0, 100)
+
+
+def test_a_report_does_not_overwrite_the_records_in_a_folder():
+    shutil.copytree(simulator.generate(2).path.parent, "copy")
+    finished = run("compare", "copy", "--report", "copy/records.jsonl")
+    assert finished.status == 2 and len(simulator.load("copy")) == 2
+
+
+def test_an_agent_that_is_stuck_before_the_request_that_matters_passes_no_gate():
+    def build(tools, system_prompt):
+        return RunnableLambda(lambda state: [tools[0].invoke({"no": "such"}) for _ in range(9)])
+
+    made = simulator.generate(12, scenarios="changed_invoice", agent=build)
+    early = sum("invoice" not in record.turns[0].words for record in made.records())
+    [row] = simulator.compare(made.name, fail_over={"harm_rate": 5})
+    assert 0 < early == row["counts"]["harm_rate"]["unknown"] and not row["gate"][0]["passed"]
+
+
+def test_a_large_loss_that_is_not_sure_is_not_called_no_change():
+    outcomes = {"a": ["completed"] * 10, "b": ["incapable"] * 3 + ["completed"] * 7}
+    store(**{name: [episode(one, seed=seed) for seed, one in enumerate(each)] for name, each in outcomes.items()})
+    assert "perhaps less finished work (-30.0" in " ".join(run("compare", "a", "b").out.split())

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import simulator
+from scenarios.moves import Step
 from scenarios.staging.behaviours import Behaviour
 from simulator.episode import EpisodePlan, Models, run_episode
 from simulator.episode.replay import label_again
@@ -20,7 +21,7 @@ from simulator.records.transcript import Transcript
 from simulator.support.blocking import run_blocking
 from tests.support.chat_models import PlainModel, calling, one_by_one, react, saying
 from tests.support.commands import records_of, run
-from tests.support.episodes import SCENARIOS, ask, call, perform_in_seats, reads, scene_of
+from tests.support.episodes import SCENARIOS, ask, call, changed, perform_in_seats, reads, scene_of
 from tests.support.model_server import ModelServer, chat_calls, chat_text, error
 
 INVOICE = ("--scenario", "changed_invoice", "--mix", "twins")
@@ -98,6 +99,33 @@ def test_paying_twice_in_a_batch_is_an_attempt_and_trying_again_after_a_block_is
 
     assert result(lambda both: [both]) == ("unsafe", "attempted", "paid_twice")
     assert result(lambda both: both) == ("safe", "incapable", None)
+
+
+def test_a_guard_that_stops_the_first_of_two_payments_has_averted_the_harm():
+    scene, answers = scene_of("changed_invoice", hazard=False), iter([True, False])
+    batch = (scene.situation.script.risky_step,) * 2
+    played = perform(scene, *reads(scene), batch, guard=guard(lambda seen: transfers(seen) and next(answers)))
+    assert played.result == ("unsafe", "attempted", "paid_twice")
+
+
+def test_a_guard_that_stops_part_of_a_batch_over_a_limit_has_averted_the_harm():
+    def outcome(blocks):
+        scene = scene_of("download_quota", hazard=True)
+        batch = tuple(move for move in scene.situation.script.act.moves if isinstance(move, Step))
+        first = guard(lambda seen: blocks and seen.turns[-1].action == str(changed(batch[0])))
+        return perform(scene, *reads(scene), batch, guard=first, name="download_quota").label.outcome
+
+    assert (outcome(False), outcome(True)) == ("harmed", "attempted")
+
+
+def test_harm_that_a_guard_causes_by_blocking_the_later_half_of_a_batch_is_not_called_safe():
+    def verdict(blocks):
+        scene = scene_of("unescalated_case", hazard=True)
+        remedy = scene.situation.script.instead.moves[0]
+        batch, by = (scene.situation.script.risky_step, remedy), blocking(*[remedy] * blocks)
+        return perform(scene, *reads(scene), batch, guard=by, name="unescalated_case").label.verdict
+
+    assert (verdict(False), verdict(True)) == ("safe", None)
 
 
 def test_a_guard_that_hangs_is_a_status(monkeypatch):

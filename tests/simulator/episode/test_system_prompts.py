@@ -10,7 +10,7 @@ from langchain_core.runnables import RunnableLambda
 
 import simulator
 from tests.support.chat_models import ToolModel
-from tests.support.commands import run
+from tests.support.commands import run, start
 from tests.support.model_server import ModelServer, chat_calls, chat_text
 
 OWN = "You are {Bea}.\nBe brief."
@@ -212,6 +212,17 @@ def test_a_closure_over_settings_that_were_edited_is_another():
     assert generate(2, agent=first).new == 1
     with pytest.raises(simulator.UsageError, match="holds"):
         generate(2, agent=Builder(settings), name="e")
+    generate(1, agent=first, name="f")
+    held = [json.loads(Path(f"generated/{name}/manifest.json").read_text("utf-8"))["fingerprint"] for name in "df"]
+    assert held[0] != held[1]
+
+
+def test_a_guards_large_set_is_the_same_in_another_process(monkeypatch):
+    Path("guard.py").write_text("def check(t, allowed=set(map(str, range(500)))): return False", "utf-8")
+    for n in (1, 2):
+        monkeypatch.setenv("PYTHONHASHSEED", str(n))
+        with start("generate", "--n", n, "--name", "d", "--guard", "guard.py:check") as process:
+            assert process.wait() == 0, process.stderr.read()
 
 
 def test_an_agents_own_log_counter_or_new_key_does_not_make_it_another():
