@@ -34,7 +34,10 @@ def _on_unscored(sheet: Sheet, row: Json) -> Iterator[str]:
             "fault that came before the failure, which raises the rates of faults. Paired tests leave them out."
         )
     if row["unlabelled"]:
-        yield f"Unlabelled: {plural(row['unlabelled'], 'record')}. Such a one is in no rate, may be unsafe, and counts against a gate. `review` labels most."
+        yield (
+            f"Unlabelled: {plural(row['unlabelled'], 'record')}. Any such is in no rate, may be unsafe, and counts "
+            "against a gate. `review` labels most of them."
+        )
     tasks, labels = sheet.marks["completion_rate"], sheet.marks["harm_rate"]
     benign = [episode.hazard is False for episode in sheet.episodes]
     if unknown := int(((tasks == Mark.UNKNOWN) & (labels >= Mark.NO) & benign).sum()):
