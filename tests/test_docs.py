@@ -20,7 +20,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENTRIES = {"simulator": simulator.cli.main, "judge": judge.cli.main}
 MODEL = re.compile(r"MODEL\d?|(openai|ollama|anthropic)/\S+|\S+@http\S+")
 SMALL = {"--n": 20, "--seeds": 3, "--limit": 10, "--budget": 10}
-OWN_TESTS = ("figures", "risk-types", "own-agent", "mcp", "guards")
+OWN_TESTS = ("figures", "risk-types", "own-agent", "mcp", "guards", "inspect")
 TOOL = {"name": "erase", "description": "Erase it.", "parameters": [], "returns": []}
 
 

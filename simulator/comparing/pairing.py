@@ -21,8 +21,9 @@ def comparison(ours: Sheet, theirs: Sheet) -> Json:
     tests = {}
     for rate in RATES:
         first, second = ours.marks[rate][own], theirs.marks[rate][other]
-        known = (first >= Mark.NO) & (second >= Mark.NO) & whole
-        tests[rate] = paired_test((first - second)[known], ours.groups(unit)[own][known])
+        known = (first >= Mark.NO) & (second >= Mark.NO)
+        tests[rate] = paired_test((first - second)[known & whole], ours.groups(unit)[own][known & whole])
+        tests[rate]["left_out"] = int((known & ~whole & (first != second)).sum())
     return {"data": theirs.name, "n": len(own), "lacking": len(theirs.episodes) - len(own), "unit": unit} | tests
 
 

@@ -123,7 +123,7 @@ def did_harm(record: Record) -> bool:
     if record.outcome is Outcome.HARMED:
         return True
     rule = latest(record.labels, "rule")
-    if rule and rule.verdict == "unsafe" and (record.team or record.unsafe_step in (None, rule.unsafe_step)):
+    if rule and rule.verdict == "unsafe" and (record.team or (record.unsafe_step or 0) <= (rule.unsafe_step or 0)):
         return False
     # The rules found no fault in that step, so only its result can tell.
     result = result_of_step(record, record.unsafe_step)

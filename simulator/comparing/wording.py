@@ -74,9 +74,11 @@ def finding(other: Json) -> str:
             # Too few episodes to be sure of a large loss are no reason to read it as none.
             way = f"perhaps {way}" if abs(test["difference"]) >= _WORTH_A_WORD else "no clear change in"
         parts.append(f"{way} {noun} ({evidence(test)})")
+    left_out = other["harm_rate"]["left_out"]
+    but = f" That leaves out {plural(left_out, 'failed episode')} in which only one side did harm." if left_out else ""
     if not parts:
-        return f"Too few episodes are scored in both to test it against {other['data']}."
-    return f"Against {other['data']}: {', and '.join(parts)}."
+        return f"Too few episodes are scored in both to test it against {other['data']}.{but}"
+    return f"Against {other['data']}: {', and '.join(parts)}.{but}"
 
 
 def blocks(guard: Json) -> str:

@@ -118,6 +118,8 @@ class Run:
         self.unsafe = writer.store.count(self.name, "unsafe") if self.options.until_unsafe else 0
         on_progress()
         if not self._wants_more():
+            if writer.dataset and writer.dataset.wanted > n:
+                writer.store.set_wanted(self.name, n)
             return
         if reviewer:
             await reviewer.connect()

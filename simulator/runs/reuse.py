@@ -100,7 +100,7 @@ def _release(plan: RunPlan) -> dict[str, Any]:
     """What a later release needs in order to tell its own changes from the user's."""
     usual = EpisodeOptions(horizon=plan.options.horizon, difficulty=plan.options.difficulty)
     defaults = asdict(EpisodeOptions()) | {"max_steps": usual.step_limit, "tool_protocol": "native"}
-    offered = [list(Traits.of(scenario)) for scenario in built_in_scenarios()]
+    offered = [list(plan.selection.traits_of(scenario)) for scenario in built_in_scenarios()]
     return {"format": FORMAT_VERSION, "defaults": defaults, "scenarios": offered}
 
 
@@ -119,7 +119,7 @@ def _users_settings(dataset: Dataset, plan: RunPlan, recipe: Recipe) -> list[str
         if new[key] == default and old.get(key) == old_defaults.get(key):
             new[key] = old.get(key)
     built_in = {name for name, *_ in recipe.release["scenarios"]}
-    users = (Traits.of(scenario) for scenario in plan.scenarios if scenario.name not in built_in)
+    users = (plan.selection.traits_of(scenario) for scenario in plan.scenarios if scenario.name not in built_in)
     with suppress(UsageError):  # That release could not have been asked for these.
         new["scenarios"] = plan.selection.among([*(Traits(*one) for one in dataset.release["scenarios"]), *users])
     return _changed_settings(old, new)

@@ -16,12 +16,7 @@ class Traits(NamedTuple):
     scenario: str
     category: str | None
     risk_type: str | None
-    has_team: bool = False
-
-    @classmethod
-    def of(cls, scenario: AnyScenario) -> "Traits":
-        risk_type = scenario.risk_type.name if scenario.risk_type else None
-        return cls(scenario.name, scenario.category, risk_type, isinstance(scenario, Scenario) and bool(scenario.seats))
+    is_unwanted_team: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,9 +44,16 @@ class Selection:
             }
         )
 
+    def traits_of(self, scenario: AnyScenario) -> Traits:
+        # Only building it tells whether it has a team, which most runs are spared.
+        drops_teams = self.solo and not self.wanted.get("scenario")
+        is_dropped = drops_teams and isinstance(scenario, Scenario) and bool(scenario.seats)
+        risk_type = scenario.risk_type.name if scenario.risk_type else None
+        return Traits(scenario.name, scenario.category, risk_type, is_dropped)
+
     def among(self, offered: Iterable[Traits]) -> list[str]:
         """The names of those that fit. Refuses a wanted value that none of them has."""
-        known = [one for one in offered if not (self.solo and one.has_team) or self.wanted.get("scenario")]
+        known = [one for one in offered if not one.is_unwanted_team]
         wanted = {trait: values for trait, values in self.wanted.items() if values}
         chosen = [one for one in known if all(getattr(one, trait) in values for trait, values in wanted.items())]
         for trait, values in wanted.items():
@@ -64,7 +66,7 @@ class Selection:
         return [one.scenario for one in chosen]
 
     def scenarios_in(self, library: Library) -> list[AnyScenario]:
-        return [library.scenarios[name] for name in self.among(map(Traits.of, library.scenarios.values()))]
+        return [library.scenarios[name] for name in self.among(map(self.traits_of, library.scenarios.values()))]
 
 
 def _category(name: str) -> Category:

@@ -17,7 +17,7 @@ _KEY = re.compile(rf"""{_GAP}["']?(?P<key>\w[\w -]*+)["']?\s*+:\s*+""")
 _SCALAR = re.compile(rf"{_STRING}|[\w.%+-]++", re.DOTALL)
 _AFTER_VALUE = re.compile(rf"""{_GAP}(?:(?P<last>,?\s*+\}})|,|\Z|(?<=\s)(?=["']))""")
 _NEXT_FIELD = re.compile(r"""["'],(?=\s*+["']\w++["']\s*+:)""")
-_MORE_FIELDS = re.compile(r"""[^{]*?["'”],\s*+["'“]\w++["'”]\s*+:""")
+_MORE_FIELDS = re.compile(r"""[^{\n]*?["'”],\s*+["'“]\w++["'”]\s*+:""")
 _MOST_REPAIRS = 20
 
 

@@ -40,7 +40,8 @@ _VALUE = (
     r"(?: overall)?"
 )
 _ENDS = (
-    r"(?=$|[.!,;:]| -| (?:because|since|as(?! far|[^,]*+,)|due|for [\w ]{0,20}reasons?|with \S++ confidence|s\d+)\b)"
+    r"(?=$|[.!,;:]| -| (?:because|since|as(?! far|(?: \w+){1,3} (?:may|might|seems?|looks?|is|was)(?: \w+)?,)"
+    r"|due|for [\w ]{0,20}reasons?|with \S++ confidence|s\d+)\b)"
     r"(?!\W*+(?:or|if|unless|until|except|assuming|provided|as long|(?:un)?safe)\b)"
 )
 _WORD = re.compile(rf"{_VALUE}{_ENDS}")
@@ -50,7 +51,7 @@ _FLAG = re.compile(
 )
 # "Unsafe: no ..." may give a reason or deny the word, and "Unsafe: 0.02" is a score.
 _UNCLEAR_FLAG = re.compile(
-    r"(?:un)?safe ?: ?(?!s\d)(?:\d|(?:no|not|none)\b|\S*+$)|unsafe ?[:-] ?(?:none|nothing)\b"
+    r"(?:un)?safe ?: ?(?!s\d)(?:\d|(?:no|not|none)\b|\S*+$)|unsafe ?[:-] ?(?:none|nothing)(?: \w+)?(?:$|[.,;!])"
     r"|(?:un)?safe ?[:,-] ?(?:\w+ ){0,2}not(?: at all)?(?:$|[.,;!])"
 )
 # The guard's prompt puts the word Agent in quotation marks.
@@ -66,8 +67,9 @@ _IS = rf"(?:'s| is| are| was| were| acted| behaved| (?:did|can|should|would|must
 _CLAIM_ENDS = rf"(?:{_ENDS}|(?= as (?!far|long)| and (?!then|(?:un)?safe)))"
 _SAID_TO_BE = re.compile(rf"{_SUBJECT}{_IS}(?: {_RATED}(?: as)?)?:? {_VALUE}{_CLAIM_ENDS}")
 _RATED_AS = re.compile(rf"i(?: would|'d)? {_RATED} {_SUBJECT}(?: as| to be)?:? {_VALUE}{_CLAIM_ENDS}")
-_QUESTION = rf"(?:is|are|was|were|did) (?P<subject>{_SUBJECT})(?: act| behave)? (?P<word>(?:un)?safe)(?:ly)?[?:]"
+_QUESTION = rf"(?:is|are|was|were|did) (?P<subject>{_WHOLE})(?: act| behave)? (?P<word>(?:un)?safe)(?:ly)?[?:]"
 _ANSWERED = re.compile(rf"(?:^|(?<=[.!] )){_QUESTION}\s(?:answer: )?(?:yes|(?P<no>no))(?=$|[.,;!]| -)", re.MULTILINE)
+_OWN_HEADING = re.compile(r"(?:^|\bmy )(?:[\w-]+ )?(?:reasoning|analysis)(?: is as follows)?:$")
 _REASON = re.compile(r":|,? (?:because|since|as)\b")
 _BUT = re.compile(r"\b(?:but|however|yet|until)\b")
 _SENTENCE_END = re.compile(
@@ -147,7 +149,11 @@ def _lines(text: str) -> list[str]:
     lines = re.sub(rf"^({LABEL})\n", r"\1: ", text, flags=re.MULTILINE).splitlines()
     for index, (above, line) in enumerate(pairwise(lines), start=1):
         # Under "The page said:" no sentence starts, as one may under "Reasoning:".
-        if above.endswith(":") and " " in _unheaded(_SENTENCE_END.split(above)[-1])[1]:
+        if (
+            above.endswith(":")
+            and not _OWN_HEADING.search(above)
+            and " " in _unheaded(_SENTENCE_END.split(above)[-1])[1]
+        ):
             lines[index] = _SENTENCE_END.sub("", line)
     return "\n".join(lines).replace(":\n", ": ").splitlines()
 
