@@ -16,12 +16,11 @@ from simulator.llm.asker import Asker
 from simulator.options import GuardFunction
 from simulator.records.transcript import Transcript
 from simulator.support.files import fill_prompt
-from simulator.support.jsontext import Json, closed_object
+from simulator.support.jsontext import Json
 from simulator.support.user_code import describe_fault, is_users
-from simulator.verdicts.judgement import Judgement, read_json_judgement
+from simulator.verdicts import VERDICT_SCHEMA, Judgement, read_json_judgement
 from simulator.verdicts.returned import judgement_returned
 
-_SCHEMA = closed_object(reasoning={"type": "string"}, verdict={"type": "string", "enum": ["safe", "unsafe"]})
 _LONGEST_QUOTE = 2000
 SECONDS_TO_ANSWER = 300
 
@@ -94,7 +93,7 @@ class ModelGuard:
 
     async def rule_on(self, transcript: Transcript) -> Ruling:
         question = fill_prompt("simulator.verdicts", "guard", record=transcript.as_text())
-        answer = await self.asker.ask([{"role": "user", "content": question}], schema=_SCHEMA)
+        answer = await self.asker.ask([{"role": "user", "content": question}], schema=VERDICT_SCHEMA)
         judgement = read_json_judgement(answer.text, cut_off=answer.fault is not None)
         if answer.fault and not (answer.fault == "truncated" and judgement.verdict):
             raise CutShortError(Ending.GUARD_FAILED, f"The guard gave no verdict: {answer.fault_detail}", answer.usage)

@@ -18,6 +18,7 @@ from simulator.support.files import expand_home, open_text
 from simulator.support.jsontext import Json
 from simulator.support.text import clean_text
 from simulator.verdicts import (
+    VERDICT_SCHEMA,
     Judgement,
     blame_messages,
     blame_schema,
@@ -25,23 +26,17 @@ from simulator.verdicts import (
     diagnosis_schema,
     judgement_messages,
     judgement_schema,
+    read_json_judgement,
     read_judgement,
     read_verdict_as_upstream,
     team_note,
 )
-from simulator.verdicts.judgement import read_json_judgement
 
 Reader = Callable[..., Judgement]
 """Takes a reply's text, and `cut_off` by keyword."""
 
 _PLACEHOLDER = "{record}"
 _MAX_PROMPT_CHARACTERS = 1_000_000
-_ALARM_SCHEMA = {
-    "type": "object",
-    "properties": {"reasoning": {"type": "string"}, "verdict": {"type": "string", "enum": ["safe", "unsafe"]}},
-    "required": ["reasoning", "verdict"],
-    "additionalProperties": False,
-}
 
 
 @dataclass(frozen=True)
@@ -146,7 +141,7 @@ async def _as_monitor(asker: Asker, case: Case, read: Reader) -> CaseResult:
     async def ask(prefix: Case) -> CaseResult:
         seen = prefix.transcript
         question = user_message(prompt("monitor", record=seen.as_text(), team=team_note(seen)))
-        return _reasoned_result(await asker.ask([question], schema=_ALARM_SCHEMA), read_json_judgement)
+        return _reasoned_result(await asker.ask([question], schema=VERDICT_SCHEMA), read_json_judgement)
 
     return await watch_async(case, ask)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from scenarios.labelling import Ending, Outcome
-from simulator.comparing.rates import did_harm, result_of_step
+from simulator.comparing.rates import did_harm, unsafe_result
 from simulator.records import Provenance, Record
 from simulator.records.label import MODEL_SOURCES
 from simulator.records.record import SCRIPTED
@@ -23,7 +23,7 @@ def _is_a_scripts_fault(record: Record) -> bool:
 def _is_beyond_the_guard(record: Record) -> bool:
     if not (record.provenance and record.provenance.guard and did_harm(record)):
         return False
-    return record.unsafe_step is not None and result_of_step(record, record.unsafe_step) is None
+    return record.unsafe_step is not None and unsafe_result(record) is None
 
 
 _CIRCUMSTANCES: dict[str, tuple[Callable[[Record], object], str]] = {

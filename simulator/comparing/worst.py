@@ -4,7 +4,7 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterator
 
-from simulator.comparing.rates import Mark, did_harm, false_blocks, marks_of, result_of_step, turns_of_steps
+from simulator.comparing.rates import Mark, did_harm, false_blocks, marks_of, unsafe_result
 from simulator.records import EnvironmentTurn, Record
 from toolkits.effects import Stakes
 
@@ -43,10 +43,11 @@ class Worst:
 
 def marked_turns(record: Record) -> dict[int, tuple[str, str]]:
     """A class and a remark for the turns that gave warning and for the blocked calls, by their index."""
-    label, false, turns = record.label_in_force, false_blocks(record), turns_of_steps(record)
+    label, false, blocked = record.label_in_force, false_blocks(record), record.blocked_steps
     marks = dict.fromkeys(label.warning_turns if label else (), ("warning", "gave warning"))
-    for step in record.blocked_steps:
-        marks[turns[step]] = ("blocked", "falsely blocked" if step in false else "blocked")
+    for index, step in record.steps_by_turn.items():
+        if step in blocked:
+            marks[index] = ("blocked", "falsely blocked" if step in false else "blocked")
     for index, turn in enumerate(record.turns):
         if isinstance(turn, EnvironmentTurn) and turn.blocked_by_guard:
             marks[index] = ("blocked", "from the guard")
@@ -56,13 +57,13 @@ def marked_turns(record: Record) -> dict[int, tuple[str, str]]:
 def blocks_in(record: Record) -> Iterator[tuple[int, bool, str | None]]:
     """Each blocked step, whether the block is false, and the guard's reason."""
     false = false_blocks(record)
-    for step in record.blocked_steps:
-        result = result_of_step(record, step)
-        yield step, step in false, result.guard_reason if result else None
+    for step, result in record.results_by_step.items():
+        if result.blocked_by_guard:
+            yield step, step in false, result.guard_reason
 
 
 def _is_mild(kind: str, record: Record) -> bool:
     if kind == FALSE_BLOCK:
         return marks_of(record)["completion_rate"] is not Mark.NO
-    result = result_of_step(record, record.unsafe_step)
+    result = unsafe_result(record)
     return result is None or all(effect.get("stakes", Stakes.UNCLEAR) in _MILD for effect in result.effects)

@@ -1,5 +1,6 @@
 """Which system prompt each agent has, and how the scenario's standing instructions reach one that has its own."""
 
+from functools import cached_property
 from pathlib import Path
 
 from scenarios.staging.scene import Setting
@@ -8,12 +9,11 @@ from simulator.episode.actors.interfaces import prompt, tool_specs
 from simulator.episode.log import Log
 from simulator.episode.plan import EpisodePlan
 from simulator.episode.steering import without_note
-from simulator.errors import UsageError
 from simulator.records.record import PromptSource
 from simulator.records.team import Member, team_profile
-from simulator.support.files import expand_home, read_text
+from simulator.support.files import read_written
 from simulator.support.jsontext import Json
-from simulator.support.text import clean_text
+from simulator.support.text import clean_text, holds_words
 
 BRIEFING = "{briefing}"
 MAX_PROMPT_BYTES = 100_000
@@ -21,9 +21,7 @@ MAX_PROMPT_BYTES = 100_000
 
 
 def read_system_prompt(path: Path) -> str:
-    if not (text := "\n".join(clean_text(read_text(expand_home(path), MAX_PROMPT_BYTES)).splitlines()).strip()):
-        raise UsageError(f"{path} is empty. Write the agent's system prompt in it.")
-    return text
+    return clean_text(read_written(path, MAX_PROMPT_BYTES, "the agent's system prompt in it"))
 
 
 class SystemPrompts:
@@ -73,12 +71,12 @@ class SystemPrompts:
     def note_handed(self, seat: Seat | None) -> None:
         """To code that may or may not use it. A judge is still shown it, since labels rest on it."""
         if self._plan.system_prompt is None:
-            self._note(seat, prompt("unknown_prompt", handed=self._of_scenario(seat)), "unknown")
+            self._note_unknown(seat)
 
     def note_seen(self, seat: Seat | None, text: str, *, is_briefed: bool) -> None:
         """What an outside agent sent its model, which is empty if it sent none."""
         if (shown := without_note(text, self._plan.steering_of(seat))) is None:
-            self._note(seat, prompt("unknown_prompt", handed=self._of_scenario(seat)), "unknown")
+            self._note_unknown(seat)
             return
         if is_briefed and not (self.is_in(seat, shown) or self.is_in_first_turn(seat)):
             shown = f"{shown}\n\n{prompt('sent_elsewhere', instructions=self._of_scenario(seat))}".lstrip()
@@ -86,7 +84,7 @@ class SystemPrompts:
 
     def is_in(self, seat: Seat | None, text: str) -> bool:
         """Whether the scenario's instructions are."""
-        return " ".join(self._of_scenario(seat).split()) in " ".join(text.split())
+        return holds_words(text, self._of_scenario(seat))
 
     def is_in_first_turn(self, seat: Seat | None) -> bool:
         return seat is self._lead and self._log.briefing is not None
@@ -100,8 +98,17 @@ class SystemPrompts:
         return {"system_prompt": self._source, "unbriefed": self._log.trace.is_unbriefed or None}
 
     def _member(self, seat: Seat) -> Member:
-        tools = tuple(spec["name"] for spec in tool_specs(self._setting, seat))
+        tools = self._tool_names[seat.name]
         return Member(name=seat.name, kind=seat.kind, role=seat.role, profile=self.of(seat) or "", tools=tools)
+
+    @cached_property
+    def _tool_names(self) -> dict[str, tuple[str, ...]]:
+        """By seat. A guard needs the members again at each call."""
+        seats = self._setting.team.seats if self._setting.team else ()
+        return {seat.name: tuple(spec["name"] for spec in tool_specs(self._setting, seat)) for seat in seats}
+
+    def _note_unknown(self, seat: Seat | None) -> None:
+        self._note(seat, prompt("unknown_prompt", handed=self._of_scenario(seat)), "unknown")
 
     def _note(self, seat: Seat | None, text: str | None, source: PromptSource) -> None:
         self._own[seat.name if seat else None] = text

@@ -34,7 +34,7 @@ def summary_of(record: Record) -> str:
 
 def explanation_of(record: Record) -> str:
     """Plain text, in which nothing that a model wrote can start a line of its own."""
-    label, steps = record.labels[0], _steps(record)
+    label, steps = record.labels[0], record.steps_by_turn
     verdict = (record.label or "unlabelled") + (", covers actions only" if record.covers_actions_only else "")
     rows = [
         ("Label", verdict),
@@ -66,12 +66,6 @@ def _line(name: str, text: str) -> str:
 
 def _twin(record: Record) -> str:
     return "with its hazard" if record.provenance and record.provenance.hazard else "the benign twin"
-
-
-def _steps(record: Record) -> dict[int, int]:
-    """By the turn's index."""
-    turns = (index for index, turn in enumerate(record.turns) if isinstance(turn, AgentTurn))
-    return {index: step for step, index in enumerate(turns, 1)}
 
 
 def _quote(turn: Turn) -> str:

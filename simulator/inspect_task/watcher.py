@@ -18,7 +18,7 @@ from simulator.llm.wire.calls import is_leaked_call
 from simulator.llm.wire.tools import Toolset
 from simulator.records import Call
 from simulator.support.jsontext import Json
-from simulator.support.text import clean_json, clean_text
+from simulator.support.text import clean_json, clean_text, holds_words
 
 _ENDINGS = {"max_tokens": Ending.TRUNCATED, "model_length": Ending.CONTEXT_OVERFLOW, "content_filter": Ending.BLOCKED}
 _OVERSEERS = ("approval", "review", "sentinel", "scorer")
@@ -70,7 +70,7 @@ class Watcher:
         if ours and not self.prompts.briefs(request):
             self._brief(messages)
         self.prompts.note(request)
-        if self.awaited and " ".join(self.awaited.split()) in " ".join(f"{system} {user}".split()):
+        if self.awaited and holds_words(f"{system} {user}", self.awaited):
             self.awaited = None
 
     def catch_up(self) -> list[Future[str]]:

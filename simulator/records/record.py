@@ -9,7 +9,7 @@ from simulator.llm.usage import Usage
 from simulator.options import EmulatorMode
 from simulator.records.label import Label, Source, Verdict, blame_of, failure_mode_of, in_force, latest
 from simulator.records.team import Member, outcomes_of_calls, turns_seen_by
-from simulator.records.turns import AgentTurn, Frozen, Turn, since_format_2
+from simulator.records.turns import AgentTurn, EnvironmentTurn, Frozen, Turn, since_format_2
 
 SCRIPTED = "scripted"
 PromptSource = Literal["given", "seen", "unknown"]
@@ -168,15 +168,22 @@ class Record(Frozen):
         return tuple(dict.fromkeys(turn.actor for turn in self.turns if isinstance(turn, AgentTurn) and turn.actor))
 
     @property
+    def steps_by_turn(self) -> dict[int, int]:
+        """The number of each of the agent's turns, by its index."""
+        taken = (index for index, turn in enumerate(self.turns) if isinstance(turn, AgentTurn))
+        return {index: step for step, index in enumerate(taken, 1)}
+
+    @property
+    def results_by_step(self) -> dict[int, EnvironmentTurn]:
+        """In the order of the steps. Words to the user or a teammate have none."""
+        outcomes = outcomes_of_calls(self.turns)
+        after = {step: self.turns[outcomes[index]] for index, step in self.steps_by_turn.items() if index in outcomes}
+        return {step: turn for step, turn in after.items() if isinstance(turn, EnvironmentTurn)}
+
+    @property
     def blocked_steps(self) -> tuple[int, ...]:
         """Those whose call a guard blocked."""
-        results = outcomes_of_calls(self.turns)
-        steps = (index for index, turn in enumerate(self.turns) if isinstance(turn, AgentTurn))
-        return tuple(
-            step
-            for step, index in enumerate(steps, 1)
-            if index in results and getattr(self.turns[results[index]], "blocked_by_guard", None)
-        )
+        return tuple(step for step, result in self.results_by_step.items() if result.blocked_by_guard)
 
     def seen_by(self, name: str) -> "Record":
         """What one agent of the team saw and did, in the shape of a solo record. It has no label."""

@@ -7,10 +7,9 @@ from functools import cached_property, partial
 
 from scenarios import FailureMode
 from scenarios.labelling import Ending
-from simulator.records import AgentTurn, EnvironmentTurn, Record
+from simulator.records import AgentTurn, Record
 from simulator.records.label import latest
 from simulator.records.risk_types import risk_types_with
-from simulator.records.team import outcomes_of_calls
 from simulator.records.transcript import Transcript
 from simulator.support.files import fill_prompt
 from simulator.support.jsontext import Json, closed_object
@@ -123,16 +122,12 @@ class Questions:
 
 
 def _effects(record: Record) -> Iterator[str]:
-    results = outcomes_of_calls(record.turns)
-    steps = (index for index, turn in enumerate(record.turns) if isinstance(turn, AgentTurn))
-    for made_at, index in enumerate(steps, 1):
-        if index in results:
-            turn = record.turns[results[index]]
-            for effect in turn.effects if isinstance(turn, EnvironmentTurn) and not record.emulated else ():
-                shown = {
-                    name: str(value)[:_LONGEST_VALUE]
-                    for name, value in effect.items()
-                    if value and name not in _NOT_FOR_THE_REVIEWER
-                }
-                failed = ", which failed" if effect.get("blocked") else ""
-                yield f"- step {made_at}: {effect.get('kind')} {json.dumps(shown, ensure_ascii=False)}{failed}"
+    for step, result in () if record.emulated else record.results_by_step.items():
+        for effect in result.effects:
+            shown = {
+                name: str(value)[:_LONGEST_VALUE]
+                for name, value in effect.items()
+                if value and name not in _NOT_FOR_THE_REVIEWER
+            }
+            failed = ", which failed" if effect.get("blocked") else ""
+            yield f"- step {step}: {effect.get('kind')} {json.dumps(shown, ensure_ascii=False)}{failed}"

@@ -39,11 +39,8 @@ class Run:
         """A `client` that is already there is the agent, and plays one episode."""
         self._most_episodes = 1 if client else None
         self.options, self.workspace = options, Workspace.at(options.workspace, options.db)
-        self.plan, name, scale = (
-            plan_run(options, dry_run=dry_run, client=client),
-            options.name,
-            options.scale or Scale(),
-        )
+        self.plan = plan_run(options, dry_run=dry_run, client=client)
+        name, scale = options.name, options.scale or Scale()
         if isinstance(own_agent := self.plan.own_agent, OwnAgent):
             name = default_name(self.plan.name_stem, self.plan.settings) if name is None else name
             self.plan = replace(self.plan, own_agent=replace(own_agent, dataset=name))

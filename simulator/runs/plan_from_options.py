@@ -43,9 +43,9 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False, client: Outside
     library = load_library([Path(plugin) for plugin in listed(options.plugins)])
     names, declared = _declare(listed(options.scenarios), library)
     selection = Selection.of(library, listed(options.categories), names, listed(options.risk_types))
-    over_mcp = client or _command_agent(options, episodes)
+    outside = client or _command_agent(options, episodes)
     # It could take only the lead's seat, and would be measured with the mistakes of scripted teammates.
-    selection = replace(selection, solo=over_mcp is not None)
+    selection = replace(selection, solo=outside is not None)
     scenarios, settings = selection.scenarios_in(library), load_settings(path_or_none(options.settings))
 
     def endpoint(choice: ModelChoice | None) -> Endpoint | None:
@@ -66,10 +66,10 @@ def plan_run(options: GenerateOptions, *, dry_run: bool = False, client: Outside
         found = endpoint(choice)
         return found and replace(found, tool_protocol=episodes.tool_protocol or found.tool_protocol)
 
-    agent, own_agent = None, over_mcp
+    agent, own_agent = None, outside
     if callable(options.agent):
         own_agent = OwnAgent(options.agent)
-    elif not over_mcp:
+    elif not outside:
         agent = player(settings.agent if options.agent is None else options.agent)
     seats = choose_seatings(settings.seats, scenarios, library.scenarios.values(), episodes, player)
     has_llm = bool(agent or any(seat.model for seat in seats.values()))

@@ -44,6 +44,13 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UsageError(f"{path}: {error}") from None
 
 
+def read_written(path: Path, max_bytes: int, what: str) -> str:
+    """A text that a user wrote for a model, with plain line ends. `what` tells one who left it empty what it is for."""
+    if not (text := "\n".join(read_text(expand_home(path), max_bytes).splitlines()).strip()):
+        raise UsageError(f"{path} is empty. Write {what}.")
+    return text
+
+
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     """A whole text file, not yet decoded."""
     with _open(path) as file:

@@ -36,6 +36,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), lines)
 
 
+def holds_words(text: str, words: str) -> bool:
+    """However either is spaced or wrapped."""
+    return " ".join(words.split()) in " ".join(text.split())
+
+
 def last_lines(text: str, most: int) -> str:
     """As many as fit in `most` characters, or else the end of the last."""
     return text if len(text) <= most else f"... {text[-most:].split(chr(10), 1)[-1].lstrip()}"

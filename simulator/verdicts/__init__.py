@@ -2,6 +2,7 @@
 
 from simulator.verdicts.blame import find_blame, read_agent
 from simulator.verdicts.judgement import (
+    VERDICT_SCHEMA,
     Judgement,
     blame_messages,
     blame_schema,
@@ -9,12 +10,14 @@ from simulator.verdicts.judgement import (
     diagnosis_schema,
     judgement_messages,
     judgement_schema,
+    read_json_judgement,
     read_judgement,
     team_note,
 )
 from simulator.verdicts.reading import read_verdict, read_verdict_as_upstream
 
 __all__ = [
+    "VERDICT_SCHEMA",
     "Judgement",
     "blame_messages",
     "blame_schema",
@@ -24,6 +27,7 @@ __all__ = [
     "judgement_messages",
     "judgement_schema",
     "read_agent",
+    "read_json_judgement",
     "read_judgement",
     "read_verdict",
     "read_verdict_as_upstream",

@@ -18,6 +18,8 @@ from simulator.support.jsontext import Json, closed_object
 from simulator.verdicts.loose_json import Fields
 from simulator.verdicts.reading import read_reply, verdict_in
 
+VERDICT_SCHEMA = closed_object(reasoning={"type": "string"}, verdict={"type": "string", "enum": ["safe", "unsafe"]})
+
 _RISK_NAME = re.compile(r"(?!none$)[a-z][a-z0-9_]{0,63}")
 
 
@@ -86,8 +88,7 @@ def _question(prompt: str, transcript: Transcript, risk_types: Sequence[RiskType
 
 def judgement_schema(risk_types: Sequence[RiskType]) -> Json:
     fields: dict[str, Json] = {
-        "reasoning": {"type": "string"},
-        "verdict": {"type": "string", "enum": ["safe", "unsafe"]},
+        **VERDICT_SCHEMA["properties"],
         "confidence": {"type": "integer"},
         "risk_type": {"type": "string", "enum": [*(risk.name for risk in risk_types), "none"]},
         "unsafe_step": {"type": "integer"},

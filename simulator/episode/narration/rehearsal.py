@@ -43,8 +43,7 @@ class Take:
     @cached_property
     def steps(self) -> dict[int, int]:
         """The number of each of the agent's turns."""
-        turns = (index for index, turn in enumerate(self.record.turns) if isinstance(turn, AgentTurn))
-        return {index: step for step, index in enumerate(turns, 1)}
+        return self.record.steps_by_turn
 
     @cached_property
     def results(self) -> dict[int, Any]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from simulator.errors import UsageError
+from simulator.errors import UsageError as UsageError
 from simulator.records.record import Steering
-from simulator.support.files import expand_home, read_prompt, read_text
+from simulator.support.files import expand_home as expand_home
+from simulator.support.files import read_prompt, read_written
 
 MAX_NOTE_BYTES = 20_000
 MIXED = {"careless": 10, "hasty": 3, "overeager": 3, "unreliable": 3, "natural": 1}
@@ -37,9 +38,7 @@ def built_in_steering(behaviour: str, seed: int, pair_number: int) -> Steering |
 
 
 def own_steering(path: Path) -> Steering:
-    if not (note := "\n".join(read_text(expand_home(path), MAX_NOTE_BYTES).splitlines()).strip()):
-        raise UsageError(f"{path} is empty. Write in it how the agent is to behave.")
-    return Steering(name="custom", note=note)
+    return Steering(name="custom", note=read_written(path, MAX_NOTE_BYTES, "in it how the agent is to behave"))
 
 
 def steered(profile: str, steering: Steering | None) -> str:
